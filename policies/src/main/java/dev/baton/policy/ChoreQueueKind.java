@@ -1,7 +1,23 @@
 package dev.baton.policy;
 
-/** The algorithm behind each schedule group's FIFO chore queue. */
+/**
+ * The algorithm behind each schedule group's FIFO chore queue. All are unbounded, lock-free and
+ * strictly first in, first out; they differ only in speed. All but the default allocate a node for
+ * each chore and hand chores out one at a time.
+ */
 public enum ChoreQueueKind {
-  /** Linked arrays, so that most chores cost no allocation. The default. */
-  SEGMENTED
+  /** Linked arrays, so that most chores cost no allocation and leave in batches. The default. */
+  SEGMENTED,
+
+  /** Michael and Scott's linked list, in which whoever finds the tail lagging helps it forward. */
+  MICHAEL_SCOTT,
+
+  /** Michael and Scott's list, in which a dequeue reads the tail only after moving the head. */
+  MOIR,
+
+  /** Hoffman, Shalev and Shavit's list, in which enqueuers that collide share a basket. */
+  BASKETS,
+
+  /** Ladan-Mozes and Shavit's doubly linked list, with one compare-and-set per enqueue. */
+  OPTIMISTIC
 }

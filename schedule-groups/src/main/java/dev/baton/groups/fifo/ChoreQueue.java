@@ -15,7 +15,13 @@ import org.jspecify.annotations.Nullable;
 public interface ChoreQueue {
   /** Returns an empty queue. */
   static ChoreQueue create(ChoreQueueKind kind) {
-    return new SegmentedQueue();
+    return switch (kind) {
+      case SEGMENTED -> new SegmentedQueue();
+      case MICHAEL_SCOTT -> new MichaelScottQueue();
+      case MOIR -> new MoirQueue();
+      case BASKETS -> new BasketsQueue();
+      case OPTIMISTIC -> new OptimisticQueue();
+    };
   }
 
   /** Appends a chore, which may already be in the queue. If this throws, nothing was appended. */
