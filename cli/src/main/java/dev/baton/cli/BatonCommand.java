@@ -1,0 +1,19 @@
+package dev.baton.cli;
+
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** The top-level command, which only lists the others. */
+@Command(
+    name = "baton",
+    description = "Runs jobs on their own cores, and shows what the Baton runtime sees.",
+    subcommands = {
+      ClasspathCommand.class,
+    })
+final class BatonCommand {
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Show this help.")
+  boolean help;
+}
