@@ -1,0 +1,109 @@
+package dev.baton.resource;
+
+import dev.baton.resource.allocation.Allocator;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The thread that does what no event prompts. While schedulers contend it ends turns and notices
+ * overdue recalls; while any works it follows the budget; otherwise it sleeps without a timeout. It
+ * lives as long as a scheduler is registered.
+ */
+final class Monitor {
+  /** Somewhat more than a turn, so that a turn begun at one tick has ended by the next. */
+  private static final long TICK_NANOS = Allocator.TURN_NANOS + 1_000_000;
+
+  private final ResourceManager manager;
+  private final boolean enabled;
+  private final Set<SchedulerProxy> members = new HashSet<>();
+  private volatile @Nullable Thread thread;
+
+  // The monitor writes each before it looks for the condition that would end its sleep; others
+  // bring that condition about and then read these. So one side always sees the other.
+  private volatile boolean ticking;
+  private volatile boolean dormant;
+
+  /** A monitor that is not enabled leaves ticks to a test. */
+  Monitor(ResourceManager manager, boolean enabled) {
+    this.manager = manager;
+    this.enabled = enabled;
+  }
+
+  synchronized void enter(SchedulerProxy proxy) {
+    if (enabled && members.isEmpty()) {
+      Thread started = new MonitorThread();
+      thread = started;
+      started.start();
+    }
+    members.add(proxy);
+  }
+
+  synchronized void leave(SchedulerProxy proxy) {
+    if (members.remove(proxy) && members.isEmpty()) {
+      Thread stopped = thread;
+      thread = null;
+      LockSupport.unpark(stopped);
+    }
+  }
+
+  void noteActivity() {
+    if (dormant) {
+      dormant = false;
+      LockSupport.unpark(thread);
+    }
+  }
+
+  void noteContention() {
+    if (!ticking) {
+      LockSupport.unpark(thread);
+    }
+  }
+
+  private final class MonitorThread extends Thread {
+    MonitorThread() {
+      super(null, null, "baton-resource-manager", 0, false);
+      setDaemon(true);
+      setContextClassLoader(null);
+    }
+
+    @Override
+    public void run() {
+      manager.unpinCurrentThread();
+      while (this == thread) {
+        try {
+          watch(manager.rebalancer());
+        } catch (RuntimeException | Error e) {
+          // Without this thread a scheduler could wait for ever, so it outlives a full heap.
+          Notices.report(e);
+          LockSupport.parkNanos(this, ResourceManager.BUDGET_LIFETIME_NANOS);
+        }
+        Thread.interrupted();
+      }
+      // It may have overwritten a flag after its successor had gone to sleep.
+      LockSupport.unpark(thread);
+    }
+
+    private void watch(Rebalancer rebalancer) {
+      ticking = false;
+      if (rebalancer.isContended()) {
+        ticking = true;
+        LockSupport.parkNanos(this, TICK_NANOS);
+        rebalancer.rebalance();
+        manager.refreshBudget();
+        return;
+      }
+      dormant = true;
+      if (!rebalancer.isAnyActive()) {
+        LockSupport.park(this);
+      }
+      dormant = false;
+      manager.refreshBudget();
+      // Brief work must not wake this thread each time, so it lets one period pass in any case.
+      if (this == thread && !rebalancer.isContended()) {
+        LockSupport.parkNanos(this, ResourceManager.BUDGET_LIFETIME_NANOS);
+      }
+    }
+  }
+}

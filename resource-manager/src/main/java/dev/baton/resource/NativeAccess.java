@@ -1,0 +1,91 @@
+package dev.baton.resource;
+
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/** Decides whether and when JNA is loaded, which takes about 100 ms and may fail. */
+final class NativeAccess {
+  private static final int FIRST_JDK_THAT_WARNS = 24;
+  private static final AtomicBoolean wanted = new AtomicBoolean();
+  private static volatile boolean loaded;
+
+  private NativeAccess() {}
+
+  /** Whether {@link SystemCalls} can be used at once. */
+  static boolean isLoaded() {
+    return loaded;
+  }
+
+  /** Loads JNA if need be, and returns why native calls cannot be made, or null if they can. */
+  static @Nullable String obstacle() {
+    return Loader.OBSTACLE;
+  }
+
+  /** Starts loading JNA on another thread, unless that would print a warning. */
+  static void loadInBackground() {
+    if (KernelFiles.LINUX && !wanted.get() && wanted.compareAndSet(false, true)) {
+      try {
+        new BackgroundLoad().start();
+      } catch (OutOfMemoryError e) {
+        // No thread to spare: workers go unsteered.
+      }
+    }
+  }
+
+  /** Whether the JVM lets JNA load without a warning. */
+  static boolean isSilent() {
+    if (Runtime.version().feature() < FIRST_JDK_THAT_WARNS) {
+      return true;
+    }
+    try {
+      Class<?> jna =
+          Class.forName("com.sun.jna.Native", false, NativeAccess.class.getClassLoader());
+      return (Boolean) Module.class.getMethod("isNativeAccessEnabled").invoke(jna.getModule());
+    } catch (ReflectiveOperationException e) {
+      return false;
+    }
+  }
+
+  static final class BackgroundLoad extends Thread {
+    BackgroundLoad() {
+      super(null, null, "baton-native-loader", 0, false);
+      setDaemon(true);
+    }
+
+    @Override
+    public void run() {
+      if (isSilent()) {
+        obstacle();
+      }
+    }
+  }
+
+  private static final class Loader {
+    static final @Nullable String OBSTACLE = load();
+
+    private static @Nullable String load() {
+      if (!KernelFiles.LINUX) {
+        return "threads can be bound only on Linux, and this is " + System.getProperty("os.name");
+      }
+      // JNA would log its failure, with a stack trace, before it throws.
+      Logger log = Logger.getLogger("com.sun.jna.Native");
+      Level level = log.getLevel();
+      log.setLevel(Level.OFF);
+      try {
+        SystemCalls.link();
+        loaded = true;
+        return null;
+      } catch (BindingException e) {
+        return e.getMessage();
+      } catch (LinkageError | RuntimeException e) {
+        return "JNA could not be loaded; it needs native access, and a folder that it may write and"
+            + " run code from (-Djna.tmpdir): "
+            + e;
+      } finally {
+        log.setLevel(level);
+      }
+    }
+  }
+}

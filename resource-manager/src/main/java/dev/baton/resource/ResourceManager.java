@@ -1,0 +1,247 @@
+package dev.baton.resource;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.baton.policy.Binding;
+import dev.baton.policy.SchedulerPolicy;
+import dev.baton.resource.allocation.Allocator;
+import dev.baton.resource.allocation.Machine;
+import java.lang.invoke.MethodHandles;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** Owns the cores that the process may use, and shares them among schedulers. */
+public final class ResourceManager {
+  /** How long a reading of the budget is trusted. */
+  static final long BUDGET_LIFETIME_NANOS = 250_000_000;
+
+  private final Topology topology;
+  private final @Nullable BudgetReader budgetReader;
+  private final boolean binds;
+  private final LongSupplier clock;
+  private final Rebalancer rebalancer;
+  private final AtomicBoolean refreshing = new AtomicBoolean();
+
+  /** Where the search for a free CPU begins under a quota, so that processes choose differently. */
+  private final int rotation = (int) (System.nanoTime() >>> 10) & Integer.MAX_VALUE;
+
+  private volatile Budget budget;
+  private volatile long budgetReadAt;
+
+  /** An outside thread's claim on the budget. */
+  public interface Subscription extends AutoCloseable {
+    /** Ends the claim. Further calls do nothing. */
+    @Override
+    void close();
+  }
+
+  /** With a clock of its own, a test makes the ticks as well. */
+  ResourceManager(
+      Topology topology,
+      @Nullable BudgetReader budgetReader,
+      boolean binds,
+      @Nullable LongSupplier testClock) {
+    this.topology = topology;
+    this.budgetReader = budgetReader;
+    this.binds = binds;
+    this.clock = testClock == null ? new SystemClock() : testClock;
+    this.budget = budgetReader == null ? Budget.whole(topology) : budgetReader.read();
+    this.budgetReadAt = clock.getAsLong();
+    this.rebalancer =
+        new Rebalancer(
+            topology,
+            new Machine(topology, budget, rotation),
+            new Monitor(this, testClock == null),
+            clock);
+    loadSlowPaths();
+  }
+
+  /** Returns the manager of this process, which all schedulers share unless told otherwise. */
+  public static ResourceManager shared() {
+    return Shared.INSTANCE;
+  }
+
+  /**
+   * Returns a new manager of all of a made-up machine, for tests and dry runs. It binds nothing.
+   */
+  public static ResourceManager of(Topology topology) {
+    return new ResourceManager(topology, null, false, null);
+  }
+
+  /** The whole machine, with the CPUs that this process may not use. */
+  public Topology topology() {
+    return topology;
+  }
+
+  /** What the process may use, as of a quarter of a second ago at most. */
+  public Budget budget() {
+    refreshBudget();
+    return budget;
+  }
+
+  /** How much the kernel has paused this process's cgroups for exceeding their quotas. */
+  public Budget.Throttling throttling() {
+    return budgetReader == null ? new Budget.Throttling(0, 0) : budgetReader.throttling();
+  }
+
+  /**
+   * Admits a scheduler. It holds nothing until it asks, unless its allocation is fixed.
+   *
+   * @throws IllegalArgumentException if the policy names a node without an allowed CPU
+   * @throws BindingException if the policy asks for pinning, and threads cannot be pinned
+   */
+  public SchedulerProxy register(SchedulerPolicy policy, SchedulerClient client) {
+    requireNonNull(client, "client");
+    IdSet nodes = topology.nodesOf(topology.cpuIds());
+    if (!policy.nodes().isEmpty()) {
+      for (int node : policy.nodes()) {
+        checkNode(node);
+      }
+      nodes = IdSet.copyOf(policy.nodes());
+    }
+    if (binds && pins(policy.binding())) {
+      Optional<String> obstacle = Affinity.obstacle();
+      if (obstacle.isPresent()) {
+        throw new BindingException(
+            "binding " + policy.binding() + " cannot be had: " + obstacle.get());
+      }
+    }
+    refreshBudget();
+    SchedulerProxy proxy = new SchedulerProxy(this, rebalancer, policy, client, nodes);
+    rebalancer.add(proxy);
+    return proxy;
+  }
+
+  /**
+   * Checks that work can run on a node.
+   *
+   * @throws IllegalArgumentException if it cannot, listing the nodes where it can
+   */
+  public void checkNode(int node) {
+    IdSet allowed = topology.nodesOf(budget().cpus());
+    if (allowed.contains(node)) {
+      return;
+    }
+    String fault = "does not exist";
+    for (Topology.Node known : topology.nodes()) {
+      if (known.id() == node) {
+        fault = known.cpus().isEmpty() ? "has no CPU" : "has no CPU that this process may use";
+      }
+    }
+    throw new IllegalArgumentException("node " + node + " " + fault + "; allowed: " + allowed);
+  }
+
+  /**
+   * Counts the calling thread against the budget until the result is closed: schedulers get one
+   * core fewer, though never none.
+   */
+  public Subscription subscribeCurrentThread() {
+    AtomicBoolean open = new AtomicBoolean(true);
+    rebalancer.addSubscribers(1);
+    return () -> {
+      if (open.getAndSet(false)) {
+        rebalancer.addSubscribers(-1);
+      }
+    };
+  }
+
+  Rebalancer rebalancer() {
+    return rebalancer;
+  }
+
+  /** The budget without a look at the kernel. The same object until its CPUs or nodes change. */
+  Budget lastBudget() {
+    return budget;
+  }
+
+  /** Reads the budget again if the last reading is old. */
+  void refreshBudget() {
+    long now = clock.getAsLong();
+    if (budgetReader == null
+        || now - budgetReadAt < BUDGET_LIFETIME_NANOS
+        || !refreshing.compareAndSet(false, true)) {
+      return;
+    }
+    try {
+      budgetReadAt = now;
+      Budget before = budget;
+      Budget after = budgetReader.read();
+      boolean coresChanged = after.count() != before.count() || !after.cpus().equals(before.cpus());
+      if (coresChanged || !sameOtherwise(before, after)) {
+        budget = after;
+      }
+      if (coresChanged) {
+        rebalancer.setMachine(new Machine(topology, after, rotation));
+      }
+    } finally {
+      refreshing.set(false);
+    }
+  }
+
+  ThreadBinding newBinding(Binding binding) {
+    if (binds && pins(binding)) {
+      return new Pinning(this, binding == Binding.NODE);
+    }
+    unpinCurrentThread();
+    return binds && binding == Binding.AUTO ? new Steering(this) : Unbound.INSTANCE;
+  }
+
+  void unpinCurrentThread() {
+    if (binds) {
+      Affinity.unpin();
+    }
+  }
+
+  private static boolean pins(Binding binding) {
+    return binding == Binding.NODE || binding == Binding.CORE;
+  }
+
+  /** Spelled out, because linking a record's {@code equals} takes tens of milliseconds. */
+  private static boolean sameOtherwise(Budget a, Budget b) {
+    return a.limit() == b.limit()
+        && a.cpuset().equals(b.cpuset())
+        && a.memoryNodes().equals(b.memoryNodes())
+        && a.quota().equals(b.quota())
+        && a.memoryLimit().equals(b.memoryLimit())
+        && a.pidLimit().equals(b.pidLimit());
+  }
+
+  /** A request may come on a nearly full stack, where a class could fail to load for good. */
+  private static void loadSlowPaths() {
+    Allocator.load();
+    Class<?>[] classes = {
+      Lease.class,
+      VirtualProcessor.class,
+      Notices.Notice.class,
+      Notices.Kind.class,
+      NativeAccess.class,
+      NativeAccess.BackgroundLoad.class
+    };
+    try {
+      for (Class<?> type : classes) {
+        MethodHandles.lookup().ensureInitialized(type);
+      }
+    } catch (IllegalAccessException e) {
+      throw new AssertionError(e);
+    }
+  }
+
+  private static final class SystemClock implements LongSupplier {
+    @Override
+    public long getAsLong() {
+      return System.nanoTime();
+    }
+  }
+
+  private static final class Shared {
+    static final ResourceManager INSTANCE = create();
+
+    private static ResourceManager create() {
+      Topology topology = TopologyReader.readThisMachine();
+      BudgetReader reader = new BudgetReader(KernelFiles.ROOT, topology);
+      return new ResourceManager(topology, reader, true, null);
+    }
+  }
+}

@@ -1,0 +1,131 @@
+package dev.baton.resource;
+
+import com.sun.jna.Native;
+import com.sun.jna.Platform;
+import java.util.Arrays;
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Linux's calls for CPU masks and memory policies. They are made by number, because the C library
+ * has no wrappers for memory policies and libnuma may not be installed.
+ */
+final class SystemCalls {
+  /** As a thread id: the caller. */
+  static final int SELF = 0;
+
+  private static final int EPERM = 1;
+  private static final int EINVAL = 22;
+  private static final int ENOSYS = 38;
+  private static final int NODE_MASK_WORDS = 16;
+  private static final int MODE_BITS = 0xff;
+
+  private record Numbers(
+      int gettid, int setAffinity, int getAffinity, int setPolicy, int getPolicy) {}
+
+  // Written by link, which NativeAccess publishes.
+  private static Numbers numbers = new Numbers(0, 0, 0, 0, 0);
+  private static int cpuMaskWords = 1;
+
+  private SystemCalls() {}
+
+  static void link() {
+    String architecture = System.getProperty("os.arch", "");
+    numbers =
+        switch (architecture) {
+          case "amd64" -> new Numbers(186, 203, 204, 238, 239);
+          case "aarch64", "riscv64", "loongarch64" -> new Numbers(178, 122, 123, 237, 236);
+          default -> throw new BindingException("threads cannot be bound on " + architecture);
+        };
+    Native.register(SystemCalls.class, Platform.C_LIBRARY_NAME);
+    // The kernel refuses a mask that is too short for the CPUs it could have.
+    while (affinity(SELF) == null) {
+      if (Native.getLastError() != EINVAL || cpuMaskWords * Long.SIZE > IdSet.MAX_ID) {
+        throw failure("sched_getaffinity");
+      }
+      cpuMaskWords *= 2;
+    }
+  }
+
+  static int threadId() {
+    return (int) syscall(numbers.gettid(), 0, 0, null);
+  }
+
+  static int currentCpu() {
+    return sched_getcpu();
+  }
+
+  /** Returns a thread's mask, or null if the call fails. */
+  static long @Nullable [] affinity(int thread) {
+    long[] mask = new long[cpuMaskWords];
+    long bytes = (long) mask.length * Long.BYTES;
+    return syscall(numbers.getAffinity(), thread, bytes, mask) < 0 ? null : mask;
+  }
+
+  static boolean setAffinity(int thread, long[] mask) {
+    return syscall(numbers.setAffinity(), thread, (long) mask.length * Long.BYTES, mask) == 0;
+  }
+
+  /** Throws if masks cannot be set. An empty mask changes nothing: it is invalid, or forbidden. */
+  static void checkSetAffinity() {
+    if (!setAffinity(SELF, new long[1]) && Native.getLastError() != EINVAL) {
+      throw failure("sched_setaffinity");
+    }
+  }
+
+  /** A mask that restricts nothing, even once the cpuset has grown. */
+  static long[] everyCpu() {
+    long[] mask = new long[cpuMaskWords];
+    Arrays.fill(mask, -1L);
+    return mask;
+  }
+
+  static MemoryPolicy memoryPolicy() {
+    int[] mode = new int[1];
+    long[] nodes = new long[NODE_MASK_WORDS];
+    if (syscall(numbers.getPolicy(), mode, nodes, NODE_MASK_WORDS * Long.SIZE + 1L, 0, 0) < 0) {
+      throw failure("get_mempolicy");
+    }
+    for (MemoryPolicy.Mode known : MemoryPolicy.Mode.values()) {
+      if (known.number == (mode[0] & MODE_BITS)) {
+        return new MemoryPolicy(known, new IdSet(BitSet.valueOf(nodes)));
+      }
+    }
+    throw new BindingException("get_mempolicy gave the unknown mode " + mode[0]);
+  }
+
+  static void setMemoryPolicy(MemoryPolicy policy) {
+    long[] nodes = policy.nodes().toMask();
+    // The kernel reads one bit fewer than it is told.
+    long bits = (long) nodes.length * Long.SIZE + 1;
+    if (syscall(numbers.setPolicy(), policy.mode().number, nodes.length == 0 ? null : nodes, bits)
+        < 0) {
+      throw failure("set_mempolicy(" + policy.mode() + ", nodes " + policy.nodes() + ")");
+    }
+  }
+
+  /** Describes the calling thread's last failed call. */
+  static BindingException failure(String call) {
+    int error = Native.getLastError();
+    String reason =
+        switch (error) {
+          case EPERM ->
+              call.contains("mempolicy")
+                  ? "not permitted; a container needs the capability SYS_NICE"
+                  : "not permitted; a seccomp filter may forbid it";
+          case EINVAL -> "the process may use none of these";
+          case ENOSYS -> "this kernel or sandbox does not have the call";
+          default -> "error " + error;
+        };
+    return new BindingException(call + " failed: " + reason);
+  }
+
+  private static native long syscall(long number, long thread, long bytes, long @Nullable [] mask);
+
+  private static native long syscall(long number, long mode, long @Nullable [] nodes, long bits);
+
+  private static native long syscall(
+      long number, int[] mode, long[] nodes, long bits, long address, long flags);
+
+  private static native int sched_getcpu();
+}

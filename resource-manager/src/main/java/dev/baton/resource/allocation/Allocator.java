@@ -1,0 +1,382 @@
+package dev.baton.resource.allocation;
+
+import dev.baton.resource.allocation.Board.Seat;
+import dev.baton.resource.allocation.Demand.Want;
+import dev.baton.resource.allocation.Holding.State;
+import java.lang.invoke.MethodHandles;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides who gets which core: a pure function of the machine and the schedulers' demands.
+ *
+ * <p>Cores are first divided in space: one moves from a scheduler to a poorer one, by cores for
+ * each unit of weight, as long as that does not reverse their order. What cannot be divided evenly
+ * is shared in time: it goes, a turn at a time, to whoever has been served least. So most cores of
+ * a large machine stay put, while on a small one schedulers take turns. The comparison is between
+ * pairs, not with a computed share, so that it also holds among schedulers confined to some nodes.
+ */
+public final class Allocator {
+  /** For how long a core is safe from a rival that has not been quiet. */
+  public static final long TURN_NANOS = 3_000_000;
+
+  /** When a recall counts as unanswered. */
+  public static final long GRACE_NANOS = 3_000_000;
+
+  /** The longest wait for a turn, however small the weight, with up to 8 schedulers a core. */
+  public static final long PATIENCE_NANOS = 250_000_000;
+
+  private static final int PATIENT_SCHEDULERS_PER_CORE = 8;
+
+  private final int cores;
+  private final Demand[] demands;
+  private final Standing[] standings;
+  private final Board board;
+  private final Placement placement;
+  private final long patience;
+
+  private Allocator(Machine machine, int cores, List<Demand> demands, List<Standing> standings) {
+    this.cores = cores;
+    this.demands = demands.toArray(new Demand[0]);
+    this.standings = standings.toArray(new Standing[0]);
+    this.board = new Board(machine, demands);
+    this.placement = new Placement(board);
+    int waiting = 0;
+    for (Demand demand : this.demands) {
+      waiting += demand.want() == Want.CORE ? 1 : 0;
+    }
+    this.patience = PATIENCE_NANOS * Math.max(1, waiting / (PATIENT_SCHEDULERS_PER_CORE * cores));
+  }
+
+  /**
+   * Returns the moves to make now, with at most one grant for each scheduler.
+   *
+   * @param cores how many may be busy: the machine's budget, less subscribed threads
+   */
+  public static List<Move> decide(
+      Machine machine, int cores, List<Demand> demands, List<Standing> standings) {
+    Allocator allocator = new Allocator(machine, cores, demands, standings);
+    allocator.enforceLimits();
+    allocator.enforceBudget();
+    allocator.serveRequests();
+    allocator.spreadOut();
+    return allocator.board.moves;
+  }
+
+  /** Loads the classes that a decision needs. */
+  public static void load() {
+    Class<?>[] classes = {
+      Seat.class, Holding.class, State.class, Move.class, Move.Kind.class, Want.class
+    };
+    try {
+      for (Class<?> type : classes) {
+        MethodHandles.lookup().ensureInitialized(type);
+      }
+    } catch (IllegalAccessException e) {
+      throw new AssertionError(e);
+    }
+  }
+
+  /** Takes back cores that a scheduler may no longer use, or has too many of: idle ones first. */
+  private void enforceLimits() {
+    for (Seat seat : board.seats) {
+      if (seat.state != State.RECALLED && !demands[seat.owner].usable()[seat.cpu]) {
+        board.takeBack(seat, Move.NOBODY);
+      }
+    }
+    for (int i = board.seats.length - 1; i >= 0; i--) {
+      Seat seat = board.seats[i];
+      int max = demands[seat.owner].max();
+      if (seat.is(State.IDLE)
+          ? board.busy[seat.owner] + board.idle[seat.owner] > max
+          : seat.is(State.BUSY) && board.busy[seat.owner] > max) {
+        board.takeBack(seat, Move.NOBODY);
+      }
+    }
+  }
+
+  /** Takes back what exceeds the budget. If minimums fill it, the others share one core more. */
+  private void enforceBudget() {
+    if (board.totalBusy + board.totalIdle <= cores) {
+      return;
+    }
+    int guaranteed = 0;
+    for (int scheduler = 0; scheduler < demands.length; scheduler++) {
+      guaranteed += Math.min(demands[scheduler].min(), board.busy[scheduler]);
+    }
+    for (int i = board.seats.length - 1; i >= 0; i--) {
+      if (board.seats[i].is(State.IDLE) && board.totalBusy + board.totalIdle > cores) {
+        board.takeBack(board.seats[i], Move.NOBODY);
+      }
+    }
+    while (board.totalBusy > Math.max(cores, guaranteed + 1)) {
+      Seat seat = richestSeat(null);
+      if (seat == null) {
+        return;
+      }
+      board.takeBack(seat, Move.NOBODY);
+    }
+  }
+
+  private void serveRequests() {
+    int[] queue = new int[demands.length];
+    int length = 0;
+    for (int scheduler = 0; scheduler < demands.length; scheduler++) {
+      if (demands[scheduler].want() != Want.NOTHING) {
+        int place = length++;
+        for (; place > 0 && comesBefore(scheduler, queue[place - 1]); place--) {
+          queue[place] = queue[place - 1];
+        }
+        queue[place] = scheduler;
+      }
+    }
+    for (int place = 0; place < length; place++) {
+      int scheduler = queue[place];
+      if (demands[scheduler].want() == Want.SPARE_CORE) {
+        offerSpareCore(scheduler);
+      } else if (board.held[scheduler] < demands[scheduler].max()) {
+        serve(scheduler);
+      }
+    }
+  }
+
+  private boolean comesBefore(int a, int b) {
+    int difference = urgency(a) - urgency(b);
+    return difference != 0 ? difference > 0 : standings[a].served() < standings[b].served();
+  }
+
+  private int urgency(int scheduler) {
+    if (demands[scheduler].want() == Want.SPARE_CORE) {
+      return 0;
+    } else if (isBelowMinimum(scheduler)) {
+      return 4;
+    } else if (standings[scheduler].isPromised()) {
+      return standings[scheduler].fresh() ? 4 : 3;
+    }
+    return isStarving(scheduler) ? 2 : 1;
+  }
+
+  private void offerSpareCore(int scheduler) {
+    Demand demand = demands[scheduler];
+    int cpu = placement.choose(scheduler, demand);
+    if (demand.node() >= 0 && board.machine.nodeOf[cpu] != demand.node()) {
+      return;
+    }
+    boolean full = board.held[scheduler] >= demand.max();
+    if (!isVacant(cpu)) {
+      if (!full && isBelowMinimum(scheduler) && board.idle[scheduler] == 0) {
+        grantMinimum(scheduler, cpu);
+      }
+      return;
+    }
+    // At its maximum, a scheduler can still trade an idle core for one where its work is.
+    for (int i = board.firstSeat[scheduler]; full && i < board.firstSeat[scheduler + 1]; i++) {
+      if (demand.node() >= 0 && board.seats[i].is(State.IDLE)) {
+        board.takeBack(board.seats[i], scheduler);
+        full = board.held[scheduler] >= demand.max();
+      }
+    }
+    if (!full) {
+      occupy(scheduler, cpu, false);
+    }
+  }
+
+  private void serve(int scheduler) {
+    Standing standing = standings[scheduler];
+    boolean stranded = board.held[scheduler] == 0;
+    int cpu = Board.NONE;
+    if (board.totalRunning() - board.totalOverdue < cores) {
+      cpu = placement.choose(scheduler, demands[scheduler]);
+      if (isVacant(cpu)) {
+        occupy(scheduler, cpu, false);
+        return;
+      }
+    }
+    if (isBelowMinimum(scheduler)) {
+      grantMinimum(scheduler, placement.choose(scheduler, demands[scheduler]));
+    } else if (stranded && cpu != Board.NONE && board.runningOn[cpu] == board.overdueOn[cpu]) {
+      occupy(scheduler, cpu, true);
+    } else if (!standing.isPromised() || standing.promisedFor() >= GRACE_NANOS) {
+      Seat seat = seatToRecallFor(scheduler);
+      if (seat != null) {
+        board.takeBack(seat, scheduler);
+        return;
+      }
+      if (stranded && standing.waited() >= GRACE_NANOS && isShutOut(scheduler)) {
+        occupy(scheduler, placement.choose(scheduler, demands[scheduler]), true);
+      }
+    }
+  }
+
+  /** A minimum does not wait for a recall to be answered. */
+  private void grantMinimum(int scheduler, int leastUsedCpu) {
+    boolean cpuIsFree = board.runningOn[leastUsedCpu] == 0;
+    Seat seat = richestSeat(cpuIsFree ? null : demands[scheduler].usable());
+    if (seat != null) {
+      board.takeBack(seat, Move.NOBODY);
+    }
+    occupy(scheduler, seat == null || cpuIsFree ? leastUsedCpu : seat.cpu, false);
+  }
+
+  private boolean isVacant(int cpu) {
+    return board.runningOn[cpu] == 0 && board.totalRunning() < cores;
+  }
+
+  /**
+   * Grants a CPU, and reclaims the idle cores that could otherwise be resumed beyond the budget.
+   */
+  private void occupy(int scheduler, int cpu, boolean overshoot) {
+    for (int i = 0; board.idleOn[cpu] > 0 && i < board.seats.length; i++) {
+      if (board.seats[i].cpu == cpu && board.seats[i].is(State.IDLE)) {
+        board.takeBack(board.seats[i], scheduler);
+      }
+    }
+    for (int i = board.seats.length - 1; i >= 0 && board.totalIdle > 0; i--) {
+      if (board.totalRunning() + board.totalIdle < cores) {
+        break;
+      } else if (board.seats[i].is(State.IDLE)) {
+        board.takeBack(board.seats[i], scheduler);
+      }
+    }
+    board.grant(scheduler, cpu, overshoot);
+  }
+
+  /** The busy core that should go to a scheduler now, if any. */
+  private @Nullable Seat seatToRecallFor(int scheduler) {
+    Seat best = null;
+    for (int rival = 0; rival < demands.length; rival++) {
+      if (rival == scheduler
+          || board.busy[rival] <= demands[rival].min()
+          || !outranks(scheduler, rival)
+          || (best != null && !yieldsBefore(scheduler, rival, best.owner))) {
+        continue;
+      }
+      boolean atOnce = jumpsAhead(scheduler, rival);
+      Seat seat = seatOf(rival, scheduler, atOnce ? 0 : TURN_NANOS);
+      best = seat == null ? best : seat;
+    }
+    return best;
+  }
+
+  private boolean outranks(int scheduler, int rival) {
+    boolean poorer = wealth(scheduler, 0) < wealth(rival, 0);
+    return isOwedBy(scheduler, rival)
+        || (poorer && standings[scheduler].served() < standings[rival].served())
+        || jumpsAhead(scheduler, rival)
+        || isStarving(scheduler);
+  }
+
+  /** Whether a scheduler would be no richer than its rival even after taking a core from it. */
+  private boolean isOwedBy(int scheduler, int rival) {
+    return wealth(scheduler, 1) <= wealth(rival, -1);
+  }
+
+  private boolean jumpsAhead(int scheduler, int rival) {
+    return standings[scheduler].fresh()
+        && standings[scheduler].served() <= standings[rival].served()
+        && (!standings[rival].fresh() || isOwedBy(scheduler, rival));
+  }
+
+  private boolean yieldsBefore(int scheduler, int a, int b) {
+    boolean owedByA = isOwedBy(scheduler, a);
+    if (owedByA != isOwedBy(scheduler, b)) {
+      return owedByA;
+    }
+    return owedByA ? wealth(a, -1) > wealth(b, -1) : standings[a].served() > standings[b].served();
+  }
+
+  /** The rival's busy core that suits a scheduler best: on its node, and the latest gained. */
+  private @Nullable Seat seatOf(int rival, int scheduler, long leastAge) {
+    Demand demand = demands[scheduler];
+    int node = demand.node();
+    if (node < 0 && !demand.holdings().isEmpty()) {
+      node = board.machine.nodeOf[demand.holdings().get(0).cpu()];
+    }
+    Seat best = null;
+    for (int i = board.firstSeat[rival + 1] - 1; i >= board.firstSeat[rival]; i--) {
+      Seat seat = board.seats[i];
+      if (seat.is(State.BUSY) && seat.age >= leastAge && wouldHelp(seat, demand)) {
+        if (node < 0 || board.machine.nodeOf[seat.cpu] == node) {
+          return seat;
+        }
+        best = best == null ? seat : best;
+      }
+    }
+    return best;
+  }
+
+  /** Under a quota a core is only a count, so one on any node makes room on a free CPU. */
+  private boolean wouldHelp(Seat seat, Demand demand) {
+    boolean[] usable = demand.usable();
+    if (usable[seat.cpu]) {
+      return true;
+    }
+    for (int cpu = 0; cores < usable.length && cpu < usable.length; cpu++) {
+      if (usable[cpu] && board.runningOn[cpu] == 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether minimums and unanswered recalls hold every core that could serve a scheduler. */
+  private boolean isShutOut(int scheduler) {
+    for (Seat seat : board.seats) {
+      boolean willMove =
+          seat.state == State.RECALLED
+              ? seat.age < GRACE_NANOS || board.overdueOn[seat.cpu] == 0
+              : seat.is(State.BUSY) && board.busy[seat.owner] > demands[seat.owner].min();
+      if (willMove && wouldHelp(seat, demands[scheduler])) {
+        return false;
+      }
+    }
+    for (Move move : board.moves) {
+      if (move.kind() == Move.Kind.OVERSHOOT) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** The last busy core, among the given CPUs, of whoever would be richest without it. */
+  private @Nullable Seat richestSeat(boolean @Nullable [] cpus) {
+    Seat best = null;
+    for (Seat seat : board.seats) {
+      if (seat.is(State.BUSY)
+          && board.busy[seat.owner] > demands[seat.owner].min()
+          && (cpus == null || cpus[seat.cpu])
+          && (best == null || wealth(seat.owner, -1) >= wealth(best.owner, -1))) {
+        best = seat;
+      }
+    }
+    return best;
+  }
+
+  /** Recalls one of two busy holdings that share a CPU while another is unused. */
+  private void spreadOut() {
+    if (!board.moves.isEmpty() || board.totalRecalled > 0 || board.totalBusy > cores) {
+      return;
+    }
+    for (Seat seat : board.seats) {
+      if (seat.is(State.BUSY) && board.runningOn[seat.cpu] > 1 && seat.age >= TURN_NANOS) {
+        if (board.runningOn[placement.choose(seat.owner, demands[seat.owner])] == 0) {
+          board.takeBack(seat, Move.NOBODY);
+          return;
+        }
+      }
+    }
+  }
+
+  /** Busy cores for each unit of weight, after a change in their number. */
+  private double wealth(int scheduler, int change) {
+    return (double) (board.busy[scheduler] + change) / demands[scheduler].weight();
+  }
+
+  private boolean isBelowMinimum(int scheduler) {
+    return board.held[scheduler] < demands[scheduler].min();
+  }
+
+  private boolean isStarving(int scheduler) {
+    return standings[scheduler].waited() >= patience;
+  }
+}

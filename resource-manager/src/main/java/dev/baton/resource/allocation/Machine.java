@@ -1,0 +1,100 @@
+package dev.baton.resource.allocation;
+
+import dev.baton.resource.Budget;
+import dev.baton.resource.IdSet;
+import dev.baton.resource.Topology;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A topology and a budget, flattened into arrays. A CPU's index does not depend on the budget. */
+public final class Machine {
+  final int[] nodeOf;
+  final int[] coreOf;
+  final boolean[] efficient;
+  final int[][] distances;
+  final int coreCount;
+
+  /** Of equally good CPUs, the first from here on is taken. */
+  final int firstCpu;
+
+  private final int budget;
+  private final int[] cpuIds;
+  private final int[] nodeIds;
+  private final boolean[] allowed;
+  private final int[] allowedOnNode;
+
+  /** {@code rotation} is any number from 0 up that differs between processes. */
+  public Machine(Topology topology, Budget budget, int rotation) {
+    this.budget = budget.count();
+    IdSet nodes = topology.nodesOf(topology.cpuIds());
+    nodeIds = new int[nodes.size()];
+    int next = 0;
+    for (int node : nodes) {
+      nodeIds[next++] = node;
+    }
+    distances = new int[nodeIds.length][nodeIds.length];
+    for (int a = 0; a < nodeIds.length; a++) {
+      for (int b = 0; b < nodeIds.length; b++) {
+        distances[a][b] = a == b ? 0 : topology.distance(nodeIds[a], nodeIds[b]);
+      }
+    }
+
+    List<Topology.Cpu> cpus = topology.cpus();
+    cpuIds = new int[cpus.size()];
+    nodeOf = new int[cpus.size()];
+    coreOf = new int[cpus.size()];
+    efficient = new boolean[cpus.size()];
+    allowed = new boolean[cpus.size()];
+    allowedOnNode = new int[nodeIds.length];
+    Map<Integer, Integer> cores = new HashMap<>();
+    for (int i = 0; i < cpus.size(); i++) {
+      Topology.Cpu cpu = cpus.get(i);
+      cpuIds[i] = cpu.id();
+      nodeOf[i] = Arrays.binarySearch(nodeIds, cpu.node());
+      coreOf[i] = cores.getOrDefault(cpu.core(), cores.size());
+      cores.put(cpu.core(), coreOf[i]);
+      efficient[i] = cpu.kind() == Topology.CoreKind.EFFICIENCY;
+      allowed[i] = budget.cpus().contains(cpu.id());
+      allowedOnNode[nodeOf[i]] += allowed[i] ? 1 : 0;
+    }
+    coreCount = cores.size();
+    firstCpu = budget.count() < budget.cpus().size() ? rotation % cpus.size() : 0;
+  }
+
+  /** How many cores may be busy at once. */
+  public int budget() {
+    return budget;
+  }
+
+  /** The kernel's number of a CPU. */
+  public int cpuId(int cpu) {
+    return cpuIds[cpu];
+  }
+
+  /** The index of the node that the kernel calls {@code nodeId}, or -1 if it has no CPU. */
+  public int nodeIndex(int nodeId) {
+    return Math.max(-1, Arrays.binarySearch(nodeIds, nodeId));
+  }
+
+  /** How many CPUs the process may use on the node that the kernel calls {@code nodeId}. */
+  public int allowedCpusOn(int nodeId) {
+    int node = nodeIndex(nodeId);
+    return node < 0 ? 0 : allowedOnNode[node];
+  }
+
+  /**
+   * Marks the allowed CPUs of the given nodes. If a cpuset has taken them all away, it marks every
+   * allowed CPU: accepted work must still run.
+   */
+  public boolean[] usableCpus(IdSet nodes) {
+    boolean[] usable = new boolean[allowed.length];
+    boolean any = false;
+    for (int cpu = 0; cpu < usable.length; cpu++) {
+      usable[cpu] = allowed[cpu] && nodes.contains(nodeIds[nodeOf[cpu]]);
+      any |= usable[cpu];
+    }
+    return any ? usable : allowed.clone();
+  }
+}

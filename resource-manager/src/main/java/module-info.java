@@ -1,0 +1,13 @@
+import org.jspecify.annotations.NullMarked;
+
+/** The machine's topology, the process's limits, binding, and who holds which core. */
+@NullMarked
+module dev.baton.resource {
+  requires transitive dev.baton.policy;
+  requires com.github.oshi;
+  requires com.sun.jna;
+  requires java.logging;
+  requires java.management;
+
+  exports dev.baton.resource;
+}
