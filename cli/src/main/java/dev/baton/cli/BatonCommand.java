@@ -1,5 +1,6 @@
 package dev.baton.cli;
 
+import dev.baton.cli.topology.TopologyCommand;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -8,6 +9,7 @@ import picocli.CommandLine.Option;
     name = "baton",
     description = "Runs jobs on their own cores, and shows what the Baton runtime sees.",
     subcommands = {
+      TopologyCommand.class,
       ClasspathCommand.class,
     })
 final class BatonCommand {

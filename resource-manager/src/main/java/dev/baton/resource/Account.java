@@ -103,7 +103,7 @@ final class Account {
 
   private void applyLimits(Machine current, long now, Notices notices) {
     SchedulerProxy.Limits wanted = proxy.limits;
-    usable = current.usableCpus(proxy.nodeIds());
+    usable = current.usableCpus(proxy.cpus());
     int reach = 0;
     for (boolean cpu : usable) {
       reach += cpu ? 1 : 0;

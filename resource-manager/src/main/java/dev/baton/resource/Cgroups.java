@@ -4,6 +4,7 @@ import static dev.baton.resource.KernelFiles.field;
 import static dev.baton.resource.KernelFiles.number;
 import static dev.baton.resource.KernelFiles.read;
 
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -146,10 +147,14 @@ final class Cgroups {
     String top = mount.top().endsWith("/") ? mount.top() : mount.top() + "/";
     // A container may see a path of the host's, while its own cgroup is what is mounted.
     if (cgroup.startsWith(top) && !cgroup.startsWith("/..")) {
-      for (String name : cgroup.substring(top.length()).split("/", -1)) {
-        if (!name.isEmpty()) {
-          folders.add(0, folders.get(0).resolve(name));
+      try {
+        for (String name : cgroup.substring(top.length()).split("/", -1)) {
+          if (!name.isEmpty()) {
+            folders.add(0, folders.get(0).resolve(name));
+          }
         }
+      } catch (InvalidPathException e) {
+        // The JVM's locale cannot spell this cgroup's name. Its ancestors still count.
       }
     }
     return folders;

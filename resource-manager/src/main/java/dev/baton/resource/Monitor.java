@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Monitor {
   /** Somewhat more than a turn, so that a turn begun at one tick has ended by the next. */
-  private static final long TICK_NANOS = Allocator.TURN_NANOS + 1_000_000;
+  static final long TICK_NANOS = Allocator.TURN_NANOS + 1_000_000;
 
   private final ResourceManager manager;
   private final boolean enabled;

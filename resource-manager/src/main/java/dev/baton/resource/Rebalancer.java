@@ -17,6 +17,7 @@ import java.util.function.LongSupplier;
  * Carries out the allocator's decisions. Whichever thread finds the rebalancer free does the work,
  * for everyone; the others leave a mark and go on, so that no thread waits for a lock.
  */
+@SuppressWarnings("NonAtomicVolatileUpdate") // Only the holder of `running` writes the counts.
 final class Rebalancer {
   private final Topology topology;
   private final Monitor monitor;
@@ -97,6 +98,7 @@ final class Rebalancer {
   }
 
   /** Rebalances on this thread, for callers whose change must be in effect when they return. */
+  @SuppressWarnings("ThreadPriorityCheck") // The holder never blocks, but may need this CPU.
   void rebalanceAndWait() {
     while (!running.compareAndSet(false, true)) {
       Thread.yield();

@@ -94,13 +94,7 @@ public final class ResourceManager {
    */
   public SchedulerProxy register(SchedulerPolicy policy, SchedulerClient client) {
     requireNonNull(client, "client");
-    IdSet nodes = topology.nodesOf(topology.cpuIds());
-    if (!policy.nodes().isEmpty()) {
-      for (int node : policy.nodes()) {
-        checkNode(node);
-      }
-      nodes = IdSet.copyOf(policy.nodes());
-    }
+    IdSet cpus = cpusOf(policy);
     if (binds && pins(policy.binding())) {
       Optional<String> obstacle = Affinity.obstacle();
       if (obstacle.isPresent()) {
@@ -109,7 +103,7 @@ public final class ResourceManager {
       }
     }
     refreshBudget();
-    SchedulerProxy proxy = new SchedulerProxy(this, rebalancer, policy, client, nodes);
+    SchedulerProxy proxy = new SchedulerProxy(this, rebalancer, policy, client, cpus);
     rebalancer.add(proxy);
     return proxy;
   }
@@ -192,6 +186,15 @@ public final class ResourceManager {
     if (binds) {
       Affinity.unpin();
     }
+  }
+
+  private IdSet cpusOf(SchedulerPolicy policy) {
+    IdSet cpus = policy.nodes().isEmpty() ? topology.cpuIds() : IdSet.of();
+    for (int node : policy.nodes()) {
+      checkNode(node);
+      cpus = cpus.union(topology.node(node).cpus());
+    }
+    return cpus;
   }
 
   private static boolean pins(Binding binding) {

@@ -36,6 +36,7 @@ public final class SchedulerProxy implements AutoCloseable {
   private final Rebalancer rebalancer;
   private final SchedulerPolicy policy;
   private final SchedulerClient client;
+  private final IdSet cpus;
   private final IdSet nodeIds;
   private final List<Integer> nodes;
   private final AtomicBoolean requesting = new AtomicBoolean();
@@ -61,12 +62,13 @@ public final class SchedulerProxy implements AutoCloseable {
       Rebalancer rebalancer,
       SchedulerPolicy policy,
       SchedulerClient client,
-      IdSet nodeIds) {
+      IdSet cpus) {
     this.manager = manager;
     this.rebalancer = rebalancer;
     this.policy = policy;
     this.client = client;
-    this.nodeIds = nodeIds;
+    this.cpus = cpus;
+    this.nodeIds = manager.topology().nodesOf(cpus);
     this.nodes = List.copyOf(nodeIds);
     this.limits = new Limits(policy.minConcurrency(), policy.maxConcurrency());
     this.weight = policy.weight();
@@ -218,6 +220,11 @@ public final class SchedulerProxy implements AutoCloseable {
 
   SchedulerClient client() {
     return client;
+  }
+
+  /** The CPUs that the policy permits, allowed or not. */
+  IdSet cpus() {
+    return cpus;
   }
 
   IdSet nodeIds() {

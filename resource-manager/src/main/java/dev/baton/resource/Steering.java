@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  * CPU, where the two then take turns beside an idle one.
  */
 final class Steering implements ThreadBinding {
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Detour(long[] usual, long[] narrowed) {}
 
   private final ResourceManager manager;

@@ -5,16 +5,12 @@ import dev.baton.resource.allocation.Demand.Want;
 import dev.baton.resource.allocation.Holding.State;
 import java.lang.invoke.MethodHandles;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Decides who gets which core: a pure function of the machine and the schedulers' demands.
  *
- * <p>Cores are first divided in space: one moves from a scheduler to a poorer one, by cores for
- * each unit of weight, as long as that does not reverse their order. What cannot be divided evenly
- * is shared in time: it goes, a turn at a time, to whoever has been served least. So most cores of
- * a large machine stay put, while on a small one schedulers take turns. The comparison is between
- * pairs, not with a computed share, so that it also holds among schedulers confined to some nodes.
+ * <p>It takes back what breaks a limit, and then serves requests in order of urgency: with a core
+ * that is vacant ({@link Placement}), or by recalling one ({@link Rivalry}).
  */
 public final class Allocator {
   /** For how long a core is safe from a rival that has not been quiet. */
@@ -23,17 +19,12 @@ public final class Allocator {
   /** When a recall counts as unanswered. */
   public static final long GRACE_NANOS = 3_000_000;
 
-  /** The longest wait for a turn, however small the weight, with up to 8 schedulers a core. */
-  public static final long PATIENCE_NANOS = 250_000_000;
-
-  private static final int PATIENT_SCHEDULERS_PER_CORE = 8;
-
   private final int cores;
   private final Demand[] demands;
   private final Standing[] standings;
   private final Board board;
   private final Placement placement;
-  private final long patience;
+  private final Rivalry rivalry;
 
   private Allocator(Machine machine, int cores, List<Demand> demands, List<Standing> standings) {
     this.cores = cores;
@@ -41,11 +32,7 @@ public final class Allocator {
     this.standings = standings.toArray(new Standing[0]);
     this.board = new Board(machine, demands);
     this.placement = new Placement(board);
-    int waiting = 0;
-    for (Demand demand : this.demands) {
-      waiting += demand.want() == Want.CORE ? 1 : 0;
-    }
-    this.patience = PATIENCE_NANOS * Math.max(1, waiting / (PATIENT_SCHEDULERS_PER_CORE * cores));
+    this.rivalry = new Rivalry(board, cores, this.demands, this.standings);
   }
 
   /**
@@ -110,7 +97,7 @@ public final class Allocator {
       }
     }
     while (board.totalBusy > Math.max(cores, guaranteed + 1)) {
-      Seat seat = richestSeat(null);
+      Seat seat = rivalry.richestSeat(null);
       if (seat == null) {
         return;
       }
@@ -153,7 +140,7 @@ public final class Allocator {
     } else if (standings[scheduler].isPromised()) {
       return standings[scheduler].fresh() ? 4 : 3;
     }
-    return isStarving(scheduler) ? 2 : 1;
+    return rivalry.isStarving(scheduler) ? 2 : 1;
   }
 
   private void offerSpareCore(int scheduler) {
@@ -196,14 +183,12 @@ public final class Allocator {
       grantMinimum(scheduler, placement.choose(scheduler, demands[scheduler]));
     } else if (stranded && cpu != Board.NONE && board.runningOn[cpu] == board.overdueOn[cpu]) {
       occupy(scheduler, cpu, true);
+    } else if (stranded && standing.waited() >= GRACE_NANOS && rivalry.isShutOut(scheduler)) {
+      occupy(scheduler, placement.choose(scheduler, demands[scheduler]), true);
     } else if (!standing.isPromised() || standing.promisedFor() >= GRACE_NANOS) {
-      Seat seat = seatToRecallFor(scheduler);
+      Seat seat = rivalry.seatToRecallFor(scheduler);
       if (seat != null) {
         board.takeBack(seat, scheduler);
-        return;
-      }
-      if (stranded && standing.waited() >= GRACE_NANOS && isShutOut(scheduler)) {
-        occupy(scheduler, placement.choose(scheduler, demands[scheduler]), true);
       }
     }
   }
@@ -211,7 +196,7 @@ public final class Allocator {
   /** A minimum does not wait for a recall to be answered. */
   private void grantMinimum(int scheduler, int leastUsedCpu) {
     boolean cpuIsFree = board.runningOn[leastUsedCpu] == 0;
-    Seat seat = richestSeat(cpuIsFree ? null : demands[scheduler].usable());
+    Seat seat = rivalry.richestSeat(cpuIsFree ? null : demands[scheduler].usable());
     if (seat != null) {
       board.takeBack(seat, Move.NOBODY);
     }
@@ -241,117 +226,6 @@ public final class Allocator {
     board.grant(scheduler, cpu, overshoot);
   }
 
-  /** The busy core that should go to a scheduler now, if any. */
-  private @Nullable Seat seatToRecallFor(int scheduler) {
-    Seat best = null;
-    for (int rival = 0; rival < demands.length; rival++) {
-      if (rival == scheduler
-          || board.busy[rival] <= demands[rival].min()
-          || !outranks(scheduler, rival)
-          || (best != null && !yieldsBefore(scheduler, rival, best.owner))) {
-        continue;
-      }
-      boolean atOnce = jumpsAhead(scheduler, rival);
-      Seat seat = seatOf(rival, scheduler, atOnce ? 0 : TURN_NANOS);
-      best = seat == null ? best : seat;
-    }
-    return best;
-  }
-
-  private boolean outranks(int scheduler, int rival) {
-    boolean poorer = wealth(scheduler, 0) < wealth(rival, 0);
-    return isOwedBy(scheduler, rival)
-        || (poorer && standings[scheduler].served() < standings[rival].served())
-        || jumpsAhead(scheduler, rival)
-        || isStarving(scheduler);
-  }
-
-  /** Whether a scheduler would be no richer than its rival even after taking a core from it. */
-  private boolean isOwedBy(int scheduler, int rival) {
-    return wealth(scheduler, 1) <= wealth(rival, -1);
-  }
-
-  private boolean jumpsAhead(int scheduler, int rival) {
-    return standings[scheduler].fresh()
-        && standings[scheduler].served() <= standings[rival].served()
-        && (!standings[rival].fresh() || isOwedBy(scheduler, rival));
-  }
-
-  private boolean yieldsBefore(int scheduler, int a, int b) {
-    boolean owedByA = isOwedBy(scheduler, a);
-    if (owedByA != isOwedBy(scheduler, b)) {
-      return owedByA;
-    }
-    return owedByA ? wealth(a, -1) > wealth(b, -1) : standings[a].served() > standings[b].served();
-  }
-
-  /** The rival's busy core that suits a scheduler best: on its node, and the latest gained. */
-  private @Nullable Seat seatOf(int rival, int scheduler, long leastAge) {
-    Demand demand = demands[scheduler];
-    int node = demand.node();
-    if (node < 0 && !demand.holdings().isEmpty()) {
-      node = board.machine.nodeOf[demand.holdings().get(0).cpu()];
-    }
-    Seat best = null;
-    for (int i = board.firstSeat[rival + 1] - 1; i >= board.firstSeat[rival]; i--) {
-      Seat seat = board.seats[i];
-      if (seat.is(State.BUSY) && seat.age >= leastAge && wouldHelp(seat, demand)) {
-        if (node < 0 || board.machine.nodeOf[seat.cpu] == node) {
-          return seat;
-        }
-        best = best == null ? seat : best;
-      }
-    }
-    return best;
-  }
-
-  /** Under a quota a core is only a count, so one on any node makes room on a free CPU. */
-  private boolean wouldHelp(Seat seat, Demand demand) {
-    boolean[] usable = demand.usable();
-    if (usable[seat.cpu]) {
-      return true;
-    }
-    for (int cpu = 0; cores < usable.length && cpu < usable.length; cpu++) {
-      if (usable[cpu] && board.runningOn[cpu] == 0) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  /** Whether minimums and unanswered recalls hold every core that could serve a scheduler. */
-  private boolean isShutOut(int scheduler) {
-    for (Seat seat : board.seats) {
-      boolean willMove =
-          seat.state == State.RECALLED
-              ? seat.age < GRACE_NANOS || board.overdueOn[seat.cpu] == 0
-              : seat.is(State.BUSY) && board.busy[seat.owner] > demands[seat.owner].min();
-      if (willMove && wouldHelp(seat, demands[scheduler])) {
-        return false;
-      }
-    }
-    for (Move move : board.moves) {
-      if (move.kind() == Move.Kind.OVERSHOOT) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  /** The last busy core, among the given CPUs, of whoever would be richest without it. */
-  private @Nullable Seat richestSeat(boolean @Nullable [] cpus) {
-    Seat best = null;
-    for (Seat seat : board.seats) {
-      if (seat.is(State.BUSY)
-          && board.busy[seat.owner] > demands[seat.owner].min()
-          && (cpus == null || cpus[seat.cpu])
-          && (best == null || wealth(seat.owner, -1) >= wealth(best.owner, -1))) {
-        best = seat;
-      }
-    }
-    return best;
-  }
-
   /** Recalls one of two busy holdings that share a CPU while another is unused. */
   private void spreadOut() {
     if (!board.moves.isEmpty() || board.totalRecalled > 0 || board.totalBusy > cores) {
@@ -367,16 +241,7 @@ public final class Allocator {
     }
   }
 
-  /** Busy cores for each unit of weight, after a change in their number. */
-  private double wealth(int scheduler, int change) {
-    return (double) (board.busy[scheduler] + change) / demands[scheduler].weight();
-  }
-
   private boolean isBelowMinimum(int scheduler) {
     return board.held[scheduler] < demands[scheduler].min();
-  }
-
-  private boolean isStarving(int scheduler) {
-    return standings[scheduler].waited() >= patience;
   }
 }

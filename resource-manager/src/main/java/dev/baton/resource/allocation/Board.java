@@ -13,7 +13,7 @@ final class Board {
     final int owner;
     final int index;
     final int cpu;
-    final long age;
+    long age;
     State state;
     boolean reclaimed;
 
@@ -103,6 +103,7 @@ final class Board {
       seat.reclaimed = true;
     } else {
       seat.state = State.RECALLED;
+      seat.age = 0;
       count(seat.owner, seat.cpu, State.RECALLED, 1);
     }
     Move.Kind kind = seat.reclaimed ? Move.Kind.RECLAIM : Move.Kind.RECALL;

@@ -10,6 +10,8 @@ import java.util.Map;
 
 /** A topology and a budget, flattened into arrays. A CPU's index does not depend on the budget. */
 public final class Machine {
+  private static final int CACHED_SETS = 1_024;
+
   final int[] nodeOf;
   final int[] coreOf;
   final boolean[] efficient;
@@ -24,6 +26,7 @@ public final class Machine {
   private final int[] nodeIds;
   private final boolean[] allowed;
   private final int[] allowedOnNode;
+  private final Map<IdSet, boolean[]> usableAmong = new HashMap<>();
 
   /** {@code rotation} is any number from 0 up that differs between processes. */
   public Machine(Topology topology, Budget budget, int rotation) {
@@ -85,16 +88,29 @@ public final class Machine {
   }
 
   /**
-   * Marks the allowed CPUs of the given nodes. If a cpuset has taken them all away, it marks every
-   * allowed CPU: accepted work must still run.
+   * Marks those of the given CPUs that are allowed. If a cpuset has taken them all away, it marks
+   * every allowed CPU: accepted work must still run. Equal sets give the same array. Not
+   * thread-safe.
    */
-  public boolean[] usableCpus(IdSet nodes) {
+  public boolean[] usableCpus(IdSet cpus) {
+    boolean[] usable = usableAmong.get(cpus);
+    if (usable == null) {
+      if (usableAmong.size() == CACHED_SETS) {
+        usableAmong.clear();
+      }
+      usable = markUsable(cpus);
+      usableAmong.put(cpus, usable);
+    }
+    return usable;
+  }
+
+  private boolean[] markUsable(IdSet cpus) {
     boolean[] usable = new boolean[allowed.length];
     boolean any = false;
     for (int cpu = 0; cpu < usable.length; cpu++) {
-      usable[cpu] = allowed[cpu] && nodes.contains(nodeIds[nodeOf[cpu]]);
+      usable[cpu] = allowed[cpu] && cpus.contains(cpuIds[cpu]);
       any |= usable[cpu];
     }
-    return any ? usable : allowed.clone();
+    return any ? usable : allowed;
   }
 }
