@@ -110,6 +110,7 @@ class AllocatorTest {
     }
   }
 
+  @SuppressWarnings("EnumOrdinal") // Any constant will do.
   private static List<Demand> demands(
       Random random, Machine machine, Topology topology, int schedulers) {
     int nodes = topology.nodes().size();
