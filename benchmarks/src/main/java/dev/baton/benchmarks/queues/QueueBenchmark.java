@@ -1,6 +1,8 @@
 package dev.baton.benchmarks.queues;
 
 import dev.baton.groups.fifo.ChoreQueue;
+import dev.baton.resource.Affinity;
+import dev.baton.resource.IdSet;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -31,7 +33,7 @@ import org.openjdk.jmh.annotations.Warmup;
 @Measurement(iterations = 3, time = 200, timeUnit = TimeUnit.MILLISECONDS)
 @Fork(
     value = 3,
-    jvmArgsAppend = {"-Xms1g", "-Xmx1g"})
+    jvmArgsAppend = {"-Xms1g", "-Xmx1g", "--enable-native-access=ALL-UNNAMED"})
 public class QueueBenchmark {
   private static final int ENDURANCE_CHORES = 10_000_000;
   private static final int HANDED_OVER_CHORES = 1_000_000;
@@ -56,6 +58,15 @@ public class QueueBenchmark {
     public int pairs;
 
     final ExecutorService pool = Executors.newCachedThreadPool();
+    final List<Integer> cpus = List.copyOf(Affinity.cpus());
+
+    /** Left alone, the kernel may keep a pair on one CPU for seconds, where they never contend. */
+    Callable<Integer> onCpu(int index, Callable<Integer> role) {
+      return () -> {
+        Affinity.setCpus(IdSet.of(cpus.get(index % cpus.size())));
+        return role.call();
+      };
+    }
 
     @TearDown
     public void stop() {
@@ -87,8 +98,9 @@ public class QueueBenchmark {
     AtomicInteger producing = new AtomicInteger(threads.pairs);
     List<Callable<Integer>> roles = new ArrayList<>();
     for (int i = 0; i < threads.pairs; i++) {
-      roles.add(() -> produce(chores, HANDED_OVER_CHORES / threads.pairs, producing));
-      roles.add(() -> consume(chores, producing));
+      roles.add(
+          threads.onCpu(i, () -> produce(chores, HANDED_OVER_CHORES / threads.pairs, producing)));
+      roles.add(threads.onCpu(i + threads.cpus.size() / 2, () -> consume(chores, producing)));
     }
     int taken = 0;
     for (Future<Integer> role : threads.pool.invokeAll(roles)) {
