@@ -136,6 +136,8 @@
             <!-- Linking an invokedynamic concatenation costs a cold JVM tens of milliseconds. -->
             <arg>-XDstringConcat=inline</arg>
           </compilerArgs>
+          <!-- Tests compile on the class path, where they can reach any module's internals. -->
+          <useModulePath>false</useModulePath>
         </configuration>
       </plugin>
       <plugin>

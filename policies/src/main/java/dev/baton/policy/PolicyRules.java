@@ -58,6 +58,9 @@ final class PolicyRules {
     if (!policy.nodes().isEmpty() && policy.nodes().get(0) < 0) {
       throw refusal("nodes", policy.nodes(), "node numbers of 0 or more");
     }
+    if (!policy.cpus().isEmpty() && policy.cpus().get(0) < 0) {
+      throw refusal("cpus", policy.cpus(), "CPU numbers of 0 or more");
+    }
     checkLimit("maxContexts", policy.maxContexts());
     checkLimit("maxInFlight", policy.maxInFlight());
     checkLimit("maxQueued", policy.maxQueued());

@@ -127,6 +127,11 @@ public final class SchedulerPolicy {
     return values.nodes;
   }
 
+  /** The only CPUs that the scheduler may use; empty for all. */
+  public List<Integer> cpus() {
+    return values.cpus;
+  }
+
   /** How workers are tied to CPUs. */
   public Binding binding() {
     return values.binding;
@@ -213,6 +218,7 @@ public final class SchedulerPolicy {
     private ChoreQueueKind choreQueue = ChoreQueueKind.SEGMENTED;
     private int localContextCacheSize = 8;
     private List<Integer> nodes = List.of();
+    private List<Integer> cpus = List.of();
     private Binding binding = Binding.AUTO;
     private long contextStackSize = 16L << 20;
     private int contextPriority = Thread.NORM_PRIORITY;
@@ -241,6 +247,7 @@ public final class SchedulerPolicy {
       choreQueue = other.choreQueue;
       localContextCacheSize = other.localContextCacheSize;
       nodes = other.nodes;
+      cpus = other.cpus;
       binding = other.binding;
       contextStackSize = other.contextStackSize;
       contextPriority = other.contextPriority;
@@ -311,8 +318,17 @@ public final class SchedulerPolicy {
     }
 
     public Builder nodes(int... nodes) {
-      this.nodes = Arrays.stream(nodes).distinct().sorted().boxed().toList();
+      this.nodes = ascending(nodes);
       return this;
+    }
+
+    public Builder cpus(int... cpus) {
+      this.cpus = ascending(cpus);
+      return this;
+    }
+
+    private static List<Integer> ascending(int[] ids) {
+      return Arrays.stream(ids).distinct().sorted().boxed().toList();
     }
 
     public Builder binding(Binding binding) {
