@@ -1,0 +1,55 @@
+package dev.baton;
+
+import dev.baton.Context.BlockingAction;
+import dev.baton.Context.BlockingCall;
+import dev.baton.internal.ExecutionContext;
+import dev.baton.internal.Failures;
+import dev.baton.internal.Scopes;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The running task's side of cancellation. A cancelled task gets a {@link
+ * java.util.concurrent.CancellationException} from {@link #check()}, from {@link TaskGroup#await},
+ * from {@link Parallel}'s algorithms and from Baton's waits, and nowhere else.
+ */
+public final class Cancellation {
+  private Cancellation() {}
+
+  /**
+   * Whether the running task is cancelled. Cheap enough for every turn of a long loop, where it
+   * also lets the task give a recalled core back.
+   */
+  public static boolean isRequested() {
+    return ExecutionContext.current().checkpoint();
+  }
+
+  /** Throws if {@link #isRequested()}. */
+  public static void check() {
+    if (isRequested()) {
+      throw Failures.cancelled();
+    }
+  }
+
+  /** Calls a body, such as clean-up, that the cancellation of enclosing groups does not reach. */
+  public static <T extends @Nullable Object, X extends Exception> T shielded(
+      BlockingCall<T, X> body) throws X {
+    return Scopes.shielded(body);
+  }
+
+  /** Like {@link #shielded}, without a result. */
+  public static <X extends Exception> void runShielded(BlockingAction<X> body) throws X {
+    shielded(body.asCall());
+  }
+
+  /** Calls a body whose waits, groups and parallel algorithms a token cancels. */
+  public static <T extends @Nullable Object, X extends Exception> T under(
+      CancellationToken token, BlockingCall<T, X> body) throws X {
+    return Scopes.under(token, body);
+  }
+
+  /** Like {@link #under}, without a result. */
+  public static <X extends Exception> void runUnder(CancellationToken token, BlockingAction<X> body)
+      throws X {
+    under(token, body.asCall());
+  }
+}

@@ -1,0 +1,88 @@
+package dev.baton;
+
+import dev.baton.internal.ExecutionContext;
+import dev.baton.internal.Failures;
+import dev.baton.internal.Host;
+import dev.baton.internal.Timers;
+import dev.baton.internal.Waits;
+import java.time.Duration;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+
+/** Cancels whatever was given its {@link CancellationToken}. */
+public final class CancellationSource implements AutoCloseable {
+  private final CancellationToken token = new CancellationToken();
+
+  /** Each undoes a link or a timer. */
+  private final Queue<Runnable> releases = new ConcurrentLinkedQueue<>();
+
+  public CancellationSource() {}
+
+  /** Returns a source that is also cancelled by any of the tokens, but never cancels them. */
+  public static CancellationSource linkedTo(CancellationToken... tokens) {
+    CancellationSource source = new CancellationSource();
+    for (CancellationToken input : tokens) {
+      source.keep(input.onCancel(source::cancel)::close);
+    }
+    return source;
+  }
+
+  public CancellationToken token() {
+    return token;
+  }
+
+  /** Cancels the token and runs all its callbacks. Throws the first of their exceptions, if any. */
+  public void cancel() {
+    Throwable first = null;
+    for (Runnable callback : token.markCancelled()) {
+      try {
+        callback.run();
+      } catch (Throwable failure) {
+        if (first == null) {
+          first = failure;
+        } else if (failure != first) {
+          first.addSuppressed(failure);
+        }
+      }
+    }
+    close();
+    if (first != null) {
+      throw Failures.unchecked(first);
+    }
+  }
+
+  /**
+   * Cancels after a delay, on the timer thread. A callback's exception then goes to the handler of
+   * the scheduler that is current now.
+   */
+  public void cancelAfter(Duration delay) {
+    Host host = ExecutionContext.current().currentHost();
+    Timers.Timer timer =
+        host.timers()
+            .start(
+                Waits.nanos(delay),
+                () -> {
+                  try {
+                    cancel();
+                  } catch (Throwable failure) {
+                    host.report(failure);
+                  }
+                });
+    keep(timer::stop);
+  }
+
+  private void keep(Runnable release) {
+    releases.add(release);
+    if (token.isCancelled()) {
+      close();
+    }
+  }
+
+  /** Drops the links and timers, so that a long-lived token does not keep this source alive. */
+  @Override
+  public void close() {
+    for (Runnable release = releases.poll(); release != null; release = releases.poll()) {
+      release.run();
+    }
+  }
+}

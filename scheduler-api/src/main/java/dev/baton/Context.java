@@ -1,0 +1,91 @@
+package dev.baton;
+
+import dev.baton.internal.ExecutionContext;
+import dev.baton.internal.Waits;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The stack that a task runs on. A context that waits through these methods gives its virtual
+ * processor to other work. All of them work on outside threads too.
+ */
+public interface Context {
+  /** Returns the caller's context, for another thread to unblock. It serves this chore only. */
+  static Context current() {
+    return ExecutionContext.current().token();
+  }
+
+  /**
+   * Waits for {@link #unblock()}, which may also come first.
+   *
+   * @throws java.util.concurrent.CancellationException if the task is cancelled meanwhile
+   */
+  static void block() throws InterruptedException {
+    ExecutionContext.current().token().block();
+  }
+
+  /** Lets other ready work run first. Ignores interrupts and cancellation. */
+  static void yieldNow() {
+    ExecutionContext.current().yieldNow();
+  }
+
+  /**
+   * Sleeps for at least the duration. Zero or less only yields.
+   *
+   * @throws java.util.concurrent.CancellationException if the task is cancelled meanwhile
+   */
+  static void sleep(Duration duration) throws InterruptedException {
+    Waits.throwIfInterrupted();
+    long nanos = Waits.nanos(duration);
+    if (nanos <= 0) {
+      yieldNow();
+    } else {
+      Waits.until(() -> false, List.of(), nanos);
+    }
+  }
+
+  /**
+   * Calls code that blocks, such as I/O, while other work has the virtual processor. Blocking that
+   * is not declared this way is noticed too, but milliseconds later. Interrupts reach the body.
+   */
+  static <T extends @Nullable Object, X extends Exception> T blocking(BlockingCall<T, X> body)
+      throws X {
+    return ExecutionContext.current().runBlocking(body);
+  }
+
+  /** Like {@link #blocking}, without a result. */
+  static <X extends Exception> void runBlocking(BlockingAction<X> body) throws X {
+    blocking(body.asCall());
+  }
+
+  /**
+   * Ends this context's {@link #block()}, or makes its next one return at once.
+   *
+   * @throws IllegalStateException if called by the context itself, or twice without a block
+   */
+  void unblock();
+
+  /** Whether the context is in {@link #block()} and has not been unblocked. */
+  boolean isBlocked();
+
+  /** A body with a result, whose exception type its caller gets back. */
+  @FunctionalInterface
+  interface BlockingCall<T extends @Nullable Object, X extends Exception> {
+    T call() throws X;
+  }
+
+  /** A body without a result, whose exception type its caller gets back. */
+  @FunctionalInterface
+  interface BlockingAction<X extends Exception> {
+    void run() throws X;
+
+    /** Returns this as a body whose result is null. */
+    default BlockingCall<@Nullable Void, X> asCall() {
+      return () -> {
+        run();
+        return null;
+      };
+    }
+  }
+}

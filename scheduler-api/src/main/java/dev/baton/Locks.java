@@ -1,0 +1,33 @@
+package dev.baton;
+
+import dev.baton.internal.LockQueue;
+import dev.baton.internal.QueuedLock;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReadWriteLock;
+
+/**
+ * Locks whose waiters give up their virtual processors. They are handed over in order of arrival.
+ *
+ * <p>A lock belongs to the task that took it, not to its thread, and is not reentrant: a child task
+ * that runs on its parent's stack can neither enter nor unlock it. A wait that could never end for
+ * that reason throws {@link IllegalStateException}. Any wait throws {@link
+ * java.util.concurrent.CancellationException} if its task is cancelled. Interrupts act as {@link
+ * Lock} says.
+ */
+public final class Locks {
+  private Locks() {}
+
+  /** Returns a new exclusive lock. Its conditions cooperate too. */
+  public static Lock newLock() {
+    return new QueuedLock(new LockQueue(), /* shared= */ false);
+  }
+
+  /** Returns a new read-write lock, which can be neither upgraded nor downgraded. */
+  public static ReadWriteLock newReadWriteLock() {
+    LockQueue queue = new LockQueue();
+    return new Pair(
+        new QueuedLock(queue, /* shared= */ true), new QueuedLock(queue, /* shared= */ false));
+  }
+
+  private record Pair(Lock readLock, Lock writeLock) implements ReadWriteLock {}
+}

@@ -1,0 +1,116 @@
+package dev.baton;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.baton.internal.ExecutionContext;
+import dev.baton.internal.Schedulers;
+import dev.baton.policy.SchedulerPolicy;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ExecutorService;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs tasks on the virtual processors that the resource manager grants it. All the schedulers of a
+ * process share one budget of cores, so making many does not oversubscribe the machine.
+ */
+public interface Scheduler extends ExecutorService, AutoCloseable {
+  /**
+   * Creates a scheduler. It starts no thread until it has work.
+   *
+   * @throws IllegalArgumentException if the policy names a node that the process cannot use
+   * @throws IllegalStateException if its kind or its explicit binding cannot be had
+   */
+  static Scheduler create(SchedulerPolicy policy) {
+    return Schedulers.create(requireNonNull(policy, "policy"));
+  }
+
+  /**
+   * Returns the scheduler that this thread last attached; otherwise the one that runs this task;
+   * otherwise the default scheduler, which is created on first use and again if it is closed.
+   */
+  static Scheduler current() {
+    return ExecutionContext.current().currentHost();
+  }
+
+  /**
+   * Sets the policy that the default scheduler will be created with.
+   *
+   * @throws IllegalStateException if the default scheduler exists and is open
+   */
+  static void setDefaultPolicy(SchedulerPolicy policy) {
+    Schedulers.setDefaultPolicy(requireNonNull(policy, "policy"));
+  }
+
+  /** The policy that the scheduler was created with. */
+  SchedulerPolicy policy();
+
+  /** Makes this the calling thread's current scheduler until the result is closed. Nests. */
+  Attachment attach();
+
+  /**
+   * Runs a task here and waits for its result. It throws, and treats an interrupt, as {@link
+   * TaskGroup#await} does. One of this scheduler's own tasks simply calls it.
+   */
+  <T extends @Nullable Object> T invoke(Callable<T> task);
+
+  /** Creates a schedule group that may run anywhere. */
+  default ScheduleGroup createGroup(String name) {
+    return createGroup(name, Location.anywhere());
+  }
+
+  /**
+   * Creates a schedule group.
+   *
+   * @throws IllegalArgumentException if the scheduler cannot use that node
+   */
+  ScheduleGroup createGroup(String name, Location location);
+
+  /** How many tasks the scheduler could run at once now, if no other wanted the cores. */
+  int virtualProcessorCount();
+
+  /**
+   * Changes the minimum and maximum concurrency. Workers beyond a lower maximum stop at their next
+   * fork, join, loop chunk or chore boundary.
+   *
+   * @throws IllegalArgumentException if a policy could not hold these values
+   */
+  void setConcurrencyLimits(int minimum, int maximum);
+
+  /** Changes the weight. */
+  void setWeight(int weight);
+
+  SchedulerMetrics metrics();
+
+  /** Completes when the scheduler has shut down and its last task has ended. */
+  CompletionStage<Void> termination();
+
+  /**
+   * Shuts down, cancels every task group and interrupts running tasks.
+   *
+   * @return the submitted tasks that never started; those that are Baton's futures are cancelled
+   */
+  @Override
+  List<Runnable> shutdownNow();
+
+  /**
+   * Shuts down and waits for accepted work to finish. One of the scheduler's own tasks does not
+   * wait. An interrupt turns this into {@link #shutdownNow()}, keeps waiting, and keeps the flag.
+   *
+   * @throws CloseTimeoutException if the policy's close timeout passes first
+   */
+  @Override
+  void close();
+
+  /** A scheduler's attachment to a thread. */
+  interface Attachment extends AutoCloseable {
+    /**
+     * Detaches.
+     *
+     * @throws IllegalStateException on another thread, or before an inner attachment is closed
+     */
+    @Override
+    void close();
+  }
+}

@@ -1,0 +1,81 @@
+package dev.baton;
+
+import dev.baton.internal.CancellationTree;
+import dev.baton.internal.ExecutionContext;
+import dev.baton.internal.ForkGroup;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tasks that are awaited and cancelled together.
+ *
+ * <p>Any thread may use a group, and its own tasks may add more. A group opened inside a task is
+ * nested in that task's group, and is cancelled with it. After {@code await} a group is as new.
+ */
+public interface TaskGroup extends AutoCloseable {
+  /** How a group ended, if no task failed. */
+  enum Status {
+    COMPLETED,
+    CANCELLED
+  }
+
+  /** Opens a group on {@link Scheduler#current()}. */
+  static TaskGroup open() {
+    return ForkGroup.open(ExecutionContext.current());
+  }
+
+  /** Opens a group that a token cancels for good. */
+  static TaskGroup open(CancellationToken token) {
+    return CancellationTree.follow(ForkGroup.open(ExecutionContext.current()), token);
+  }
+
+  /**
+   * Queues a task with a result.
+   *
+   * @throws IllegalStateException if the group is closed
+   * @throws java.util.concurrent.RejectedExecutionException if the scheduler has shut down and the
+   *     caller is not one of its tasks
+   */
+  <T extends @Nullable Object> Task<T> fork(Callable<T> body);
+
+  /** Queues a task without a result, as {@link #fork} does. */
+  void run(Action body);
+
+  /**
+   * Waits until every task has finished or been dropped. Meanwhile a worker runs tasks of this
+   * group and of groups nested in it, and no others.
+   *
+   * <p>The first exception of a task cancels the group and is thrown here, a checked one inside a
+   * {@link java.util.concurrent.CompletionException}, with later ones suppressed. An interrupt
+   * cancels the group; the wait still lasts until running tasks have stopped, and keeps the flag.
+   *
+   * @throws java.util.concurrent.CancellationException if the group was cancelled
+   * @throws IllegalStateException if called by one of the group's own tasks
+   */
+  void await();
+
+  /** Like {@link #await}, but returns a cancellation instead of throwing it. */
+  Status awaitStatus();
+
+  /**
+   * Drops the tasks that have not started, here and in nested groups, and ends the cooperative
+   * waits of those that have. Running code is not interrupted: see {@link Cancellation#check()}.
+   */
+  void cancel();
+
+  /** Cancels the group after a delay, unless its {@code await} has returned by then. */
+  void cancelAfter(Duration delay);
+
+  /** Whether this group, or one that it is nested in, is cancelled. */
+  boolean isCancelled();
+
+  /**
+   * Closes the group, and never leaves a task running.
+   *
+   * @throws IllegalStateException if tasks were not awaited; they have been cancelled and waited
+   *     for, and the cause is the first exception among them
+   */
+  @Override
+  void close();
+}

@@ -1,0 +1,62 @@
+package dev.baton.internal;
+
+import dev.baton.CancellationToken;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One group's place in the {@link CancellationTree}. */
+final class CancellationNode {
+  /** Waits to end when the group is cancelled. */
+  final WaitList waiters = new WaitList();
+
+  /** Whether ancestors' cancellation stops here. Set before the group is used. */
+  boolean shielded;
+
+  /** Whether the group only marks a stretch of its parent's task. Set before the group is used. */
+  boolean section;
+
+  /** The token that the group was opened with. Set before the group is used. */
+  @Nullable CancellationToken token;
+
+  CancellationToken.@Nullable Registration registration;
+
+  /** The epoch at which neither this group nor an ancestor was cancelled. */
+  volatile int clearAt = ExecutionContext.ALERT;
+
+  /** Whether the parent's node lists this group. */
+  volatile boolean linked;
+
+  private volatile boolean cancelled;
+  private @Nullable Set<ForkGroup> children;
+
+  boolean isCancelled() {
+    // A token's callbacks run one by one, and this group's turn may not have come yet.
+    return cancelled || (token != null && token.isCancelled());
+  }
+
+  /** Returns the linked children to cancel next. */
+  synchronized List<ForkGroup> markCancelled() {
+    cancelled = true;
+    return children == null ? List.of() : new ArrayList<>(children);
+  }
+
+  void reset() {
+    cancelled = false;
+  }
+
+  synchronized void addChild(ForkGroup child) {
+    if (children == null) {
+      children = new HashSet<>();
+    }
+    children.add(child);
+  }
+
+  synchronized void removeChild(ForkGroup child) {
+    if (children != null) {
+      children.remove(child);
+    }
+  }
+}

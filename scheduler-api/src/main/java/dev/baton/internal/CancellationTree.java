@@ -1,0 +1,145 @@
+package dev.baton.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.baton.CancellationToken;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a cancellation reaches nested groups, at no cost to those that are never cancelled.
+ *
+ * <p>Groups point only to their parents. Running tasks find out for themselves: every cancellation
+ * moves a global epoch, and a context that sees it move walks up from its own group. Sleeping tasks
+ * cannot, so a task that sleeps first links its groups downwards, and is woken along those links.
+ */
+public final class CancellationTree {
+  private static final AtomicInteger EPOCH = new AtomicInteger();
+
+  private CancellationTree() {}
+
+  static int epoch() {
+    return EPOCH.get();
+  }
+
+  /** Makes every context look again. Set the flag first, or they may look too early. */
+  public static void advanceEpoch() {
+    EPOCH.addAndGet(2);
+  }
+
+  static void cancel(ForkGroup group) {
+    StackHeadroom.require();
+    markAndWake(group);
+    advanceEpoch();
+  }
+
+  private static void markAndWake(ForkGroup root) {
+    Deque<ForkGroup> pending = new ArrayDeque<>();
+    for (ForkGroup group = root; group != null; group = pending.poll()) {
+      CancellationNode node = group.ledger().cancellation;
+      for (ForkGroup child : node.markCancelled()) {
+        pending.add(child);
+      }
+      node.waiters.wakeAll(Waiter.Outcome.CANCELLED);
+    }
+  }
+
+  static boolean isCancelled(ForkGroup group) {
+    return isCancelled(group, group.host());
+  }
+
+  /** Whether a task of the given group, or of none, is cancelled on the given scheduler. */
+  static boolean isCancelled(@Nullable ForkGroup scope, @Nullable Host host) {
+    int epoch = epoch();
+    ForkGroup group = scope;
+    for (; group != null; group = group.parent) {
+      GroupLedger ledger = group.ledger;
+      if (ledger == null) {
+        continue;
+      }
+      CancellationNode node = ledger.cancellation;
+      if (node.isCancelled() || (ledger.host != null && ledger.host.isStopping())) {
+        return markUpTo(scope, group);
+      }
+      if (node.shielded || node.clearAt == epoch) {
+        break;
+      }
+    }
+    if (group == null && host != null && host.isStopping()) {
+      return markUpTo(scope, null);
+    }
+    GroupLedger own = scope == null ? null : scope.ledger;
+    if (own != null && group != scope) {
+      own.cancellation.clearAt = epoch;
+    }
+    return false;
+  }
+
+  /** Marks the groups on the way, so that their awaits report it and later walks are short. */
+  private static boolean markUpTo(@Nullable ForkGroup scope, @Nullable ForkGroup cancelled) {
+    if (scope != cancelled) {
+      StackHeadroom.require();
+    }
+    for (ForkGroup group = scope; group != null && group != cancelled; group = group.parent) {
+      markAndWake(group);
+    }
+    return true;
+  }
+
+  /** Arranges for a waiter to be woken when its group is cancelled, or wakes it now. */
+  static void watch(ForkGroup scope, Waiter waiter) {
+    scope.ledger().cancellation.waiters.add(waiter);
+    for (ForkGroup group = scope; group.parent != null; group = group.parent) {
+      CancellationNode node = group.ledger().cancellation;
+      if (node.linked || node.shielded) {
+        break;
+      }
+      group.parent.ledger().cancellation.addChild(group);
+      node.linked = true;
+    }
+    // Pairs with markAndWake(), which marks and then follows links: it finds this waiter, or this
+    // finds its mark.
+    if (isCancelledUncached(scope)) {
+      waiter.wake(Waiter.Outcome.CANCELLED);
+    }
+  }
+
+  /** Ignores clearAt, which is out of date between a mark and the epoch's move. */
+  private static boolean isCancelledUncached(ForkGroup scope) {
+    for (ForkGroup group = scope; group != null; group = group.parent) {
+      CancellationNode node = group.ledger().cancellation;
+      if (node.isCancelled()) {
+        return markUpTo(scope, group);
+      }
+      if (node.shielded) {
+        break;
+      }
+    }
+    return false;
+  }
+
+  static void unwatch(ForkGroup scope, Waiter waiter) {
+    scope.ledger().cancellation.waiters.remove(waiter);
+  }
+
+  /** Makes a token cancel a group that nothing has used yet. */
+  public static ForkGroup follow(ForkGroup group, CancellationToken token) {
+    CancellationNode node = group.ledger().cancellation;
+    node.token = requireNonNull(token, "token");
+    node.registration = token.onCancel(group::cancel);
+    return group;
+  }
+
+  /** Lets go of a closed group. */
+  static void unlink(ForkGroup group) {
+    CancellationNode node = group.ledger().cancellation;
+    if (node.linked && group.parent != null) {
+      group.parent.ledger().cancellation.removeChild(group);
+    }
+    if (node.registration != null) {
+      node.registration.close();
+    }
+  }
+}

@@ -1,0 +1,315 @@
+package dev.baton.internal;
+
+import dev.baton.Context;
+import dev.baton.policy.Propagator;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A stack that can fork and wait: a scheduler's worker, or an outside thread. This class holds what
+ * the fork fast path touches; the abstract methods are its slow paths.
+ *
+ * <p>Only the context's own thread uses it, except where a member says otherwise.
+ */
+public abstract class ExecutionContext extends Padded {
+  /** Never equal to an epoch, which is even. */
+  static final int ALERT = 1;
+
+  private static final ThreadLocal<ExecutionContext> OUTSIDE =
+      new ThreadLocal<>() {
+        @Override
+        protected ExecutionContext initialValue() {
+          return new OutsideContext(new Parker(Thread.currentThread()));
+        }
+      };
+
+  protected final Thread thread;
+
+  /** The scheduler that this context works for; null on an outside thread. */
+  final @Nullable Host home;
+
+  final SearcherCount searchers;
+  final @Nullable Propagator<?> propagator;
+
+  /**
+   * The one word that forks, joins and loop chunks read. While it equals the cancellation epoch,
+   * the context holds a virtual processor that is not recalled, its task is not cancelled, and new
+   * groups run here. Any thread may {@link #alert} it.
+   */
+  volatile int attention = ALERT;
+
+  WorkStealingQueue queue = new WorkStealingQueue();
+  Cursor cursor = new Cursor(null);
+
+  /** Whether tasks forked now must go through a scheduler's FIFO, and none may run here. */
+  boolean away;
+
+  /** Groups whose waiters this context could not wake for lack of stack. */
+  @Nullable GroupLedger owed;
+
+  private @Nullable AttachmentFrame attachment;
+  private boolean blocking;
+  private @Nullable BlockToken token;
+
+  /**
+   * Holds the group whose task is running. It is replaced along with the queue's array, so that it
+   * stays young and the stores around every task skip the collector's barrier.
+   */
+  static final class Cursor {
+    @Nullable ForkGroup scope;
+
+    Cursor(@Nullable ForkGroup scope) {
+      this.scope = scope;
+    }
+  }
+
+  protected ExecutionContext(Thread thread, @Nullable Host home, SearcherCount searchers) {
+    this.thread = thread;
+    this.home = home;
+    this.searchers = searchers;
+    this.propagator = home == null ? null : home.policy().propagator().orElse(null);
+    this.away = home == null;
+  }
+
+  public static ExecutionContext current() {
+    return Thread.currentThread() instanceof ContextThread worker ? worker.context : OUTSIDE.get();
+  }
+
+  /** Makes a guest, or its outside context again, the calling thread's context. */
+  static void setCurrent(ExecutionContext context) {
+    OUTSIDE.set(context);
+  }
+
+  // What a scheduler provides.
+
+  /** Makes the work-stealing queue visible to thieves, before a push. */
+  protected abstract void listQueue();
+
+  /** Wakes a searcher for a chore just pushed. */
+  protected abstract void signalWork();
+
+  /** Steals a chore of the group or its descendants from another context. */
+  protected abstract @Nullable StealableChore<?> stealWithin(ForkGroup group);
+
+  /**
+   * Gives back a recalled virtual processor or replaces a revoked one, waiting if need be.
+   *
+   * @return whether the context now holds one free of any claim
+   */
+  protected abstract boolean repay();
+
+  /** How long a wait that begins now should spin before it sleeps. */
+  protected abstract long patienceNanos();
+
+  /** Passes the virtual processor on and sleeps, if the waiter commits, until it is resumed. */
+  protected abstract void suspend(Waiter waiter, long timeoutNanos);
+
+  /** Makes the suspended context runnable. Called by any thread, once for each suspension. */
+  protected abstract void resume();
+
+  /** Passes the virtual processor on, for a blocking section. */
+  protected abstract void stepAside();
+
+  /** Lets other ready work run first. */
+  public abstract void yieldNow();
+
+  /** Ends a guest's stay. */
+  protected abstract void leave();
+
+  // Attention.
+
+  public final boolean isCalm() {
+    return attention == CancellationTree.epoch();
+  }
+
+  /** Sends the next fork, join or loop chunk through {@link #attend}. Set the reason first. */
+  public final void alert() {
+    attention = ALERT;
+  }
+
+  /** Answers a recall if there is one, and returns whether the running task is cancelled. */
+  public final boolean checkpoint() {
+    return !isCalm() && attend();
+  }
+
+  private boolean attend() {
+    boolean calm = false;
+    try {
+      // Cleared before the reasons are read, as alert() is set after its reason is written, so an
+      // alert that this store overwrites is not lost.
+      attention = CancellationTree.epoch();
+      wakeOwedWaiters();
+      boolean seated = blocking || repay();
+      boolean cancelled = isCancelled();
+      calm = seated && !cancelled && !away;
+      return cancelled;
+    } finally {
+      if (!calm) {
+        attention = ALERT;
+      }
+    }
+  }
+
+  /** Whether the running task is cancelled. Never gives up the virtual processor. */
+  public final boolean isCancelled() {
+    return CancellationTree.isCancelled(cursor.scope, home);
+  }
+
+  private void wakeOwedWaiters() {
+    for (GroupLedger ledger = owed; ledger != null; ledger = owed) {
+      StackHeadroom.require();
+      owed = ledger.nextOwed;
+      ledger.nextOwed = null;
+      ledger.afterInlineTask();
+    }
+  }
+
+  // Scopes and forks.
+
+  /** Makes a group the running task's, and returns the one before for {@link #exit}. */
+  final @Nullable ForkGroup enter(ForkGroup scope) {
+    ForkGroup outer = cursor.scope;
+    cursor.scope = scope;
+    return outer;
+  }
+
+  final void exit(@Nullable ForkGroup outer, int attentionOnEntry) {
+    cursor.scope = outer;
+    if (attention != attentionOnEntry) {
+      attention = ALERT; // What was checked meanwhile was checked for the inner scope only.
+    }
+  }
+
+  final void renewQueue() {
+    listQueue();
+    cursor = new Cursor(cursor.scope);
+    queue.renew();
+  }
+
+  /** Pushes a chore that its group has already counted. The caller has checked the headroom. */
+  final void push(StealableChore<?> chore) {
+    if (queue.isSpent()) {
+      renewQueue();
+    }
+    queue.push(chore);
+    if (searchers.isZero()) {
+      signalWork();
+    }
+  }
+
+  public final WorkStealingQueue queue() {
+    return queue;
+  }
+
+  public final void replaceQueue(WorkStealingQueue fresh) {
+    queue = fresh;
+  }
+
+  // Which scheduler is current.
+
+  /** The scheduler that new task groups use. */
+  public final Host currentHost() {
+    if (attachment != null) {
+      return attachment.host;
+    }
+    return home != null ? home : Schedulers.defaultScheduler();
+  }
+
+  public final @Nullable Host home() {
+    return home;
+  }
+
+  /** Whether the scheduler's tasks may run on this stack now. */
+  public final boolean runsTasksOf(Host host) {
+    return home == host && !away;
+  }
+
+  final @Nullable AttachmentFrame attachment() {
+    return attachment;
+  }
+
+  final void setAttachment(@Nullable AttachmentFrame innermost) {
+    attachment = innermost;
+    updateAway();
+  }
+
+  private void updateAway() {
+    away = home == null || blocking || (attachment != null && attachment.host != home);
+    attention = ALERT;
+  }
+
+  // Blocking.
+
+  protected final boolean isBlocking() {
+    return blocking;
+  }
+
+  /** Runs a body that needs a virtual processor, even from within a blocking section. */
+  final <T extends @Nullable Object, X extends Exception> T runAtHome(
+      Context.BlockingCall<T, X> body) throws X {
+    boolean wasBlocking = blocking;
+    AttachmentFrame attached = attachment;
+    try {
+      blocking = false;
+      setAttachment(null);
+      checkpoint();
+      return body.call();
+    } finally {
+      blocking = wasBlocking;
+      setAttachment(attached);
+      if (wasBlocking) {
+        stepAside();
+      }
+    }
+  }
+
+  /** Runs a body without a virtual processor, and takes one again afterwards. */
+  public final <T extends @Nullable Object, X extends Exception> T runBlocking(
+      Context.BlockingCall<T, X> body) throws X {
+    if (blocking) {
+      return body.call();
+    }
+    StackHeadroom.require();
+    blocking = true;
+    try {
+      updateAway();
+      stepAside();
+      return body.call();
+    } finally {
+      blocking = false;
+      updateAway();
+      checkpoint();
+    }
+  }
+
+  /** The handle that {@link Context#current()} returns, which lasts as long as the chore. */
+  public final BlockToken token() {
+    if (token == null) {
+      token = new BlockToken(thread);
+    }
+    return token;
+  }
+
+  /** Wraps a body so that it runs with this thread's state, if the policy asks for that. */
+  final <T extends @Nullable Object> Callable<T> propagating(Callable<T> body) {
+    return propagator == null ? body : Propagation.capture(propagator).around(body);
+  }
+
+  /** Clears whatever a finished chore left behind, so that the next one starts clean. */
+  public final void tidyAfterChore() {
+    if (token != null || owed != null || attachment != null) {
+      tidy();
+    }
+  }
+
+  private void tidy() {
+    token = null;
+    wakeOwedWaiters();
+    if (attachment != null && home != null) {
+      String name = attachment.host.policy().name();
+      setAttachment(null);
+      home.report(
+          new IllegalStateException("A task ended with scheduler " + name + " still attached"));
+    }
+  }
+}

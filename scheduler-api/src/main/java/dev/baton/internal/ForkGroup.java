@@ -1,0 +1,233 @@
+package dev.baton.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.baton.Action;
+import dev.baton.Task;
+import dev.baton.TaskGroup;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A task group's fast path: the context that opened it forks tasks and runs them itself, with no
+ * atomic update. A steal, a failure, a cancellation or another thread gives the group a {@link
+ * GroupLedger}, and from then on its waits go through {@link GroupWait}.
+ *
+ * <p>A stack overflow can strike at any call, so there is no unguarded call between counting a task
+ * and queuing it, or between claiming a task and counting it finished.
+ */
+public final class ForkGroup implements TaskGroup {
+  private static final AtomicReferenceFieldUpdater<ForkGroup, GroupLedger> LEDGER =
+      AtomicReferenceFieldUpdater.newUpdater(ForkGroup.class, GroupLedger.class, "ledger");
+
+  /** Null if the group was opened away from its scheduler; it then has a ledger from the start. */
+  private final @Nullable ExecutionContext opener;
+
+  /** The group of the task that opened this one. */
+  final @Nullable ForkGroup parent;
+
+  // Written by the opener alone. Other threads' counts are in the ledger.
+  int forked;
+  volatile int finished;
+
+  /** What a task threw in the fast path, until the ledger has it. Published by finished. */
+  @Nullable Throwable unreported;
+
+  boolean closed;
+  volatile @Nullable GroupLedger ledger;
+
+  private ForkGroup(@Nullable ExecutionContext opener, @Nullable ForkGroup parent) {
+    this.opener = opener;
+    this.parent = parent;
+  }
+
+  public static ForkGroup open(ExecutionContext context) {
+    return context.away
+        ? openAway(context.cursor.scope, context.currentHost())
+        : new ForkGroup(context, context.cursor.scope);
+  }
+
+  /** Opens a group that has no fast path. A null host suits one that never gets a task. */
+  static ForkGroup openAway(@Nullable ForkGroup parent, @Nullable Host host) {
+    ForkGroup group = new ForkGroup(null, parent);
+    group.ledger = new GroupLedger(group, host);
+    return group;
+  }
+
+  @Override
+  public <T extends @Nullable Object> Task<T> fork(Callable<T> body) {
+    requireNonNull(body, "body");
+    ExecutionContext context = opener;
+    if (context == null
+        || context.thread != Thread.currentThread()
+        || closed
+        || !context.isCalm()) {
+      return forkSlowly(body);
+    }
+    return forkAsOpener(context, body);
+  }
+
+  private <T extends @Nullable Object> Task<T> forkAsOpener(
+      ExecutionContext context, Callable<T> body) {
+    StealableChore<T> chore = new StealableChore<>(this, context.propagating(body));
+    WorkStealingQueue queue = context.queue;
+    if (queue.isSpent()) {
+      context.renewQueue();
+    }
+    forked++;
+    try {
+      queue.push(chore);
+    } catch (StackOverflowError overflow) {
+      forked--;
+      throw overflow;
+    }
+    if (context.searchers.isZero()) {
+      context.signalWork();
+    }
+    return chore;
+  }
+
+  private <T extends @Nullable Object> Task<T> forkSlowly(Callable<T> body) {
+    if (closed) {
+      throw new IllegalStateException("The task group is closed");
+    }
+    ExecutionContext context = ExecutionContext.current();
+    context.checkpoint();
+    return context == opener && !context.away
+        ? forkAsOpener(context, body)
+        : ledger().fork(context, body);
+  }
+
+  @Override
+  public void run(Action body) {
+    fork(StealableChore.callable(requireNonNull(body, "body")));
+  }
+
+  @Override
+  public void await() {
+    if (!finishInline() && GroupWait.await(this) == Status.CANCELLED) {
+      throw Failures.cancelled();
+    }
+  }
+
+  @Override
+  public Status awaitStatus() {
+    return finishInline() ? Status.COMPLETED : GroupWait.await(this);
+  }
+
+  /** Runs the group's tasks off the top of the opener's queue; true if that was all it took. */
+  private boolean finishInline() {
+    ExecutionContext context = opener;
+    if (context == null
+        || context.thread != Thread.currentThread()
+        || context.cursor.scope != parent) {
+      return false;
+    }
+    int done = finished;
+    int forkedOnEntry = forked;
+    if (ledger != null || unreported != null) {
+      return false;
+    }
+    while (done != forked) {
+      WorkStealingQueue queue = context.queue;
+      StealableChore<?> chore = queue.peek();
+      if (chore == null
+          || chore.group != this
+          || forked != forkedOnEntry // A group that feeds itself must let other work in.
+          || !context.isCalm()
+          || context.thread.isInterrupted()
+          || !queue.claimNewest()) {
+        return false;
+      }
+      context.cursor.scope = this;
+      try {
+        chore.call();
+      } catch (Throwable failure) {
+        chore.work = failure;
+        unreported = failure;
+      }
+      context.cursor.scope = parent;
+      // Pairs with a waiter on another thread, which installs the ledger and then reads finished:
+      // either it sees this count, or this sees its ledger and wakes it.
+      finished = ++done;
+      GroupLedger shared = ledger;
+      if (shared != null) {
+        try {
+          StackHeadroom.require();
+          shared.afterInlineTask();
+        } catch (StackOverflowError overflow) {
+          shared.nextOwed = context.owed;
+          context.owed = shared;
+          context.attention = ExecutionContext.ALERT;
+          throw overflow;
+        }
+        return false;
+      }
+      if (unreported != null) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Counts a task that ran outside the fast path. */
+  @SuppressWarnings("NonAtomicVolatileUpdate") // The opener is the only writer.
+  void countFinished(ExecutionContext context) {
+    GroupLedger shared = ledger();
+    shared.markUnawaited();
+    if (context == opener) {
+      finished++;
+      shared.wakeWaitersIfDone();
+    } else {
+      shared.countFinished();
+    }
+  }
+
+  @Override
+  public void cancel() {
+    CancellationTree.cancel(this);
+  }
+
+  @Override
+  public void cancelAfter(Duration delay) {
+    ledger().setDeadline(Waits.nanos(delay));
+  }
+
+  @Override
+  public boolean isCancelled() {
+    return CancellationTree.isCancelled(this);
+  }
+
+  @Override
+  public void close() {
+    if (forked != finished || ledger != null || unreported != null) {
+      GroupWait.close(this);
+    }
+    closed = true;
+  }
+
+  boolean isWithin(ForkGroup ancestor) {
+    for (ForkGroup group = this; group != null; group = group.parent) {
+      if (group == ancestor) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  @Nullable Host host() {
+    return opener != null ? opener.home : ledger().host;
+  }
+
+  /** Returns the ledger, making it if there is none. */
+  GroupLedger ledger() {
+    GroupLedger shared = ledger;
+    if (shared != null) {
+      return shared;
+    }
+    LEDGER.compareAndSet(this, null, new GroupLedger(this, host()));
+    return requireNonNull(ledger);
+  }
+}

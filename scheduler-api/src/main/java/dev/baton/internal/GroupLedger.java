@@ -1,0 +1,245 @@
+package dev.baton.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.baton.Task;
+import java.util.Queue;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** What a task group needs once more than its opener is involved: counts, outcome and waiters. */
+final class GroupLedger {
+  final ForkGroup group;
+  final @Nullable Host host;
+  final CancellationNode cancellation = new CancellationNode();
+  final WaitList waiters = new WaitList();
+
+  /** The next in {@link ExecutionContext#owed}. */
+  @Nullable GroupLedger nextOwed;
+
+  private final AtomicInteger forked = new AtomicInteger();
+  private final AtomicInteger finished = new AtomicInteger();
+  private volatile boolean unawaited;
+  private volatile Round round = new Round();
+  private volatile @Nullable Queue<PostedChore> posted;
+  private Timers.@Nullable Timer deadline;
+
+  /** The tasks between one await and the next. Every waiter of a round gets its outcome. */
+  static final class Round {
+    // Guarded by the ledger until ended is set.
+    @Nullable Throwable failure;
+    boolean cancelled;
+    volatile boolean ended;
+  }
+
+  GroupLedger(ForkGroup group, @Nullable Host host) {
+    this.group = group;
+    this.host = host;
+  }
+
+  Host host() {
+    return requireNonNull(host);
+  }
+
+  /** Forks for anyone but the opener at home. */
+  <T extends @Nullable Object> Task<T> fork(ExecutionContext context, Callable<T> body) {
+    if (!context.runsTasksOf(host())) {
+      return post(body, host()::post);
+    }
+    StealableChore<T> chore = new StealableChore<>(group, context.propagating(body));
+    if (context.queue.isSpent()) {
+      context.renewQueue();
+    }
+    forked.incrementAndGet();
+    try {
+      context.queue.push(chore);
+    } catch (StackOverflowError overflow) {
+      forked.decrementAndGet(); // As deep as the increment, which had room.
+      throw overflow;
+    }
+    if (context.searchers.isZero()) {
+      context.signalWork();
+    }
+    return chore;
+  }
+
+  /** Forks through one of the scheduler's FIFOs. */
+  <T extends @Nullable Object> Task<T> post(Callable<T> body, Executor scheduler) {
+    StackHeadroom.require();
+
+    StealableChore<T> chore =
+        new StealableChore<>(group, Propagation.around(host().policy(), body));
+    PostedChore ticket = new PostedChore(chore);
+    Queue<PostedChore> tickets = postedChores();
+    forked.incrementAndGet();
+    try {
+      tickets.add(ticket);
+      scheduler.execute(ticket);
+    } catch (RuntimeException | Error refusal) {
+      if (ticket.claim() != null) {
+        countFinished();
+        throw refusal;
+      }
+    }
+    if (CancellationTree.isCancelled(group)) {
+      ticket.abandon(); // A waiter may already have dropped the others and gone back to sleep.
+    }
+    return chore;
+  }
+
+  private synchronized Queue<PostedChore> postedChores() {
+    Queue<PostedChore> tickets = posted;
+    if (tickets == null) {
+      tickets = new ConcurrentLinkedQueue<>();
+      posted = tickets;
+    }
+    return tickets;
+  }
+
+  /** Claims a task that is waiting in a FIFO, so that a waiter can run or drop it. */
+  @Nullable StealableChore<?> claimPosted() {
+    Queue<PostedChore> tickets = posted;
+    if (tickets != null) {
+      for (PostedChore ticket = tickets.poll(); ticket != null; ticket = tickets.poll()) {
+        StealableChore<?> chore = ticket.claim();
+        if (chore != null) {
+          return chore;
+        }
+      }
+    }
+    return null;
+  }
+
+  /** Forgets tickets that have been used, so that a group that is never awaited does not grow. */
+  void prunePosted() {
+    Queue<PostedChore> tickets = requireNonNull(posted);
+    for (PostedChore first = tickets.peek();
+        first != null && first.isClaimed();
+        first = tickets.peek()) {
+      tickets.remove(first);
+    }
+  }
+
+  /** Changes whenever a task is forked. */
+  int forkCount() {
+    return forked.get() + group.forked;
+  }
+
+  /**
+   * Whether every task has finished. The counts only grow, and the finished ones are read first: a
+   * task's fork, and those that it made, come before its finish, so equal sums miss no task.
+   */
+  boolean isDone() {
+    int done = group.finished + finished.get();
+    return done == forkCount();
+  }
+
+  void markUnawaited() {
+    if (!unawaited) {
+      unawaited = true;
+    }
+  }
+
+  boolean hasUnawaitedTasks() {
+    return !isDone() || unawaited || group.unreported != null;
+  }
+
+  void countFinished() {
+    finished.incrementAndGet();
+    wakeWaitersIfDone();
+  }
+
+  /** Follows a count. A waiter enlists and then reads the counts, so one sees the other. */
+  void wakeWaitersIfDone() {
+    if (!waiters.isEmpty() && isDone()) {
+      waiters.wakeAll();
+    }
+  }
+
+  /** Does what the opener's fast path leaves out. */
+  void afterInlineTask() {
+    collectInlineFailure();
+    wakeWaitersIfDone();
+  }
+
+  void collectInlineFailure() {
+    if (group.unreported != null) {
+      synchronized (this) {
+        Throwable failure = group.unreported;
+        if (failure != null) {
+          markUnawaited();
+          fail(failure);
+          group.unreported = null;
+        }
+      }
+    }
+  }
+
+  /** Records what a task threw, and cancels the group. */
+  synchronized void fail(Throwable failure) {
+    if (failure instanceof CancellationException && CancellationTree.isCancelled(group)) {
+      return; // That is how a task obeys a cancellation.
+    }
+    Round current = round;
+    if (current.failure == null) {
+      current.failure = failure;
+    } else {
+      Failures.suppress(current.failure, failure, host());
+    }
+    CancellationTree.cancel(group);
+  }
+
+  Round round() {
+    return round;
+  }
+
+  /** Ends a round if all its tasks have finished, which makes the group ready for reuse. */
+  boolean tryEnd(Round awaited) {
+    if (!awaited.ended && isDone()) {
+      end(awaited);
+    }
+    return awaited.ended;
+  }
+
+  private synchronized void end(Round awaited) {
+    if (awaited.ended || !isDone()) {
+      return;
+    }
+    collectInlineFailure();
+    awaited.cancelled = CancellationTree.isCancelled(group);
+    stopDeadline();
+    cancellation.reset();
+    unawaited = false;
+    round = new Round();
+    awaited.ended = true;
+    waiters.wakeAll(); // One may have missed the end, if a new task was forked at once.
+  }
+
+  synchronized void setDeadline(long delayNanos) {
+    StackHeadroom.require();
+    stopDeadline();
+    Round timed = round;
+    if (delayNanos <= 0) {
+      expire(timed);
+    } else {
+      deadline = host().timers().start(delayNanos, () -> expire(timed));
+    }
+  }
+
+  private synchronized void expire(Round timed) {
+    if (!timed.ended) {
+      CancellationTree.cancel(group);
+    }
+  }
+
+  synchronized void stopDeadline() {
+    if (deadline != null) {
+      deadline.stop();
+      deadline = null;
+    }
+  }
+}

@@ -1,0 +1,165 @@
+package dev.baton.internal;
+
+import dev.baton.TaskGroup.Status;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One wait for a task group, off the fast path. It runs the tasks of that group and its descendants
+ * and no others; with none at hand it passes its virtual processor on.
+ */
+final class GroupWait {
+  /** How long a group that keeps adding tasks to itself may keep other ready work waiting. */
+  private static final long SLICE_NANOS = 20_000_000;
+
+  private final ExecutionContext context = ExecutionContext.current();
+  private final ForkGroup group;
+  private final GroupLedger ledger;
+  private final GroupLedger.Round round;
+  private int forksSeen;
+  private long sliceStart;
+  private boolean cancellationSeen;
+
+  private GroupWait(ForkGroup group) {
+    StackHeadroom.require();
+    ForkGroup scope = context.cursor.scope;
+    if (scope != null && scope != group.parent && scope.isWithin(group)) {
+      throw new IllegalStateException("A task cannot wait for its own task group");
+    }
+    this.group = group;
+    this.ledger = group.ledger();
+    this.round = ledger.round();
+    this.forksSeen = ledger.forkCount();
+  }
+
+  static Status await(ForkGroup group) {
+    GroupLedger.Round round = new GroupWait(group).finish();
+    if (round.failure != null) {
+      throw Failures.unchecked(round.failure);
+    }
+    return round.cancelled ? Status.CANCELLED : Status.COMPLETED;
+  }
+
+  static void close(ForkGroup group) {
+    if (group.closed) {
+      return;
+    }
+    GroupLedger ledger = group.ledger();
+    GroupLedger.Round abandoned = null;
+    if (ledger.hasUnawaitedTasks()) {
+      GroupWait wait = new GroupWait(group);
+      group.cancel();
+      abandoned = wait.finish();
+    }
+    group.closed = true;
+    ledger.stopDeadline();
+    CancellationTree.unlink(group);
+    if (abandoned != null) {
+      throw new IllegalStateException(
+          "The task group was closed without await, so its tasks were cancelled",
+          abandoned.failure);
+    }
+  }
+
+  private GroupLedger.Round finish() {
+    ledger.collectInlineFailure();
+    while (!ledger.tryEnd(round)) {
+      context.checkpoint();
+      if (context.thread.isInterrupted() && !ledger.cancellation.isCancelled()) {
+        group.cancel();
+      }
+      StealableChore<?> chore = nextChore();
+      if (chore == null) {
+        chore = spinForChore();
+      }
+      if (chore != null) {
+        chore.runOn(context);
+        shareIfFeeding();
+      } else if (!ledger.isDone()) {
+        sleep();
+      }
+    }
+    return round;
+  }
+
+  private @Nullable StealableChore<?> nextChore() {
+    if (!context.runsTasksOf(ledger.host())) {
+      cancellationSeen = CancellationTree.isCancelled(group);
+      return cancellationSeen ? ledger.claimPosted() : null; // To drop it, not to run it.
+    }
+    StealableChore<?> chore = context.queue.peek();
+    if (chore != null && chore.group.isWithin(group) && context.queue.claimNewest()) {
+      return chore;
+    }
+    chore = ledger.claimPosted();
+    return chore != null ? chore : unbury();
+  }
+
+  /** Brings the group's tasks to the top of the queue, if another group's were forked later. */
+  private @Nullable StealableChore<?> unbury() {
+    List<StealableChore<?>> taken = context.queue.popDownTo(group);
+    pushBack(taken, false);
+    pushBack(taken, true);
+    StealableChore<?> chore = context.queue.peek();
+    return chore != null && chore.group == group && context.queue.claimNewest() ? chore : null;
+  }
+
+  private void pushBack(List<StealableChore<?>> newestFirst, boolean awaited) {
+    for (int index = newestFirst.size() - 1; index >= 0; index--) {
+      StealableChore<?> chore = newestFirst.get(index);
+      if ((chore.group == group) == awaited) {
+        context.push(chore);
+      }
+    }
+  }
+
+  /** Helps the thieves for a while: that is far cheaper than sleeping and being woken. */
+  private @Nullable StealableChore<?> spinForChore() {
+    if (!context.runsTasksOf(ledger.host())) {
+      return null;
+    }
+    long patience = context.patienceNanos();
+    long start = System.nanoTime();
+    do {
+      StealableChore<?> chore = context.stealWithin(group);
+      if (chore != null) {
+        return chore;
+      }
+      Waits.pause();
+    } while (!ledger.isDone() && System.nanoTime() - start < patience);
+    return null;
+  }
+
+  private void shareIfFeeding() {
+    int forks = ledger.forkCount();
+    if (forks == forksSeen) {
+      return;
+    }
+    forksSeen = forks;
+    long now = System.nanoTime();
+    if (sliceStart == 0) {
+      sliceStart = now;
+    } else if (now - sliceStart > SLICE_NANOS) {
+      context.yieldNow();
+      sliceStart = 0;
+    }
+  }
+
+  private void sleep() {
+    // An interrupt that has already cancelled the group must not end every later sleep too.
+    Waiter waiter = new Waiter(context, /* interruptible= */ !context.thread.isInterrupted());
+    ledger.waiters.add(waiter);
+    try {
+      if (!round.ended && !ledger.isDone()) {
+        // Only a waiter that cannot run the group's posted tasks has anything to do on a cancel.
+        boolean dropsTasks = !cancellationSeen && !context.runsTasksOf(ledger.host());
+        if (waiter.await(Waits.FOREVER, dropsTasks ? group : null) == Waiter.Outcome.INTERRUPTED
+            || (context.thread.isInterrupted() && !ledger.isDone())) {
+          group.cancel();
+        }
+      }
+    } finally {
+      ledger.waiters.remove(waiter);
+    }
+  }
+}

@@ -1,0 +1,25 @@
+package dev.baton.internal;
+
+import java.util.concurrent.locks.LockSupport;
+
+/** Puts one thread to sleep. A seam, because a model checker cannot see a lost unpark. */
+public class Parker {
+  private final Thread thread;
+
+  public Parker(Thread thread) {
+    this.thread = thread;
+  }
+
+  /** May return early. {@link Waits#FOREVER} sets no timer. */
+  public void park(long nanos) {
+    if (nanos == Waits.FOREVER) {
+      LockSupport.park(this);
+    } else {
+      LockSupport.parkNanos(this, nanos);
+    }
+  }
+
+  public void unpark() {
+    LockSupport.unpark(thread);
+  }
+}

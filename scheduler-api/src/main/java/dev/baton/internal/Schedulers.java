@@ -1,0 +1,50 @@
+package dev.baton.internal;
+
+import dev.baton.policy.SchedulerPolicy;
+import java.util.ServiceLoader;
+import org.jspecify.annotations.Nullable;
+
+/** Finds providers, and keeps the default scheduler. */
+public final class Schedulers {
+  private static SchedulerPolicy defaultPolicy = SchedulerPolicy.defaults();
+  private static volatile @Nullable Host defaultScheduler;
+
+  private Schedulers() {}
+
+  public static Host create(SchedulerPolicy policy) {
+    StackHeadroom.require();
+    for (SchedulerProvider provider :
+        ServiceLoader.load(SchedulerProvider.class, Schedulers.class.getClassLoader())) {
+      if (provider.kind() == policy.kind()) {
+        return provider.create(policy);
+      }
+    }
+    throw new IllegalStateException(
+        "No provider of "
+            + policy.kind()
+            + " schedulers is on the class path or module path; baton-thread-scheduler provides THREAD");
+  }
+
+  static Host defaultScheduler() {
+    Host host = defaultScheduler;
+    return host != null && !host.isShutdown() ? host : createDefault();
+  }
+
+  private static synchronized Host createDefault() {
+    Host host = defaultScheduler;
+    if (host == null || host.isShutdown()) {
+      host = create(defaultPolicy);
+      defaultScheduler = host;
+    }
+    return host;
+  }
+
+  public static synchronized void setDefaultPolicy(SchedulerPolicy policy) {
+    Host host = defaultScheduler;
+    if (host != null && !host.isShutdown()) {
+      throw new IllegalStateException(
+          "The default scheduler already exists: set its policy before its first use, or close it first");
+    }
+    defaultPolicy = policy;
+  }
+}

@@ -1,0 +1,115 @@
+package dev.baton.internal;
+
+import dev.baton.CancellationToken;
+import dev.baton.Context.BlockingCall;
+import dev.baton.Task;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a body on the calling stack under different cancellation, or on a scheduler. */
+public final class Scopes {
+  private Scopes() {}
+
+  /** Runs a body that the cancellation of enclosing groups does not reach. */
+  public static <T extends @Nullable Object, X extends Exception> T shielded(
+      BlockingCall<T, X> body) throws X {
+    ExecutionContext context = ExecutionContext.current();
+    ForkGroup section = section(context);
+    section.ledger().cancellation.shielded = true;
+    return runIn(context, section, body);
+  }
+
+  /** Runs a body that a token cancels, as well as the enclosing groups. */
+  public static <T extends @Nullable Object, X extends Exception> T under(
+      CancellationToken token, BlockingCall<T, X> body) throws X {
+    ExecutionContext context = ExecutionContext.current();
+    return runIn(context, CancellationTree.follow(section(context), token), body);
+  }
+
+  /** Runs a body as a task of its own, unrelated to the caller's. */
+  public static <T extends @Nullable Object, X extends Exception> T apart(
+      ExecutionContext context, BlockingCall<T, X> body) throws X {
+    StackHeadroom.require();
+    return runIn(context, ForkGroup.openAway(null, context.home), () -> context.runAtHome(body));
+  }
+
+  private static ForkGroup section(ExecutionContext context) {
+    ForkGroup section = ForkGroup.openAway(context.cursor.scope, null);
+    section.ledger().cancellation.section = true;
+    return section;
+  }
+
+  private static <T extends @Nullable Object, X extends Exception> T runIn(
+      ExecutionContext context, ForkGroup scope, BlockingCall<T, X> body) throws X {
+    ForkGroup outer = context.enter(scope);
+    try {
+      context.alert();
+      return body.call();
+    } finally {
+      context.cursor.scope = outer;
+      context.attention = ExecutionContext.ALERT;
+      CancellationTree.unlink(scope);
+    }
+  }
+
+  /** The group of the running task, which tells it from its parent on the same stack. */
+  static @Nullable ForkGroup taskOf(ExecutionContext context) {
+    ForkGroup group = context.cursor.scope;
+    while (group != null && group.ledger != null && group.ledger().cancellation.section) {
+      group = group.parent;
+    }
+    return group;
+  }
+
+  /** Runs a body on a scheduler, as a submitted task unless the caller works for it, and waits. */
+  public static <T extends @Nullable Object> T invoke(Host host, Callable<T> body) {
+    ExecutionContext context = ExecutionContext.current();
+    return context.runsTasksOf(host) ? callHere(body) : callOn(host, context.home != host, body);
+  }
+
+  /** Runs a body on the current scheduler, free of the policy's limits, and waits. */
+  public static <T extends @Nullable Object> T onWorker(
+      ExecutionContext context, Callable<T> body) {
+    return context.away ? callOn(context.currentHost(), false, body) : callHere(body);
+  }
+
+  /**
+   * Like {@link #onWorker}, but an outside thread runs the body itself if a virtual processor is
+   * free, which saves two thread switches.
+   */
+  public static <T extends @Nullable Object> T asGuest(ExecutionContext context, Callable<T> body) {
+    StackHeadroom.require();
+    ExecutionContext guest = context.home == null ? context.currentHost().admitGuest() : null;
+    if (guest == null) {
+      return onWorker(context, body);
+    }
+    try {
+      guest.cursor.scope = context.cursor.scope;
+      ExecutionContext.setCurrent(guest);
+      return callHere(body);
+    } finally {
+      ExecutionContext.setCurrent(context);
+      guest.tidyAfterChore();
+      guest.away = true; // A group opened during the stay may outlive it.
+      guest.alert();
+      guest.leave();
+    }
+  }
+
+  private static <T extends @Nullable Object> T callOn(
+      Host host, boolean limited, Callable<T> body) {
+    try (ForkGroup group = ForkGroup.openAway(ExecutionContext.current().cursor.scope, host)) {
+      Task<T> task = group.ledger().post(body, limited ? host : host::post);
+      group.await();
+      return task.result();
+    }
+  }
+
+  private static <T extends @Nullable Object> T callHere(Callable<T> body) {
+    try {
+      return body.call();
+    } catch (Exception failure) {
+      throw Failures.unchecked(failure);
+    }
+  }
+}

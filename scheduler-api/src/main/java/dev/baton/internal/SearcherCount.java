@@ -1,0 +1,37 @@
+package dev.baton.internal;
+
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+
+/**
+ * How many of a scheduler's workers are searching for work; a request for a virtual processor
+ * counts as one. Every push reads it, and wakes someone only if it is zero.
+ */
+public final class SearcherCount extends Padded {
+  private static final AtomicIntegerFieldUpdater<SearcherCount> COUNT =
+      AtomicIntegerFieldUpdater.newUpdater(SearcherCount.class, "count");
+
+  private volatile int count;
+
+  public boolean isZero() {
+    return count == 0;
+  }
+
+  public void increment() {
+    COUNT.incrementAndGet(this);
+  }
+
+  /** Adds a searcher unless there are already {@code limit}. */
+  public boolean tryIncrement(int limit) {
+    for (int seen = count; seen < limit; seen = count) {
+      if (COUNT.compareAndSet(this, seen, seen + 1)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Removes a searcher, and returns whether it was the last. */
+  public boolean decrement() {
+    return COUNT.decrementAndGet(this) == 0;
+  }
+}

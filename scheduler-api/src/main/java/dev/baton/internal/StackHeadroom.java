@@ -1,0 +1,40 @@
+package dev.baton.internal;
+
+/**
+ * Makes a stack overflow strike before a transition instead of in the middle of it, where it would
+ * leave a chore claimed but never finished, or a waiter marked woken but never unparked.
+ */
+public final class StackHeadroom {
+  /** A level takes at least 128 bytes of stack, so this proves about 8 KB. */
+  private static final int LEVELS = 56;
+
+  private StackHeadroom() {}
+
+  /** Throws {@link StackOverflowError} unless there is room for any of Baton's slow paths. */
+  public static void require() {
+    descend(LEVELS, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12);
+  }
+
+  /** The arguments outlive the call, so that even compiled code has to keep them in its frame. */
+  private static long descend(
+      int levels,
+      long a,
+      long b,
+      long c,
+      long d,
+      long e,
+      long f,
+      long g,
+      long h,
+      long i,
+      long j,
+      long k,
+      long l) {
+    if (levels == 0) {
+      return a;
+    }
+    long below = descend(levels - 1, b, c, d, e, f, g, h, i, j, k, l, a);
+    long mixed = ((((below ^ a) + b) ^ c) + d) ^ e;
+    return ((((((mixed + f) ^ g) + h) ^ i) + j) ^ k) + l;
+  }
+}

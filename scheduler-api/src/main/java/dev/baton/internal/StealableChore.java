@@ -1,0 +1,93 @@
+package dev.baton.internal;
+
+import dev.baton.Action;
+import dev.baton.Task;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A task-group task. Its queue hands it to exactly one context, so it needs no atomic state.
+ *
+ * <p>Three fields keep it at 24 bytes. Each ending is one store to one field, so a reader that
+ * comes too early sees an unfinished task and never a torn one.
+ */
+public final class StealableChore<T extends @Nullable Object> implements Task<T>, Runnable {
+  private static final Object NULL_VALUE = new Object();
+  private static final Object DROPPED = new Object();
+
+  final ForkGroup group;
+
+  /** The body; in the end null, the {@link Throwable} that it threw, or {@link #DROPPED}. */
+  @Nullable Object work;
+
+  private @Nullable Object value;
+
+  StealableChore(ForkGroup group, Callable<? extends T> body) {
+    this.group = group;
+    this.work = body;
+  }
+
+  static Callable<@Nullable Void> callable(Action action) {
+    return () -> {
+      action.run();
+      return null;
+    };
+  }
+
+  /** Runs the body and keeps its value. The caller records a failure, since that takes no call. */
+  @SuppressWarnings("NullAway") // A chore is called once, while it still has its body.
+  void call() throws Exception {
+    Object result = ((Callable<?>) work).call();
+    value = result == null ? NULL_VALUE : result;
+    work = null;
+  }
+
+  /** Runs the chore on the calling context, anywhere but in its opener's fast path. */
+  @Override
+  public void run() {
+    runOn(ExecutionContext.current());
+  }
+
+  /** The caller has checked the stack's headroom. */
+  void runOn(ExecutionContext context) {
+    int attention = context.attention;
+    ForkGroup outer = context.enter(group);
+    try {
+      if (CancellationTree.isCancelled(group)) {
+        drop();
+      } else {
+        call();
+      }
+    } catch (Throwable failure) {
+      work = failure;
+      group.ledger().fail(failure);
+    } finally {
+      context.exit(outer, attention);
+      group.countFinished(context);
+    }
+  }
+
+  void drop() {
+    work = DROPPED;
+  }
+
+  @Override
+  @SuppressWarnings({"unchecked", "NullAway"}) // The value is what a Callable<T> returned.
+  public T result() {
+    Object result = value;
+    if (result == null) {
+      throw whyNoValue();
+    }
+    return result == NULL_VALUE ? null : (T) result;
+  }
+
+  private RuntimeException whyNoValue() {
+    Object ending = work;
+    if (ending instanceof Throwable failure) {
+      return Failures.unchecked(failure);
+    }
+    return ending == DROPPED
+        ? Failures.cancelled()
+        : new IllegalStateException("The task has not finished: await its group first");
+  }
+}

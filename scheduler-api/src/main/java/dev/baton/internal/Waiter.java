@@ -1,0 +1,85 @@
+package dev.baton.internal;
+
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One sleep of one context. Whatever can end it (a signal, a timeout, an interrupt, a cancellation)
+ * races on a single CAS, so the context is resumed exactly once and a late wake-up hits nothing.
+ */
+public final class Waiter {
+  /** Where a wait stands. All but the first two are final. */
+  public enum Outcome {
+    PREPARING,
+    ASLEEP,
+    SIGNALLED,
+    TIMED_OUT,
+    INTERRUPTED,
+    CANCELLED
+  }
+
+  private final AtomicReference<Outcome> state = new AtomicReference<>(Outcome.PREPARING);
+  private final ExecutionContext context;
+  private final boolean interruptible;
+  private boolean interrupted;
+
+  Waiter(ExecutionContext context, boolean interruptible) {
+    this.context = context;
+    this.interruptible = interruptible;
+  }
+
+  /**
+   * Sleeps until the wait is decided. The thread's interrupt flag is kept.
+   *
+   * @param scope the group whose cancellation ends the wait, if any
+   */
+  Outcome await(long timeoutNanos, @Nullable ForkGroup scope) {
+    try {
+      if (scope != null) {
+        CancellationTree.watch(scope, this);
+      }
+      noteInterrupt();
+      context.suspend(this, timeoutNanos);
+    } finally {
+      if (scope != null) {
+        CancellationTree.unwatch(scope, this);
+      }
+      if (interrupted) {
+        context.thread.interrupt();
+      }
+    }
+    return state.get();
+  }
+
+  /** Commits the context to sleeping until it is resumed; false if the wait is already decided. */
+  public boolean commit() {
+    return state.compareAndSet(Outcome.PREPARING, Outcome.ASLEEP);
+  }
+
+  /** Decides the wait unless something else has. The caller has checked the stack's headroom. */
+  public void wake(Outcome outcome) {
+    if (!state.compareAndSet(Outcome.PREPARING, outcome)
+        && state.compareAndSet(Outcome.ASLEEP, outcome)) {
+      context.resume();
+    }
+  }
+
+  /** Returns the action for a timer that ends this wait. */
+  public Runnable timeout() {
+    return () -> wake(Outcome.TIMED_OUT);
+  }
+
+  boolean isDecided() {
+    return state.get().compareTo(Outcome.ASLEEP) > 0;
+  }
+
+  /** Takes the sleeping thread's interrupt flag aside, since it would make every park return. */
+  public void noteInterrupt() {
+    if (Thread.interrupted()) {
+      interrupted = true;
+      if (interruptible) {
+        wake(Outcome.INTERRUPTED);
+      }
+    }
+  }
+}

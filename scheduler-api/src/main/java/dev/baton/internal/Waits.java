@@ -1,0 +1,121 @@
+package dev.baton.internal;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+
+/** The cooperative wait behind events, locks, futures, sleeps and {@code Context.block}. */
+public final class Waits {
+  /** As a timeout: none. */
+  public static final long FOREVER = Long.MAX_VALUE;
+
+  private static final int SPINS_PER_PAUSE = 16;
+
+  private Waits() {}
+
+  /** Converts a duration, saturating where it is too long for nanoseconds. */
+  public static long nanos(Duration duration) {
+    return TimeUnit.NANOSECONDS.convert(duration);
+  }
+
+  /**
+   * Waits until a condition holds. Whoever makes it true wakes one of the lists.
+   *
+   * @return false if the time ran out first
+   * @throws java.util.concurrent.CancellationException if the calling task is cancelled first
+   */
+  public static boolean until(BooleanSupplier condition, List<WaitList> lists, long timeoutNanos)
+      throws InterruptedException {
+    Waiter.Outcome outcome = await(condition, lists, timeoutNanos, true);
+    if (outcome == Waiter.Outcome.INTERRUPTED) {
+      Thread.interrupted();
+      throw new InterruptedException();
+    }
+    return outcome == Waiter.Outcome.SIGNALLED;
+  }
+
+  /** Like {@link #until}, but an interrupt only leaves the flag set. */
+  public static boolean untilUninterruptibly(
+      BooleanSupplier condition, List<WaitList> lists, long timeoutNanos) {
+    return await(condition, lists, timeoutNanos, false) == Waiter.Outcome.SIGNALLED;
+  }
+
+  private static Waiter.Outcome await(
+      BooleanSupplier condition, List<WaitList> lists, long timeoutNanos, boolean interruptible) {
+    if (condition.getAsBoolean()) {
+      return Waiter.Outcome.SIGNALLED;
+    }
+    ExecutionContext context = ExecutionContext.current();
+    if (!lists.isEmpty() && spinUntil(condition, Math.min(timeoutNanos, context.patienceNanos()))) {
+      return Waiter.Outcome.SIGNALLED;
+    }
+    StackHeadroom.require();
+    Deadline deadline = new Deadline(timeoutNanos);
+    for (long left = timeoutNanos; left > 0; left = deadline.nanosLeft()) {
+      Waiter.Outcome outcome = sleep(context, condition, lists, left, interruptible);
+      if (condition.getAsBoolean()) {
+        return Waiter.Outcome.SIGNALLED;
+      }
+      if (outcome == Waiter.Outcome.CANCELLED) {
+        throw Failures.cancelled();
+      }
+      if (outcome != Waiter.Outcome.SIGNALLED) {
+        return outcome;
+      }
+    }
+    return Waiter.Outcome.TIMED_OUT;
+  }
+
+  private static Waiter.Outcome sleep(
+      ExecutionContext context,
+      BooleanSupplier condition,
+      List<WaitList> lists,
+      long timeoutNanos,
+      boolean interruptible) {
+    Waiter waiter = new Waiter(context, interruptible);
+    try {
+      for (WaitList list : lists) {
+        list.add(waiter);
+      }
+      return condition.getAsBoolean()
+          ? Waiter.Outcome.SIGNALLED
+          : waiter.await(timeoutNanos, context.cursor.scope);
+    } finally {
+      for (WaitList list : lists) {
+        list.remove(waiter);
+      }
+    }
+  }
+
+  private static boolean spinUntil(BooleanSupplier condition, long nanos) {
+    if (nanos > 0) {
+      long start = System.nanoTime();
+      do {
+        pause();
+        if (condition.getAsBoolean()) {
+          return true;
+        }
+      } while (System.nanoTime() - start < nanos);
+    }
+    return false;
+  }
+
+  public static void throwIfInterrupted() throws InterruptedException {
+    if (Thread.interrupted()) {
+      throw new InterruptedException();
+    }
+  }
+
+  /** One step of a spin, long enough to leave a contended cache line with its writer. */
+  public static void pause() {
+    for (int spin = 0; spin < SPINS_PER_PAUSE; spin++) {
+      Thread.onSpinWait();
+    }
+  }
+
+  @SuppressWarnings("ThreadPriorityCheck") // Nothing depends on it.
+  public static void yieldToSystem() {
+    Thread.yield();
+  }
+}

@@ -1,0 +1,14 @@
+import org.jspecify.annotations.NullMarked;
+
+/** What programs import: schedulers, task groups, parallel algorithms and cooperative waits. */
+@NullMarked
+module dev.baton {
+  requires transitive dev.baton.policy;
+
+  exports dev.baton;
+  exports dev.baton.internal to
+      dev.baton.groups,
+      dev.baton.thread;
+
+  uses dev.baton.internal.SchedulerProvider;
+}
