@@ -1,0 +1,199 @@
+package dev.baton.groups;
+
+import dev.baton.internal.ForkGroup;
+import dev.baton.internal.StackHeadroom;
+import dev.baton.internal.StealableChore;
+import dev.baton.internal.WorkStealingQueue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One context's queues, and the schedule group that it works in. The queues are listed with their
+ * groups from the first push until the context stops running and thieves have emptied them.
+ *
+ * <p>Only the context's own thread uses this, except where a method says otherwise.
+ */
+public final class ContextQueues {
+  private static final int RING_CAPACITY = 256;
+
+  /** The context that the queues belong to. */
+  public interface Owner {
+    WorkStealingQueue queue();
+
+    /** Gives the context a new work-stealing queue, as the old one stays behind with its group. */
+    void replaceQueue(WorkStealingQueue fresh);
+
+    /** Wakes a searcher, as work has become visible. */
+    void signalWork();
+  }
+
+  private final Owner owner;
+  private GroupQueues group;
+  private SchedulingRing ring;
+  private @Nullable ListedStealQueue stealable;
+
+  /** The same queue as {@link #sharedLocal} while it is attended; otherwise null. */
+  private @Nullable LocalQueue local;
+
+  private volatile @Nullable LocalQueue sharedLocal;
+
+  public ContextQueues(Owner owner, SchedulingRing ring) {
+    this.owner = owner;
+    this.ring = ring;
+    this.group = ring.defaultGroup();
+  }
+
+  public GroupQueues group() {
+    return group;
+  }
+
+  /** The ring of the node that the context runs on. */
+  public SchedulingRing ring() {
+    return ring;
+  }
+
+  /** Call when the context starts to run on a virtual processor. */
+  public void arrive(SchedulingRing ring) {
+    this.ring = ring;
+  }
+
+  /** Whether {@link #listStealQueue} has anything to do. */
+  public boolean isStealQueueListed() {
+    return stealable != null && stealable.attended;
+  }
+
+  /** Call before a push onto the work-stealing queue. */
+  public void listStealQueue() {
+    if (stealable == null) {
+      stealable = new ListedStealQueue(owner.queue(), ring);
+    }
+    stealable.ownerRing = ring;
+    stealable.attended = true;
+    group.stealQueues.list(stealable);
+    group.ring.groups.list(group);
+  }
+
+  /** Steals, for a waiter, a task of the awaited group or of one nested in it. */
+  public @Nullable StealableChore<?> stealWithin(@Nullable ForkGroup awaited) {
+    return group.steal(ring, thiefId(), awaited);
+  }
+
+  /** Makes a lightweight task this context's next. */
+  public void pushLocal(Runnable chore) {
+    if (attendLocal().push(chore)) {
+      owner.signalWork();
+    }
+  }
+
+  /** Any thread: whether the run-next slot is full. */
+  public boolean hasRunNext() {
+    LocalQueue queue = sharedLocal;
+    return queue != null && queue.ring.hasNext();
+  }
+
+  /** Any thread: moves the run-next chore to its group's FIFO. The caller then signals. */
+  public void evictRunNext() {
+    LocalQueue queue = sharedLocal;
+    Runnable chore = queue == null ? null : queue.ring.takeNext();
+    if (queue != null && chore != null) {
+      queue.group.offer(chore);
+    }
+  }
+
+  /** Leaves what is queued to other contexts. The caller then looks for work to signal. */
+  public void leave() {
+    leaveStealQueue();
+    LocalQueue queue = local;
+    if (queue != null) {
+      queue.ring.demoteNext(queue.group.fifo);
+      local = null;
+      queue.attended = false;
+      queue.group.localQueues.delistIfIdle(queue);
+    }
+  }
+
+  private void leaveStealQueue() {
+    if (stealable != null && stealable.attended) {
+      stealable.queue.spend();
+      stealable.attended = false;
+      group.stealQueues.delistIfIdle(stealable);
+    }
+  }
+
+  /** Call before running a chore of a group, so that what it forks belongs there. */
+  void moveTo(GroupQueues next) {
+    if (next == group) {
+      return;
+    }
+    leaveStealQueue();
+    if (stealable != null && stealable.hasWork()) {
+      owner.replaceQueue(new WorkStealingQueue());
+    }
+    stealable = null;
+    group = next;
+  }
+
+  @Nullable Runnable takeLocal() {
+    LocalQueue queue = local;
+    return queue == null ? null : queue.take();
+  }
+
+  /** Takes a lightweight task from a group, and maybe more to run after it. */
+  @Nullable Runnable takeLightweight(GroupQueues from, boolean inBatches) {
+    // A batch joins this ring's default group, so other groups give one chore at a time.
+    if (!inBatches || from != from.ring.defaultGroup()) {
+      Runnable chore = from.fifo.poll();
+      LocalQueue victim = chore == null ? from.localQueues.nextWithWork(thiefId()) : null;
+      return victim == null ? chore : victim.ring.poll();
+    }
+    if (!from.fifo.isEmpty()) {
+      Runnable[] batch = new Runnable[RING_CAPACITY / 2];
+      return keepAllButFirst(batch, from.fifo.poll(batch, batch.length));
+    }
+    LocalQueue victim = from.localQueues.nextWithWork(local == null ? thiefId() : local.id);
+    if (victim == null) {
+      return null;
+    }
+    Runnable[] batch = new Runnable[RING_CAPACITY / 2];
+    return keepAllButFirst(batch, victim.ring.stealHalf(batch));
+  }
+
+  private @Nullable Runnable keepAllButFirst(Runnable[] batch, int count) {
+    if (count > 1) {
+      LocalQueue queue = attendLocal();
+      for (int index = 1; index < count; index++) {
+        queue.ring.add(batch[index], queue.group.fifo);
+      }
+      owner.signalWork(); // A searcher may have given up while the batch was in neither queue.
+    }
+    return count == 0 ? null : batch[0];
+  }
+
+  /** Takes this context's newest stealable task in a group, or else another's oldest. */
+  @Nullable Runnable takeStealable(GroupQueues from) {
+    Runnable chore = from == group ? owner.queue().pop() : null;
+    return chore != null ? chore : from.steal(ring, thiefId(), null);
+  }
+
+  /** Where this context starts among its victims, so that thieves spread out. */
+  private long thiefId() {
+    return stealable == null ? Roster.BEFORE_ALL : stealable.id;
+  }
+
+  private LocalQueue attendLocal() {
+    LocalQueue queue = local;
+    return queue != null ? queue : listLocal();
+  }
+
+  private LocalQueue listLocal() {
+    StackHeadroom.require();
+    LocalQueue queue = sharedLocal;
+    if (queue == null || queue.group != ring.defaultGroup()) {
+      queue = new LocalQueue(ring.defaultGroup(), RING_CAPACITY);
+      sharedLocal = queue;
+    }
+    queue.attended = true;
+    queue.group.localQueues.list(queue);
+    local = queue;
+    return queue;
+  }
+}

@@ -1,0 +1,68 @@
+package dev.baton.groups;
+
+import dev.baton.policy.SearchAlgorithm;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Lets a policy's {@link SearchAlgorithm} choose the group, with no rotation to overrule it. */
+final class CustomSearch extends Search {
+  private final SearchAlgorithm algorithm;
+  private final Consumer<Throwable> onFailure;
+
+  /**
+   * A choice that has not been served yet. An algorithm with state is asked once for each chore.
+   */
+  private @Nullable GroupQueues chosen;
+
+  CustomSearch(SchedulingRing home, SearchAlgorithm algorithm, Consumer<Throwable> onFailure) {
+    super(home, /* inBatches= */ false);
+    this.algorithm = algorithm;
+    this.onFailure = onFailure;
+  }
+
+  @Override
+  @Nullable GroupQueues select() {
+    GroupQueues group = chosen;
+    if (group == null || !group.hasWork()) {
+      group = choose();
+      chosen = group;
+    }
+    return group;
+  }
+
+  private @Nullable GroupQueues choose() {
+    List<GroupQueues> ready = new ArrayList<>();
+    for (SchedulingRing ring : home.nearestFirst) {
+      for (GroupQueues group : ring.groups.withWork(Roster.BEFORE_ALL)) {
+        ready.add(group);
+      }
+    }
+    if (ready.isEmpty()) {
+      return null;
+    }
+    try {
+      GroupQueues choice = algorithm.choose(Collections.unmodifiableList(ready));
+      if (choice == null || !ready.contains(choice)) {
+        throw new IllegalStateException(
+            "The search algorithm chose a group that it was not offered");
+      }
+      return choice;
+    } catch (Throwable failure) {
+      onFailure.accept(failure);
+      return ready.get(0);
+    }
+  }
+
+  @Override
+  void served(GroupQueues group) {
+    chosen = null;
+  }
+
+  @Override
+  @Nullable Runnable takeTurn(ContextQueues own) {
+    return null;
+  }
+}

@@ -1,0 +1,23 @@
+package dev.baton.groups;
+
+import org.jspecify.annotations.Nullable;
+
+/** Takes one chore from each group in turn, through all rings. */
+final class FairSearch extends Search {
+  private final GroupCursor cursor;
+
+  FairSearch(SchedulingRing home) {
+    super(home, /* inBatches= */ false);
+    cursor = new GroupCursor(home);
+  }
+
+  @Override
+  @Nullable GroupQueues select() {
+    return cursor.peek();
+  }
+
+  @Override
+  void served(GroupQueues group) {
+    cursor.served(group);
+  }
+}

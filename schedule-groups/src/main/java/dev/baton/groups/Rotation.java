@@ -1,0 +1,69 @@
+package dev.baton.groups;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Serves every source of work in turn: each kind of queue, in each group, in each ring. A search
+ * consults it now and then, which bounds how long its own preferences keep anything waiting.
+ */
+final class Rotation {
+  private enum Kind {
+    RUNNABLE_CONTEXTS,
+    FIFO,
+    LOCAL_QUEUES,
+    STEAL_QUEUES
+  }
+
+  private static final Kind[] KINDS = Kind.values();
+
+  private final GroupCursor cursor;
+  private @Nullable GroupQueues group;
+  private int nextKind = KINDS.length;
+
+  Rotation(SchedulingRing home) {
+    cursor = new GroupCursor(home);
+  }
+
+  @Nullable Runnable next(ContextQueues own) {
+    while (true) {
+      GroupQueues current = group;
+      while (current != null && nextKind < KINDS.length) {
+        Runnable chore = take(current, KINDS[nextKind++ % KINDS.length]);
+        if (chore != null) {
+          own.moveTo(current);
+          return chore;
+        }
+      }
+      current = cursor.peek();
+      group = current;
+      if (current == null) {
+        return null;
+      }
+      cursor.served(current);
+      nextKind = 0;
+    }
+  }
+
+  private static @Nullable Runnable take(GroupQueues group, Kind kind) {
+    return switch (kind) {
+      case RUNNABLE_CONTEXTS -> group.pollRunnable();
+      case FIFO -> group.fifo.poll();
+      case LOCAL_QUEUES -> {
+        LocalQueue queue = group.localQueues.nextWithWork(group.lastLocalQueue);
+        if (queue == null) {
+          yield null;
+        }
+        group.lastLocalQueue = queue.id;
+        yield queue.ring.poll();
+      }
+      case STEAL_QUEUES -> {
+        ListedStealQueue victim = group.stealQueues.nextWithWork(group.lastStealQueue);
+        if (victim == null) {
+          yield null;
+        }
+        group.lastStealQueue = victim.id;
+        yield victim.queue.steal(null);
+      }
+    };
+  }
+}

@@ -1,0 +1,44 @@
+package dev.baton.groups;
+
+import dev.baton.internal.ExecutionContext;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/**
+ * An unblocked context's place in its group's queue. A virtual processor's cache may hold the same
+ * entry, and whoever claims it first resumes the context. So a cache hides nothing from other
+ * virtual processors, and need not be emptied when its own retires.
+ *
+ * <p>A search returns a claimed entry as it would a chore; its caller hands over instead of
+ * running.
+ */
+public final class RunnableContext implements Runnable {
+  private final AtomicBoolean claimed = new AtomicBoolean();
+  private final ExecutionContext context;
+  private final GroupQueues group;
+
+  public RunnableContext(ExecutionContext context, GroupQueues group) {
+    this.context = context;
+    this.group = group;
+  }
+
+  public ExecutionContext context() {
+    return context;
+  }
+
+  public GroupQueues group() {
+    return group;
+  }
+
+  boolean claim() {
+    return !isClaimed() && claimed.compareAndSet(false, true);
+  }
+
+  boolean isClaimed() {
+    return claimed.get();
+  }
+
+  @Override
+  public void run() {
+    throw new UnsupportedOperationException("A context is resumed, not run");
+  }
+}

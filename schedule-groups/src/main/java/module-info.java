@@ -1,0 +1,12 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Scheduling rings, schedule groups, their queues and the search algorithms. Starts no thread. */
+@NullMarked
+module dev.baton.groups {
+  requires transitive dev.baton;
+
+  exports dev.baton.groups to
+      dev.baton.thread;
+  exports dev.baton.groups.fifo to
+      dev.baton.thread;
+}
