@@ -1,0 +1,35 @@
+package dev.baton.thread;
+
+import dev.baton.internal.Parker;
+import dev.baton.internal.Timers;
+import dev.baton.resource.ResourceManager;
+
+/** What a scheduler takes from the machine. Tests replace it piece by piece. */
+public class Environment {
+  private final ResourceManager resources;
+
+  public Environment(ResourceManager resources) {
+    this.resources = resources;
+  }
+
+  public ResourceManager resources() {
+    return resources;
+  }
+
+  public Timers timers() {
+    return SystemTimers.INSTANCE;
+  }
+
+  ThreadLimit threadLimit() {
+    return ThreadLimit.ofProcess();
+  }
+
+  public Parker parker(Thread thread) {
+    return new Parker(thread);
+  }
+
+  /** Starts a worker. Throws {@link OutOfMemoryError} if the operating system refuses. */
+  public void start(Thread worker) {
+    worker.start();
+  }
+}

@@ -1,0 +1,23 @@
+package dev.baton.thread;
+
+import dev.baton.groups.Search;
+import dev.baton.resource.VirtualProcessor;
+import org.jspecify.annotations.Nullable;
+
+/** A virtual processor, with what the scheduler keeps for it: the baton that contexts pass on. */
+final class Seat {
+  final VirtualProcessor processor;
+  final Search search;
+
+  /** Whom a recall must alert. */
+  volatile @Nullable WorkerContext occupant;
+
+  Seat(VirtualProcessor processor, Search search) {
+    this.processor = processor;
+    this.search = search;
+  }
+
+  boolean isRecalled() {
+    return processor.isRecalled();
+  }
+}

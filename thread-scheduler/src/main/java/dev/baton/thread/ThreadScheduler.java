@@ -1,0 +1,279 @@
+package dev.baton.thread;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.baton.Location;
+import dev.baton.ScheduleGroup;
+import dev.baton.SchedulerMetrics;
+import dev.baton.groups.GroupQueues;
+import dev.baton.groups.SchedulingRing;
+import dev.baton.internal.AttachmentFrame;
+import dev.baton.internal.ExecutionContext;
+import dev.baton.internal.Host;
+import dev.baton.internal.Scopes;
+import dev.baton.internal.Timers;
+import dev.baton.internal.Waits;
+import dev.baton.policy.SchedulerPolicy;
+import java.lang.Thread.UncaughtExceptionHandler;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The scheduler whose contexts are platform threads. This class only joins the parts: a chore is
+ * queued by {@link Intake}, given a virtual processor by {@link Dispatcher}, and found and run by a
+ * {@link Worker}.
+ */
+public final class ThreadScheduler implements Host {
+  final Environment environment;
+  final Lifecycle lifecycle = new Lifecycle(this);
+  final Dispatcher dispatcher;
+  final WorkerPool pool;
+  final Intake intake;
+  final Consumer<Throwable> reporter = this::report;
+
+  private final SchedulerPolicy policy;
+  private final Lookout lookout;
+  private final Shutdown shutdown;
+
+  public ThreadScheduler(SchedulerPolicy policy, Environment environment) {
+    this.policy = policy;
+    this.environment = environment;
+    pool = new WorkerPool(this);
+    dispatcher = new Dispatcher(this, environment.resources());
+    intake = new Intake(this);
+    shutdown = new Shutdown(this);
+    lookout = new Lookout(this);
+    try {
+      Watcher.watch(lookout);
+    } catch (OutOfMemoryError noThread) {
+      dispatcher.proxy.close();
+      throw noThread;
+    }
+  }
+
+  @Override
+  public SchedulerPolicy policy() {
+    return policy;
+  }
+
+  // Running tasks.
+
+  @Override
+  public void execute(Runnable task) {
+    intake.submit(null, task);
+  }
+
+  @Override
+  public <T extends @Nullable Object> T invoke(Callable<T> task) {
+    return Scopes.invoke(this, requireNonNull(task, "task"));
+  }
+
+  @Override
+  public <T extends @Nullable Object> Future<T> submit(Callable<T> task) {
+    TaskFuture<T> future = new TaskFuture<>(this, task);
+    execute(future);
+    return future;
+  }
+
+  @Override
+  public <T extends @Nullable Object> Future<T> submit(Runnable task, T result) {
+    return submit(Executors.callable(task, result));
+  }
+
+  @Override
+  public Future<?> submit(Runnable task) {
+    return submit(Executors.callable(task));
+  }
+
+  @Override
+  public <T extends @Nullable Object> List<Future<T>> invokeAll(
+      Collection<? extends Callable<T>> tasks) throws InterruptedException {
+    return invokeAll(tasks, Waits.FOREVER, TimeUnit.NANOSECONDS);
+  }
+
+  @Override
+  public <T extends @Nullable Object> List<Future<T>> invokeAll(
+      Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit)
+      throws InterruptedException {
+    try (BulkInvocations<T> invocations =
+        new BulkInvocations<>(this, tasks, unit.toNanos(timeout))) {
+      return invocations.all();
+    }
+  }
+
+  @Override
+  public <T extends @Nullable Object> T invokeAny(Collection<? extends Callable<T>> tasks)
+      throws InterruptedException, ExecutionException {
+    try {
+      return invokeAny(tasks, Waits.FOREVER, TimeUnit.NANOSECONDS);
+    } catch (TimeoutException impossible) {
+      throw new AssertionError(impossible);
+    }
+  }
+
+  @Override
+  public <T extends @Nullable Object> T invokeAny(
+      Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit)
+      throws InterruptedException, ExecutionException, TimeoutException {
+    try (BulkInvocations<T> invocations =
+        new BulkInvocations<>(this, tasks, unit.toNanos(timeout))) {
+      return invocations.any();
+    }
+  }
+
+  @Override
+  public Attachment attach() {
+    return AttachmentFrame.attach(this);
+  }
+
+  @Override
+  public ScheduleGroup createGroup(String name, Location location) {
+    requireNonNull(name, "name");
+    int node = location.nodeId().orElse(GroupQueues.ANYWHERE);
+    SchedulingRing ring = node == GroupQueues.ANYWHERE ? intake.callersRing() : ringOn(node);
+    return new UserGroup(intake, ring.createGroup(name, node), location);
+  }
+
+  private SchedulingRing ringOn(int node) {
+    environment.resources().checkNode(node);
+    SchedulingRing ring = dispatcher.rings.onNode(node);
+    if (ring == null) {
+      throw new IllegalArgumentException(
+          "node is "
+              + node
+              + "; allowed by the policy of scheduler "
+              + policy.name()
+              + ": "
+              + dispatcher.proxy.nodes());
+    }
+    return ring;
+  }
+
+  // Limits and counts.
+
+  @Override
+  public int virtualProcessorCount() {
+    return dispatcher.proxy.capacity();
+  }
+
+  @Override
+  public void setConcurrencyLimits(int minimum, int maximum) {
+    dispatcher.proxy.setLimits(minimum, maximum);
+  }
+
+  @Override
+  public void setWeight(int weight) {
+    dispatcher.proxy.setWeight(weight);
+  }
+
+  @Override
+  public SchedulerMetrics metrics() {
+    long revocations = lookout.revocations.get();
+    return new SchedulerMetrics(
+        dispatcher.proxy.active(),
+        pool.workerCount(),
+        pool.spareCount(),
+        pool.wakeUps.get(),
+        revocations,
+        // A task whose virtual processor was revoked runs on without one when it wakes.
+        dispatcher.proxy.overshoots() + lookout.rescues.get() + revocations,
+        pool.limitHits.get());
+  }
+
+  // Ending.
+
+  @Override
+  public void shutdown() {
+    shutdown.orderly();
+  }
+
+  @Override
+  public List<Runnable> shutdownNow() {
+    return shutdown.now();
+  }
+
+  @Override
+  public void close() {
+    shutdown.close();
+  }
+
+  @Override
+  public boolean isShutdown() {
+    return lifecycle.isShutdown();
+  }
+
+  @Override
+  public boolean isTerminated() {
+    return lifecycle.isTerminated();
+  }
+
+  @Override
+  public boolean awaitTermination(long timeout, TimeUnit unit) throws InterruptedException {
+    return lifecycle.awaitTermination(unit.toNanos(timeout));
+  }
+
+  @Override
+  public CompletionStage<Void> termination() {
+    return lifecycle.termination();
+  }
+
+  /** Called once, on termination. */
+  void releaseResources() {
+    dispatcher.proxy.close();
+    Watcher.forget(lookout);
+    pool.dismissSpares();
+  }
+
+  // What task groups and waits need.
+
+  @Override
+  public void post(Runnable chore) {
+    if (ExecutionContext.current().home() != this) {
+      intake.rejectIfShutdown();
+    }
+    intake.offer(intake.callersRing().defaultGroup(), chore);
+  }
+
+  @Override
+  public boolean isStopping() {
+    return lifecycle.isStopping();
+  }
+
+  @Override
+  public Timers timers() {
+    return environment.timers();
+  }
+
+  @Override
+  public @Nullable ExecutionContext admitGuest() {
+    return pool.admitGuest();
+  }
+
+  @Override
+  public void report(Throwable failure) {
+    Thread thread = Thread.currentThread();
+    UncaughtExceptionHandler handler =
+        policy.uncaughtExceptionHandler().orElse(thread.getUncaughtExceptionHandler());
+    try {
+      handler.uncaughtException(thread, failure);
+    } catch (Throwable ignored) {
+      // As the JVM does: there is nobody left to tell, and the worker must live.
+    }
+  }
+
+  @Override
+  public String toString() {
+    return "Scheduler["
+        + policy.name()
+        + (isTerminated() ? ", terminated]" : isShutdown() ? ", shut down]" : "]");
+  }
+}

@@ -1,0 +1,144 @@
+package dev.baton.thread;
+
+import dev.baton.internal.StackHeadroom;
+import dev.baton.thread.Lookout.Urgency;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one thread that runs every scheduler's {@link Lookout}. It ticks only while work is waiting
+ * behind a running task, sleeps without a timer otherwise, and ends soon after the last scheduler.
+ */
+final class Watcher extends Thread {
+  private static final long SUSPECT_NANOS = 100_000;
+  private static final long RUN_NEXT_NANOS = 350_000;
+  private static final long WAITING_NANOS = 1_500_000;
+  private static final long LINGER_NANOS = 1_000_000_000;
+
+  /** With many threads to look at, the watcher rests longer between looks. */
+  private static final int REST_PER_LOOK = 10;
+
+  private static final Set<Lookout> LOOKOUTS = ConcurrentHashMap.newKeySet();
+  private static volatile @Nullable Watcher instance;
+  private static volatile boolean armed;
+
+  private Watcher() {
+    super(null, null, "baton-watcher", 0, /* inheritThreadLocals= */ false);
+    setDaemon(true);
+    setContextClassLoader(null);
+  }
+
+  /** Starts the thread now, since it is needed most when the system refuses new ones. */
+  static synchronized void watch(Lookout lookout) {
+    if (instance == null) {
+      Watcher watcher = new Watcher();
+      watcher.start();
+      instance = watcher;
+    }
+    LOOKOUTS.add(lookout);
+  }
+
+  static void forget(Lookout lookout) {
+    LOOKOUTS.remove(lookout);
+    if (LOOKOUTS.isEmpty()) {
+      LockSupport.unpark(instance);
+    }
+  }
+
+  /** Call after doing something that needs watching. */
+  static void arm() {
+    if (!armed) {
+      armed = true;
+      LockSupport.unpark(instance);
+    }
+  }
+
+  /** Like {@link #arm}, from a stack of any depth. */
+  static void armWithHeadroom() {
+    if (!armed) {
+      StackHeadroom.require();
+      arm();
+    }
+  }
+
+  @Override
+  public void run() {
+    while (awaitArming()) {
+      for (long pause = RUN_NEXT_NANOS; pause > 0; pause = lookOrDisarm()) {
+        rest(pause);
+      }
+    }
+  }
+
+  /** Returns how long to rest before the next look, or zero if it has disarmed. */
+  private long lookOrDisarm() {
+    long start = System.nanoTime();
+    Urgency urgency = look(start);
+    if (urgency == Urgency.NONE) {
+      // Pairs with arm(): whoever saw this still armed acted before the second look.
+      armed = false;
+      urgency = look(start);
+      if (urgency == Urgency.NONE) {
+        return 0;
+      }
+      armed = true;
+    }
+    long pause =
+        urgency == Urgency.SUSPECT
+            ? SUSPECT_NANOS
+            : urgency == Urgency.RUN_NEXT ? RUN_NEXT_NANOS : WAITING_NANOS;
+    // A slow look may only have started a thread, or been preempted, so it never delays by much.
+    return Math.max(pause, Math.min(REST_PER_LOOK * (System.nanoTime() - start), 3 * pause));
+  }
+
+  private Urgency look(long now) {
+    Urgency urgency = Urgency.NONE;
+    try {
+      boolean coreWanted = false;
+      for (Lookout lookout : LOOKOUTS) {
+        coreWanted |= lookout.wantsCore();
+      }
+      for (Lookout lookout : LOOKOUTS) {
+        urgency = urgency.or(lookout.look(now, coreWanted));
+      }
+      return urgency;
+    } catch (OutOfMemoryError failure) {
+      return Urgency.WAITING; // Memory may come back, and nobody else would do this work.
+    }
+  }
+
+  private static void rest(long nanos) {
+    long start = System.nanoTime();
+    for (long left = nanos; left > 0; left = nanos - (System.nanoTime() - start)) {
+      LockSupport.parkNanos(left);
+      Thread.interrupted();
+    }
+  }
+
+  private boolean awaitArming() {
+    while (!armed) {
+      if (!LOOKOUTS.isEmpty()) {
+        LockSupport.park(this);
+      } else if (tryEnd()) {
+        return false;
+      }
+      Thread.interrupted();
+    }
+    return true;
+  }
+
+  /** Lingers first, for programs that make one short-lived scheduler after another. */
+  private boolean tryEnd() {
+    long start = System.nanoTime();
+    LockSupport.parkNanos(this, LINGER_NANOS);
+    synchronized (Watcher.class) {
+      boolean ends = LOOKOUTS.isEmpty() && System.nanoTime() - start >= LINGER_NANOS;
+      if (ends) {
+        instance = null;
+      }
+      return ends;
+    }
+  }
+}

@@ -1,0 +1,289 @@
+package dev.baton.thread;
+
+import dev.baton.groups.ContextQueues;
+import dev.baton.groups.GroupQueues;
+import dev.baton.groups.RunnableContext;
+import dev.baton.internal.ExecutionContext;
+import dev.baton.internal.ForkGroup;
+import dev.baton.internal.Parker;
+import dev.baton.internal.StackHeadroom;
+import dev.baton.internal.StealableChore;
+import dev.baton.internal.Timers;
+import dev.baton.internal.Waiter;
+import dev.baton.internal.Waits;
+import dev.baton.resource.ThreadBinding;
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The context of a worker, or of a guest: how it takes a seat, gives it up, and gets one back.
+ *
+ * <p>The seat is a permit. The {@link Watcher} may take it from a thread that is blocked and does
+ * not know; that thread runs on as overshoot until its next checkpoint.
+ */
+final class WorkerContext extends ExecutionContext implements ContextQueues.Owner {
+  private static final AtomicReferenceFieldUpdater<WorkerContext, Seat> SEAT =
+      AtomicReferenceFieldUpdater.newUpdater(WorkerContext.class, Seat.class, "seat");
+
+  /** How long a wait spins at most while other work could use the seat. */
+  private static final long HURRIED_NANOS = 5_000;
+
+  final ThreadScheduler scheduler;
+  final ContextQueues queues;
+  final Observation observation = new Observation();
+
+  /** Counts dispatches and resumptions. The watcher's racy reads may only be late. */
+  int progress;
+
+  /** The innermost future that is running on this stack. */
+  @Nullable TaskFuture<?> runningFuture;
+
+  private final Dispatcher dispatcher;
+  private final Parker parker;
+  private final Patience patience = new Patience();
+  private volatile @Nullable Seat seat;
+  private @Nullable ThreadBinding binding;
+
+  /** Where the context queues when its wait ends; null if it needs no seat to go on. */
+  private @Nullable RunnableContext ticket;
+
+  // Written by the waker, and published by woken.
+  private @Nullable Seat offeredSeat;
+  private long wokenAt;
+  private volatile boolean woken;
+
+  WorkerContext(ThreadScheduler scheduler, Thread thread) {
+    super(thread, scheduler, scheduler.dispatcher.searchers);
+    this.scheduler = scheduler;
+    this.dispatcher = scheduler.dispatcher;
+    this.parker = scheduler.environment.parker(thread);
+    this.queues = new ContextQueues(this, dispatcher.rings.first());
+  }
+
+  static WorkerContext of(RunnableContext runnable) {
+    return (WorkerContext) runnable.context();
+  }
+
+  Thread thread() {
+    return thread;
+  }
+
+  void setBinding(ThreadBinding binding) {
+    this.binding = binding;
+  }
+
+  // The seat.
+
+  @Nullable Seat seat() {
+    return seat;
+  }
+
+  void occupy(Seat taken) {
+    if (binding != null) {
+      binding.bind(taken.processor);
+    }
+    queues.arrive(taken.search.home());
+    progress++;
+    taken.occupant = this;
+    seat = taken;
+    alert(); // Covers a recall that came before the occupant was set.
+  }
+
+  /** Takes the seat from this context. Its own thread and the watcher race for it here. */
+  @Nullable Seat vacate() {
+    Seat held = SEAT.getAndSet(this, null);
+    if (held != null) {
+      held.occupant = null;
+    }
+    alert();
+    return held;
+  }
+
+  // Sleeping and waking.
+
+  /**
+   * Any thread: wakes this sleeping context, which the caller has claimed. A seat comes with one
+   * searcher count; without a seat the context runs as overshoot.
+   */
+  void handOver(@Nullable Seat offer, boolean steer) {
+    if (steer && offer != null && binding != null) {
+      binding.steer(offer.processor);
+    }
+    offeredSeat = offer;
+    wokenAt = System.nanoTime();
+    woken = true; // Before the unpark: park() checks it first, so neither order loses the wake-up.
+    parker.unpark();
+  }
+
+  /** Sleeps until {@link #handOver} or the timeout, and returns whether it was woken. */
+  boolean park(long timeoutNanos) {
+    if (!woken) {
+      parker.park(timeoutNanos);
+    }
+    return woken;
+  }
+
+  /** Consumes a wake-up, and returns whether it brought a seat and so a searcher count. */
+  boolean takeOffer(Patience learner) {
+    Seat offer = offeredSeat;
+    offeredSeat = null;
+    woken = false;
+    learner.afterSleep(wokenAt);
+    if (offer != null) {
+      occupy(offer);
+    }
+    return offer != null;
+  }
+
+  /** Sleeps in the middle of a task. Without a waiter, an interrupt is only kept for later. */
+  private void awaitResumption(@Nullable Waiter waiter) {
+    boolean interrupted = false;
+    while (!park(Waits.FOREVER)) {
+      if (waiter != null) {
+        waiter.noteInterrupt();
+      } else {
+        interrupted |= Thread.interrupted();
+      }
+    }
+    if (takeOffer(patience)) {
+      dispatcher.stopSearching();
+    }
+    if (interrupted) {
+      thread.interrupt();
+    }
+  }
+
+  @Override
+  protected void suspend(Waiter waiter, long timeoutNanos) {
+    ticket = isBlocking() ? null : new RunnableContext(this, queues.group());
+    Timers.Timer timer =
+        timeoutNanos == Waits.FOREVER
+            ? null
+            : scheduler.timers().start(timeoutNanos, waiter.timeout());
+    // Committing while still seated is safe: an offer waits in its own field until this is done.
+    if (waiter.commit()) {
+      patience.beforeSleep();
+      stepAside();
+      awaitResumption(waiter);
+    }
+    if (timer != null) {
+      timer.stop();
+    }
+  }
+
+  @Override
+  protected void resume() {
+    RunnableContext runnable = ticket;
+    if (runnable == null) {
+      handOver(null, /* steer= */ false);
+      return;
+    }
+    GroupQueues group = runnable.group();
+    group.offerRunnable(runnable);
+    if (current() instanceof WorkerContext waker && waker.scheduler == scheduler) {
+      Seat wakers = waker.seat;
+      if (wakers != null) {
+        wakers.search.cache(runnable);
+      }
+    }
+    dispatcher.request(group.preferredNode());
+  }
+
+  @Override
+  protected void stepAside() {
+    queues.leave();
+    Seat held = vacate();
+    if (held != null) {
+      dispatcher.pass(held);
+    } else {
+      dispatcher.lookAgain();
+    }
+  }
+
+  @Override
+  protected boolean repay() {
+    if (isSeated()) {
+      return true;
+    }
+    if (scheduler.isTerminated()) {
+      return false; // Only callbacks on the termination run now, and no seat will ever come.
+    }
+    StackHeadroom.require();
+    queues.leave();
+    queues.group().offerRunnable(new RunnableContext(this, queues.group()));
+    // Requested first, so that the resource manager never takes the scheduler for idle.
+    Seat held = vacate();
+    dispatcher.request(queues.group().preferredNode());
+    dispatcher.release(held, /* searching= */ false);
+    awaitResumption(null);
+    return isSeated();
+  }
+
+  private boolean isSeated() {
+    Seat held = seat;
+    return held != null && !held.isRecalled();
+  }
+
+  @Override
+  public void yieldNow() {
+    StackHeadroom.require();
+    if (isBlocking() || !isSeated()) {
+      checkpoint();
+      return;
+    }
+    queues.leave();
+    Seat held = dispatcher.rings.hasWork() ? vacate() : null;
+    if (held == null) {
+      Waits.yieldToSystem();
+      return;
+    }
+    // The successor is chosen before this context queues, or it would often be this context.
+    RunnableContext successor = held.search.nextRunnable();
+    queues.group().offerRunnable(new RunnableContext(this, queues.group()));
+    dispatcher.searchers.increment();
+    if (successor != null) {
+      of(successor).handOver(held, /* steer= */ false);
+    } else {
+      held.search.preferChore(queues.group());
+      if (!dispatcher.staffWithSpare(held, /* steer= */ false)) {
+        dispatcher.release(held, /* searching= */ true);
+      }
+    }
+    awaitResumption(null);
+  }
+
+  @Override
+  protected long patienceNanos() {
+    if (seat == null || dispatcher.proxy.capacity() == 1) {
+      return 0;
+    }
+    return dispatcher.proxy.isRequesting() && dispatcher.rings.hasWork()
+        ? HURRIED_NANOS
+        : Math.max(HURRIED_NANOS, patience.nanos());
+  }
+
+  @Override
+  protected void leave() {
+    scheduler.pool.dismissGuest(this);
+  }
+
+  // The queues.
+
+  @Override
+  protected void listQueue() {
+    if (!queues.isStealQueueListed()) {
+      StackHeadroom.require();
+      queues.listStealQueue();
+    }
+  }
+
+  @Override
+  public void signalWork() {
+    dispatcher.signal(queues.group().preferredNode());
+  }
+
+  @Override
+  protected @Nullable StealableChore<?> stealWithin(ForkGroup group) {
+    return queues.stealWithin(group);
+  }
+}

@@ -1,0 +1,182 @@
+package dev.baton.thread;
+
+import dev.baton.policy.Binding;
+import dev.baton.policy.SchedulerPolicy;
+import dev.baton.resource.ThreadProbe;
+import dev.baton.resource.VirtualProcessor;
+import java.util.Deque;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** A scheduler's contexts: makes workers within the limits, keeps spare ones, and admits guests. */
+final class WorkerPool {
+  /** After the operating system refuses a thread, asking again at once would only fill the log. */
+  private static final long REFUSAL_PAUSE_NANOS = 50_000_000;
+
+  private static final ThreadLocal<ThreadProbe> GUEST_PROBE =
+      ThreadLocal.withInitial(ThreadProbe::ofCurrentThread);
+
+  final Set<WorkerContext> contexts = ConcurrentHashMap.newKeySet();
+  final AtomicLong wakeUps = new AtomicLong();
+  final AtomicLong limitHits = new AtomicLong();
+
+  private final ThreadScheduler scheduler;
+  private final ThreadLimit processLimit;
+  private final int priority;
+  private final @Nullable ClassLoader classLoader = Thread.currentThread().getContextClassLoader();
+  private final boolean admitsGuests;
+
+  /** Newest first, so that the same few stay warm and the rest retire. */
+  private final Deque<Worker> spares = new ConcurrentLinkedDeque<>();
+
+  private final AtomicInteger workers = new AtomicInteger();
+  private final AtomicInteger serials = new AtomicInteger();
+  private volatile long refusedAt = System.nanoTime() - REFUSAL_PAUSE_NANOS;
+
+  WorkerPool(ThreadScheduler scheduler) {
+    this.scheduler = scheduler;
+    SchedulerPolicy policy = scheduler.policy();
+    processLimit = scheduler.environment.threadLimit();
+    priority =
+        policy.contextPriority() == SchedulerPolicy.INHERIT_PRIORITY
+            ? Thread.currentThread().getPriority()
+            : policy.contextPriority();
+    // A guest runs wherever its thread happens to be, so it cannot keep a promise of placement.
+    admitsGuests =
+        policy.nodes().isEmpty()
+            && policy.cpus().isEmpty()
+            && (policy.binding() == Binding.AUTO || policy.binding() == Binding.NONE);
+  }
+
+  int workerCount() {
+    return workers.get();
+  }
+
+  int spareCount() {
+    return spares.size();
+  }
+
+  boolean hasSpare() {
+    return !spares.isEmpty();
+  }
+
+  /** Gives a seat to a spare or new worker; false if none can be had. */
+  boolean activate(Seat seat, boolean steer) {
+    if (!scheduler.lifecycle.enter()) {
+      return false;
+    }
+    Worker spare = spares.pollFirst();
+    if (spare != null) {
+      spare.context.handOver(seat, steer);
+    } else if (!startWorker(seat)) {
+      limitHits.incrementAndGet();
+      scheduler.lifecycle.exit();
+      return false;
+    }
+    wakeUps.incrementAndGet();
+    return true;
+  }
+
+  private boolean startWorker(Seat seat) {
+    if (System.nanoTime() - refusedAt < REFUSAL_PAUSE_NANOS || !reserveThread()) {
+      return false;
+    }
+    Worker worker = null;
+    try {
+      worker =
+          new Worker(scheduler, scheduler.policy().name() + "-worker-" + serials.incrementAndGet());
+      worker.setDaemon(true);
+      worker.setPriority(priority);
+      worker.setContextClassLoader(classLoader);
+      worker.context.handOver(seat, /* steer= */ false);
+      contexts.add(worker.context);
+      scheduler.environment.start(worker);
+      return true;
+    } catch (OutOfMemoryError refusal) {
+      refusedAt = System.nanoTime();
+      if (worker != null) {
+        contexts.remove(worker.context);
+      }
+      releaseThread();
+      return false;
+    }
+  }
+
+  private boolean reserveThread() {
+    for (int count = workers.get();
+        count < scheduler.policy().maxContexts();
+        count = workers.get()) {
+      if (workers.compareAndSet(count, count + 1)) {
+        // Every scheduler may have one, since the threads at the limit may all be waiting for it.
+        if (processLimit.tryReserve(/* force= */ count == 0)) {
+          return true;
+        }
+        workers.decrementAndGet();
+        return false;
+      }
+    }
+    return false;
+  }
+
+  private void releaseThread() {
+    workers.decrementAndGet();
+    processLimit.release();
+  }
+
+  void addSpare(Worker worker) {
+    spares.addFirst(worker);
+  }
+
+  /** Fails if someone has claimed the worker. */
+  boolean removeSpare(Worker worker) {
+    return spares.removeLastOccurrence(worker);
+  }
+
+  void retired(Worker worker) {
+    contexts.remove(worker.context);
+    releaseThread();
+    scheduler.dispatcher.lookAgain(); // A grant may have found it neither spare nor gone.
+  }
+
+  /** Ends the workers of a scheduler that has terminated, which are all spare. */
+  void dismissSpares() {
+    for (Worker spare = spares.pollFirst(); spare != null; spare = spares.pollFirst()) {
+      spare.context.handOver(null, /* steer= */ false);
+    }
+  }
+
+  void interruptWorkers() {
+    for (WorkerContext context : contexts) {
+      if (context.thread() instanceof Worker worker) {
+        worker.interrupt();
+      }
+    }
+  }
+
+  @Nullable WorkerContext admitGuest() {
+    if (!admitsGuests || scheduler.isShutdown() || !scheduler.lifecycle.enter()) {
+      return null;
+    }
+    VirtualProcessor processor = scheduler.dispatcher.proxy.tryAcquire();
+    if (processor == null) {
+      scheduler.lifecycle.exit();
+      return null;
+    }
+    WorkerContext guest = new WorkerContext(scheduler, Thread.currentThread());
+    guest.observation.probe = GUEST_PROBE.get();
+    contexts.add(guest);
+    guest.occupy(scheduler.dispatcher.seatOf(processor));
+    return guest;
+  }
+
+  void dismissGuest(WorkerContext guest) {
+    guest.queues.leave();
+    contexts.remove(guest);
+    scheduler.dispatcher.giveBack(guest.vacate(), /* searching= */ false);
+    scheduler.lifecycle.exit();
+  }
+}

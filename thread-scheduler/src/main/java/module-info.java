@@ -1,0 +1,12 @@
+import org.jspecify.annotations.NullMarked;
+
+/** The scheduler whose contexts are platform threads. This is the module that programs require. */
+@NullMarked
+module dev.baton.thread {
+  requires transitive dev.baton;
+  requires transitive dev.baton.resource;
+  requires dev.baton.groups;
+
+  provides dev.baton.internal.SchedulerProvider with
+      dev.baton.thread.ThreadSchedulerProvider;
+}

@@ -1,0 +1,89 @@
+package dev.baton.thread;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.baton.Scheduler;
+import dev.baton.policy.SchedulerPolicy;
+import dev.baton.policy.SchedulingProtocol;
+import dev.baton.resource.ResourceManager;
+import dev.baton.resource.Topology;
+import java.lang.ref.Reference;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+
+/**
+ * Makes schedulers on made-up machines, so that tests mean the same on any real one. After each
+ * test it checks that they terminate and that their handlers heard of nothing unexpected.
+ */
+public final class Fixtures implements AfterEachCallback {
+  /** What the schedulers' handlers were told. A test that expects something clears it. */
+  public final List<Throwable> uncaught = new CopyOnWriteArrayList<>();
+
+  private final List<Scheduler> schedulers = new CopyOnWriteArrayList<>();
+
+  /** Returns a scheduler that has a machine of this many CPUs to itself. */
+  public Scheduler create(int processors) {
+    return create(processors, SchedulerPolicy.builder());
+  }
+
+  public Scheduler create(int processors, SchedulingProtocol protocol) {
+    return create(processors, SchedulerPolicy.builder().protocol(protocol));
+  }
+
+  public Scheduler create(int processors, SchedulerPolicy.Builder policy) {
+    return create(new Environment(machine(1, processors)), policy.maxConcurrency(processors));
+  }
+
+  public Scheduler create(Environment environment, SchedulerPolicy.Builder policy) {
+    policy.uncaughtExceptionHandler((thread, failure) -> uncaught.add(failure));
+    Scheduler scheduler = new ThreadScheduler(policy.build(), environment);
+    schedulers.add(scheduler);
+    return scheduler;
+  }
+
+  public static ResourceManager machine(int nodes, int cpusPerNode) {
+    return ResourceManager.of(Topology.uniform(nodes, cpusPerNode));
+  }
+
+  /** Waits for a state that no event announces. The test's timeout ends a wait in vain. */
+  public static void eventually(BooleanSupplier condition) {
+    while (!condition.getAsBoolean()) {
+      assertThat(Thread.currentThread().isInterrupted()).as("interrupted").isFalse();
+      LockSupport.parkNanos(200_000);
+    }
+  }
+
+  /** Keeps the CPU, and so the virtual processor, until the condition holds. */
+  public static void computeUntil(BooleanSupplier condition) {
+    while (!condition.getAsBoolean() && !Thread.currentThread().isInterrupted()) {
+      Thread.onSpinWait();
+    }
+  }
+
+  public static void computeFor(long nanos) {
+    long start = System.nanoTime();
+    computeUntil(() -> System.nanoTime() - start >= nanos);
+  }
+
+  public static void awaitCollection(Reference<?> reference) {
+    eventually(
+        () -> {
+          System.gc();
+          return reference.get() == null;
+        });
+  }
+
+  @Override
+  public void afterEach(ExtensionContext context) throws InterruptedException {
+    schedulers.forEach(Scheduler::shutdownNow);
+    for (Scheduler scheduler : schedulers) {
+      assertThat(scheduler.awaitTermination(20, SECONDS)).as("%s terminates", scheduler).isTrue();
+    }
+    assertThat(uncaught).as("uncaught exceptions").isEmpty();
+  }
+}
