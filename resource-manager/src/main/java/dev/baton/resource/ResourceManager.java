@@ -89,7 +89,7 @@ public final class ResourceManager {
   /**
    * Admits a scheduler. It holds nothing until it asks, unless its allocation is fixed.
    *
-   * @throws IllegalArgumentException if the policy names a node without an allowed CPU
+   * @throws IllegalArgumentException if the policy names a node or CPU that cannot be used
    * @throws BindingException if the policy asks for pinning, and threads cannot be pinned
    */
   public SchedulerProxy register(SchedulerPolicy policy, SchedulerClient client) {
@@ -194,7 +194,16 @@ public final class ResourceManager {
       checkNode(node);
       cpus = cpus.union(topology.node(node).cpus());
     }
-    return cpus;
+    if (policy.cpus().isEmpty()) {
+      return cpus;
+    }
+    IdSet allowed = cpus.intersect(budget().cpus());
+    for (int cpu : policy.cpus()) {
+      if (!allowed.contains(cpu)) {
+        throw new IllegalArgumentException("CPU " + cpu + " cannot be used; allowed: " + allowed);
+      }
+    }
+    return IdSet.copyOf(policy.cpus());
   }
 
   private static boolean pins(Binding binding) {

@@ -64,6 +64,16 @@ class PlacementTest {
   }
 
   @Test
+  void aPolicysCpusAreStrict() {
+    Player player = fourNodes.add(policy().cpus(3, 9)).flood();
+    assertThat(player.cpus()).containsExactly(3, 9);
+    assertThat(player.proxy.nodes()).containsExactly(0, 2);
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> fourNodes.add(policy().nodes(1).cpus(3)))
+        .withMessage("CPU 3 cannot be used; allowed: 4-7");
+  }
+
+  @Test
   void anUnconfinedSchedulerMakesRoomForAConfinedOne() {
     Player free = fourNodes.add().want(4);
     Player confined = fourNodes.add(policy().nodes(0)).flood();
