@@ -10,12 +10,30 @@
   </parent>
 
   <artifactId>baton-batch-runner</artifactId>
-  <description>Job graphs, placement and child processes</description>
+  <description>Job graphs, placement, child processes, the journal and Slurm</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.baton</groupId>
       <artifactId>baton-thread-scheduler</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>net.java.dev.jna</groupId>
+      <artifactId>jna-jpms</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-csv</artifactId>
+      <version>1.14.1</version>
+    </dependency>
+    <dependency>
+      <groupId>org.tomlj</groupId>
+      <artifactId>tomlj</artifactId>
+      <version>2.2.0</version>
     </dependency>
   </dependencies>
 </project>

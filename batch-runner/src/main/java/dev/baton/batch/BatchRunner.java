@@ -1,0 +1,181 @@
+package dev.baton.batch;
+
+import dev.baton.batch.engine.Dispatcher;
+import dev.baton.batch.engine.DryRun;
+import dev.baton.batch.engine.Run;
+import dev.baton.batch.engine.Selection;
+import dev.baton.batch.engine.Site;
+import dev.baton.batch.engine.Ticket;
+import dev.baton.batch.journal.History;
+import dev.baton.batch.journal.JobLog;
+import dev.baton.batch.journal.Runner;
+import dev.baton.batch.output.Output;
+import dev.baton.batch.slurm.Partition;
+import dev.baton.batch.slurm.SlurmRun;
+import dev.baton.resource.Topology;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs jobs, each on its own CPUs and near its memory.
+ *
+ * <p>A failed job is no exception: the {@link BatchResult} tells of it. A {@link BatchException}
+ * means that the input was refused or that the runner could not go on. If the calling thread is
+ * interrupted, the running jobs are ended before {@link InterruptedException} is thrown; they are
+ * also ended when the JVM shuts down.
+ */
+public final class BatchRunner {
+  private final BatchOptions options;
+
+  public BatchRunner(BatchOptions options) {
+    this.options = options;
+  }
+
+  /** A runner with the default options. */
+  public BatchRunner() {
+    this(BatchOptions.builder().build());
+  }
+
+  /** Runs a graph. The dependants of a job that fails are skipped. */
+  public BatchResult run(JobGraph graph) throws InterruptedException {
+    return run(new Work(graph, null));
+  }
+
+  /** Runs independent jobs as they are read. */
+  public BatchResult run(JobSource source) throws InterruptedException {
+    return run(new Work(null, source));
+  }
+
+  /**
+   * Prints what would run, and where.
+   *
+   * @param topology the machine to plan for, or null for this one
+   */
+  public void dryRun(JobGraph graph, @Nullable Topology topology) {
+    dryRun(new Work(graph, null), topology);
+  }
+
+  /** As {@link #dryRun(JobGraph, Topology)}. */
+  public void dryRun(JobSource source, @Nullable Topology topology) {
+    dryRun(new Work(null, source), topology);
+  }
+
+  private BatchResult run(Work work) throws InterruptedException {
+    try (Run run = new Run(options, work.directory())) {
+      Site site = Site.local(options, work.isList());
+      if (options.shards() == 0) {
+        work.refuseMisfits(site);
+      } else {
+        work.jobsKnown().forEach(SlurmRun::refuseUnsuitable);
+      }
+      Path path =
+          options.log() == null && options.shards() > 0 ? SlurmRun.ownLog(run) : options.log();
+      try (JobLog log = path == null ? null : openLog(run, site, path)) {
+        if (!run.stop.isDone()) {
+          run(run, site, work, log);
+        }
+      } finally {
+        if (path != null && options.log() == null) {
+          SlurmRun.disposeOfOwnLog(run, path);
+        }
+      }
+      return run.conclude();
+    }
+  }
+
+  private JobLog openLog(Run run, Site site, Path path) {
+    JobLog log = JobLog.open(path, options.logMode(), run.terminator, run.console::note);
+    try {
+      SlurmRun leftovers = new SlurmRun(run, log);
+      if (log.isFresh()) {
+        leftovers.discardEarlier();
+      }
+      log.begin(Runner.here(run.id, site.machine()));
+      leftovers.rejoinEarlier();
+      return log;
+    } catch (RuntimeException e) {
+      log.close();
+      throw e;
+    }
+  }
+
+  private void run(Run run, Site site, Work work, @Nullable JobLog log) {
+    Selection selection = select(run, log == null ? null : log.history());
+    run.tally.inputSize(work.size());
+    if (log != null && options.shards() > 0) {
+      new SlurmRun(run, log).run(work.tickets(selection));
+      return;
+    }
+    Dispatcher dispatcher = new Dispatcher(run, site, new Output(options, run.console, null), log);
+    JobSource source = work.source();
+    if (source == null) {
+      dispatcher.run(work.tickets(selection));
+    } else {
+      dispatcher.run(() -> selection.next(source));
+    }
+  }
+
+  private void dryRun(Work work, @Nullable Topology topology) {
+    try (Run run = new Run(options, work.directory())) {
+      Selection selection = select(run, options.log() == null ? null : JobLog.peek(options.log()));
+      if (options.shards() > 0) {
+        SlurmRun.show(run, Partition.of(work.tickets(selection), options.shards()));
+        return;
+      }
+      Site site =
+          topology == null
+              ? Site.local(options, work.isList())
+              : Site.of(topology, options, work.isList());
+      work.refuseMisfits(site);
+      JobSource source = work.source();
+      if (source == null) {
+        new DryRun(run, site).show(work.tickets(selection));
+      } else {
+        new DryRun(run, site).show(() -> selection.next(source));
+      }
+    }
+  }
+
+  private Selection select(Run run, @Nullable History history) {
+    return new Selection(history, options.logMode(), run.directory, run.tally);
+  }
+
+  /** A graph or a list; the other is null. */
+  private record Work(@Nullable JobGraph graph, @Nullable JobSource source) {
+    boolean isList() {
+      return graph == null;
+    }
+
+    Path directory() {
+      return graph == null ? Path.of("") : graph.directory();
+    }
+
+    long size() {
+      return source == null ? jobsKnown().size() : source.size();
+    }
+
+    /** The jobs that can be checked before anything starts; a list's are all like the blank one. */
+    List<Job> jobsKnown() {
+      return graph == null ? List.of(Job.verbatim("", "").build()) : graph.jobs();
+    }
+
+    void refuseMisfits(Site site) {
+      jobsKnown().forEach(site::demand);
+    }
+
+    List<Ticket> tickets(Selection selection) {
+      if (graph != null) {
+        return selection.all(graph);
+      }
+      List<Ticket> tickets = new ArrayList<>();
+      JobSource list = Objects.requireNonNull(source);
+      for (Ticket ticket = selection.next(list); ticket != null; ticket = selection.next(list)) {
+        tickets.add(ticket);
+      }
+      return tickets;
+    }
+  }
+}

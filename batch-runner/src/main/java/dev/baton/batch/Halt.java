@@ -1,0 +1,81 @@
+package dev.baton.batch;
+
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * When a run gives up early, as GNU parallel's {@code --halt}.
+ *
+ * @param now whether running jobs are ended too, rather than left to finish
+ * @param percent whether the threshold is a percentage of all jobs
+ */
+public record Halt(boolean now, Trigger trigger, double threshold, boolean percent) {
+  public static final Halt NEVER = new Halt(false, Trigger.FAIL, Double.POSITIVE_INFINITY, false);
+
+  /** The jobs that count towards the threshold. */
+  public enum Trigger {
+    FAIL,
+    SUCCESS,
+    DONE
+  }
+
+  /** Parses {@code never}, {@code now,fail=1}, {@code soon,success=20%} and the like. */
+  public static Halt parse(String text) {
+    return switch (text) {
+      case "never", "0" -> NEVER;
+      case "1" -> parse("soon,fail=1");
+      case "2" -> parse("now,fail=1");
+      default -> parseRule(text);
+    };
+  }
+
+  private static Halt parseRule(String text) {
+    Matcher rule =
+        Pattern.compile("(now|soon),(fail|success|done)=(\\d+(?:\\.\\d+)?)(%?)").matcher(text);
+    if (!rule.matches() || Double.parseDouble(rule.group(3)) == 0) {
+      throw new BatchException(
+          "\"" + text + "\" is not a halt rule; write never, or now|soon,fail|success|done=N|N%");
+    }
+    return new Halt(
+        rule.group(1).equals("now"),
+        Trigger.valueOf(rule.group(2).toUpperCase(Locale.ROOT)),
+        Double.parseDouble(rule.group(3)),
+        !rule.group(4).isEmpty());
+  }
+
+  /** Whether these counts halt a run of {@code total} jobs. */
+  public boolean reached(long succeeded, long failed, long total) {
+    long count =
+        switch (trigger) {
+          case FAIL -> failed;
+          case SUCCESS -> succeeded;
+          case DONE -> succeeded + failed;
+        };
+    return percent ? total > 0 && 100.0 * count >= threshold * total : count >= threshold;
+  }
+
+  /** The exit status of a run that halted at a job whose own status was {@code lastStatus}. */
+  public int exitStatus(long failed, long total, int lastStatus) {
+    if (percent) {
+      return (int) Math.ceil(100.0 * failed / total);
+    } else if (trigger == Trigger.SUCCESS) {
+      return 0;
+    }
+    return threshold == 1 ? lastStatus : (int) Math.min(failed, 101);
+  }
+
+  @Override
+  public String toString() {
+    return equals(NEVER)
+        ? "never"
+        : String.format(
+                Locale.ROOT,
+                "%s,%s=%f%s",
+                now ? "now" : "soon",
+                trigger,
+                threshold,
+                percent ? "%" : "")
+            .toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,13 @@
+package dev.baton.batch.engine;
+
+import dev.baton.batch.Outcome;
+import java.util.concurrent.CompletableFuture;
+
+/** An attempt that is under way: a process or a {@code Callable}. */
+interface Body {
+  /** Waits for its end. */
+  Outcome await();
+
+  /** Asks it to end, from any thread. The result completes when nothing of it is left. */
+  CompletableFuture<?> end();
+}

@@ -1,0 +1,134 @@
+package dev.baton.batch.engine;
+
+import dev.baton.batch.BatchOptions;
+import dev.baton.batch.BatchResult;
+import dev.baton.batch.Quantities;
+import dev.baton.batch.output.Console;
+import dev.baton.batch.process.Daemons;
+import dev.baton.batch.process.Terminator;
+import java.nio.file.Path;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/**
+ * What the parts of one run share, and the way to stop them. While it is open, a JVM that shuts
+ * down, as on Ctrl-C or SIGTERM, first stops the run and waits for it.
+ */
+public final class Run implements AutoCloseable {
+  private static final long REDRAW_MILLIS = 200;
+
+  /** Beyond the jobs' grace. It is used up only if the run is stuck, as on a full pipe. */
+  private static final long SHUTDOWN_PATIENCE_MILLIS = 15_000;
+
+  public final long id = ThreadLocalRandom.current().nextLong() ^ System.nanoTime();
+  public final BatchOptions options;
+
+  /** What the jobs' paths are relative to. */
+  public final Path directory;
+
+  public final Console console;
+  public final Tally tally;
+  public final Terminator terminator;
+
+  /** Completes, with {@link System#currentTimeMillis}, when the user stops the run. */
+  public final CompletableFuture<Long> stop = new CompletableFuture<>();
+
+  private final long start = System.nanoTime();
+  private final CountDownLatch closed = new CountDownLatch(1);
+  private final Thread shutdownHook = Daemons.create("baton-shutdown", this::stopAndWait);
+  private final Set<String> warnings = ConcurrentHashMap.newKeySet();
+  private boolean interrupted;
+
+  public Run(BatchOptions options, Path directory) {
+    this.options = options;
+    this.directory = directory;
+    console = new Console(options.out(), options.err());
+    tally = new Tally(options.halt());
+    terminator = new Terminator(options.grace());
+    Runtime.getRuntime().addShutdownHook(shutdownHook);
+  }
+
+  /** Prints {@code message} unless something was already said about {@code topic}. */
+  void warnOnce(String topic, String message) {
+    if (warnings.add(topic)) {
+      console.note(message);
+    }
+  }
+
+  /** Waits for {@code event} and keeps the progress bar fresh. An interrupt stops the run. */
+  void await(CompletableFuture<?> event) {
+    while (!await(event, options.progress() ? REDRAW_MILLIS : Long.MAX_VALUE)) {
+      showProgress(tally.progress());
+    }
+  }
+
+  /** Returns whether {@code event} happened within the time. An interrupt stops the run. */
+  public boolean await(CompletableFuture<?> event, long millis) {
+    try {
+      event.get(millis, TimeUnit.MILLISECONDS);
+    } catch (InterruptedException e) {
+      interrupted = true;
+      stop.complete(System.currentTimeMillis());
+    } catch (TimeoutException | ExecutionException e) {
+      // The event itself tells which it was.
+    }
+    return event.isDone();
+  }
+
+  public void showProgress(Tally.Progress progress) {
+    console.status(Summary.bar(progress, elapsedMillis()));
+  }
+
+  /** Says what there is to say at the end, and returns the result. */
+  public BatchResult conclude() throws InterruptedException {
+    BatchResult result = tally.result(stop.isDone());
+    tally
+        .skipped()
+        .forEach(
+            (name, cause) -> console.note("skipped " + name + " because " + cause + " failed"));
+    if (result.failedBefore() > 0) {
+      console.note(
+          Quantities.count(result.failedBefore(), "job")
+              + " failed in an earlier run; --resume-failed tries again");
+    }
+    if (options.progress()) {
+      Summary.closing(result, elapsedMillis()).forEach(console::note);
+    }
+    if (interrupted) {
+      throw new InterruptedException("the run was stopped, and its jobs have ended");
+    }
+    return result;
+  }
+
+  private long elapsedMillis() {
+    return (System.nanoTime() - start) / 1_000_000;
+  }
+
+  private void stopAndWait() {
+    stop.complete(System.currentTimeMillis());
+    try {
+      closed.await(options.grace().toMillis() + SHUTDOWN_PATIENCE_MILLIS, TimeUnit.MILLISECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  @Override
+  public void close() {
+    if (options.progress()) {
+      console.status("");
+    }
+    closed.countDown();
+    try {
+      Runtime.getRuntime().removeShutdownHook(shutdownHook);
+    } catch (IllegalStateException e) {
+      // The hook is running, and has just been released.
+    }
+  }
+}

@@ -1,0 +1,120 @@
+package dev.baton.batch.input;
+
+import dev.baton.batch.BatchException;
+import dev.baton.batch.Quantities;
+import dev.baton.batch.Row;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of a list or a table. Blank rows are left out. The stream is closed at its end. */
+public final class FileRows implements Rows {
+  private final String name;
+  private final InputStream bytes;
+  private final Format format;
+  private final Records records;
+  private final List<String> columns;
+  private boolean ended;
+
+  /** Reads {@code bytes}, which messages call {@code name}. */
+  public FileRows(String name, InputStream bytes, Format format) {
+    this.name = name;
+    this.bytes = bytes;
+    this.format = format;
+    try {
+      records = format.records(Text.open(bytes), name);
+    } catch (IOException e) {
+      throw new BatchException("read " + name, e);
+    }
+    columns = format.header() ? readHeader() : List.of();
+  }
+
+  public static FileRows open(Path file, Format format) {
+    try {
+      return new FileRows(file.toString(), Files.newInputStream(file), format);
+    } catch (IOException e) {
+      throw new BatchException("read " + file, e);
+    }
+  }
+
+  @Override
+  public List<String> columns() {
+    return columns;
+  }
+
+  @Override
+  public @Nullable Row next() {
+    List<String> cells = nextCells();
+    if (cells == null) {
+      return null;
+    } else if (!format.header()) {
+      return new Row(columns, cells);
+    }
+    if (cells.size() < columns.size() || withoutEmptyEnd(cells).size() > columns.size()) {
+      throw refusal(
+          "this row has %s, but the header has %d: \"%s\". Check the separator, and that the header comes first"
+              .formatted(
+                  Quantities.count(cells.size(), "cell"),
+                  columns.size(),
+                  String.join("\", \"", columns)));
+    }
+    return new Row(columns, List.copyOf(cells.subList(0, columns.size())));
+  }
+
+  /** An error that cites the row last read. */
+  public BatchException refusal(String reason) {
+    return Text.refusal(name, records.line(), reason);
+  }
+
+  private List<String> readHeader() {
+    List<String> cells = nextCells();
+    if (cells == null) {
+      throw new BatchException(name + " is empty, but should start with a header");
+    }
+    List<String> names = withoutEmptyEnd(cells.stream().map(String::strip).toList());
+    for (String column : names) {
+      if (!column.isEmpty() && names.indexOf(column) != names.lastIndexOf(column)) {
+        throw refusal("two columns are named \"" + column + "\"");
+      }
+    }
+    return names;
+  }
+
+  /** Spreadsheets pad rows with empty cells. */
+  private static List<String> withoutEmptyEnd(List<String> cells) {
+    int end = cells.size();
+    while (end > 0 && cells.get(end - 1).isEmpty()) {
+      end--;
+    }
+    return cells.subList(0, end);
+  }
+
+  private @Nullable List<String> nextCells() {
+    try {
+      while (!ended) {
+        List<String> cells = records.next();
+        if (cells == null) {
+          ended = true;
+          bytes.close();
+        } else if (holdsText(cells)) {
+          return cells;
+        }
+      }
+      return null;
+    } catch (IOException e) {
+      throw refusal(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private boolean holdsText(List<String> cells) {
+    boolean text = false;
+    for (String cell : cells) {
+      Text.check(cell, name, records.line());
+      text |= format.nulSeparated() ? !cell.isEmpty() : !cell.isBlank();
+    }
+    return text;
+  }
+}

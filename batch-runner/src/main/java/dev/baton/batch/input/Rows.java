@@ -1,0 +1,52 @@
+package dev.baton.batch.input;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.baton.batch.Row;
+import java.io.ByteArrayInputStream;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Rows of values, read once and as late as possible. */
+public interface Rows {
+  /** The names of the values in each row; empty if they have none. */
+  List<String> columns();
+
+  /** The next row, or null at the end. */
+  @Nullable Row next();
+
+  /** Reads all that is left. */
+  default List<Row> toList() {
+    List<Row> all = new ArrayList<>();
+    for (Row row = next(); row != null; row = next()) {
+      all.add(row);
+    }
+    return all;
+  }
+
+  /** One row for each word; with a header, the first word names them. */
+  static Rows ofWords(List<String> words, Format format) {
+    if (format.separator() != null) {
+      byte[] lines = String.join("\n", words).getBytes(UTF_8);
+      return new FileRows(
+          ":::",
+          new ByteArrayInputStream(lines),
+          new Format(false, format.separator(), format.header()));
+    }
+    List<String> columns = format.header() && !words.isEmpty() ? List.of(words.get(0)) : List.of();
+    Iterator<String> rest = words.listIterator(columns.size());
+    return new Rows() {
+      @Override
+      public List<String> columns() {
+        return columns;
+      }
+
+      @Override
+      public @Nullable Row next() {
+        return rest.hasNext() ? new Row(columns, List.of(rest.next())) : null;
+      }
+    };
+  }
+}

@@ -1,0 +1,44 @@
+package dev.baton.batch.journal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
+import dev.baton.batch.Job;
+import java.util.TreeMap;
+
+/**
+ * Names jobs by what they do, not by where they stand in the input. Journals store these numbers,
+ * so the way they are computed is part of the journal's format and must never change.
+ */
+public final class Identities {
+  private final LongIntMap occurrences = new LongIntMap();
+
+  /** The id of the next job. The second of two identical jobs has an id of its own. */
+  public long next(Job job) {
+    StringBuilder text = new StringBuilder();
+    append(text, job.name());
+    append(text, job.command());
+    append(text, job.directory().toString());
+    new TreeMap<>(job.environment()).forEach((name, value) -> append(text, name + "=" + value));
+    long content = fingerprint(text.toString());
+    int occurrence = occurrences.get(content) + 1;
+    occurrences.put(content, occurrence);
+    return occurrence == 1 ? content : fingerprint(content + "#" + occurrence);
+  }
+
+  /**
+   * Stands for one job's success in one run. A job's lineage is the sum of its prerequisites'
+   * stamps, so it changes whenever one of them is run again.
+   */
+  public static long stamp(long run, long id) {
+    return fingerprint(run + "/" + id);
+  }
+
+  private static void append(StringBuilder text, String field) {
+    text.append(field.length()).append(':').append(field);
+  }
+
+  private static long fingerprint(String text) {
+    return Hashing.farmHashFingerprint64().hashBytes(text.getBytes(UTF_8)).asLong();
+  }
+}

@@ -1,0 +1,35 @@
+package dev.baton.batch.journal;
+
+import dev.baton.batch.placement.Machine;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * One run of the runner on one host.
+ *
+ * @param start milliseconds since the epoch
+ * @param nodes each node's CPUs, with the threads of a core next to each other
+ */
+public record Runner(long id, String host, long start, Map<Integer, List<Integer>> nodes) {
+  /** Describes a run that starts now. */
+  public static Runner here(long id, Machine machine) {
+    Map<Integer, List<Integer>> nodes = new LinkedHashMap<>();
+    for (Machine.Node node : machine.nodes()) {
+      nodes.put(node.id(), node.cores().stream().flatMap(List::stream).toList());
+    }
+    return new Runner(id, localHost(), System.currentTimeMillis(), nodes);
+  }
+
+  /** This host's name, found without asking a name server. */
+  static String localHost() {
+    try {
+      return Files.readAllLines(Path.of("/proc/sys/kernel/hostname")).get(0);
+    } catch (IOException e) {
+      return "localhost";
+    }
+  }
+}

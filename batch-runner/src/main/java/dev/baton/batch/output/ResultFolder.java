@@ -1,0 +1,51 @@
+package dev.baton.batch.output;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
+import dev.baton.batch.Job;
+import dev.baton.batch.Row;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Where {@code --results} keeps a job's files: GNU parallel's layout, or a plan job's name. */
+final class ResultFolder {
+  private static final int LONGEST_NAME_BYTES = 255;
+  private static final int SHORTENED_CODE_POINTS = 50;
+
+  private ResultFolder() {}
+
+  static Path of(Path root, Job job) {
+    if (!job.name().isEmpty()) {
+      return root.resolve(fileName(job.name()));
+    }
+    Row row = job.row();
+    Map<String, String> named = new TreeMap<>();
+    Path folder = root;
+    for (int i = 0; i < row.values().size(); i++) {
+      if (row.columns().isEmpty() || row.columns().get(i).isEmpty()) {
+        folder = folder.resolve(Integer.toString(i + 1)).resolve(fileName(row.values().get(i)));
+      } else {
+        named.put(row.columns().get(i), row.values().get(i));
+      }
+    }
+    for (Map.Entry<String, String> cell : named.entrySet()) {
+      folder = folder.resolve(fileName(cell.getKey())).resolve(fileName(cell.getValue()));
+    }
+    return folder;
+  }
+
+  /** A name that stays inside its folder, and that no other value has. */
+  private static String fileName(String value) {
+    String name = value.replace("\\", "\\\\").replace("/", "\\_");
+    if (name.isEmpty() || name.equals(".") || name.equals("..")) {
+      return "\\" + name;
+    } else if (name.getBytes(UTF_8).length > LONGEST_NAME_BYTES) {
+      return name.substring(0, name.offsetByCodePoints(0, SHORTENED_CODE_POINTS))
+          + "-"
+          + Hashing.farmHashFingerprint64().hashString(value, UTF_8);
+    }
+    return name;
+  }
+}

@@ -1,0 +1,111 @@
+package dev.baton.batch.plan;
+
+import dev.baton.batch.BatchException;
+import dev.baton.batch.Job;
+import dev.baton.batch.JobGraph;
+import dev.baton.batch.input.Text;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.tomlj.Toml;
+import org.tomlj.TomlParseError;
+import org.tomlj.TomlParseResult;
+
+/** Turns a TOML plan into a graph. Its paths are relative to the plan's folder. */
+public final class PlanReader {
+  static final int MOST_JOBS = 1_000_000;
+  private static final int MOST_EDGES = 20_000_000;
+
+  private final Map<String, Step> steps = new LinkedHashMap<>();
+  private long edges;
+
+  private PlanReader() {}
+
+  public static JobGraph read(Path file) {
+    Section plan = new Section(file, parse(file));
+    plan.allowOnly(List.of("jobs"));
+    if (plan.keys().isEmpty()) {
+      throw new BatchException(file + " has no jobs; each is a [jobs.NAME] section with a command");
+    }
+    return JobGraph.of(file.resolveSibling(""), new PlanReader().expand(plan.section("jobs")));
+  }
+
+  private static TomlParseResult parse(Path file) {
+    StringWriter text = new StringWriter();
+    try (InputStream bytes = Files.newInputStream(file)) {
+      Text.open(bytes).transferTo(text);
+    } catch (IOException e) {
+      throw new BatchException("read " + file, e);
+    }
+    long number = 0;
+    for (String line : text.toString().lines().toList()) {
+      Text.check(line, file.toString(), ++number);
+    }
+    TomlParseResult result = Toml.parse(text.toString());
+    if (result.hasErrors()) {
+      TomlParseError error = result.errors().get(0);
+      throw Text.refusal(
+          file.toString(), error.position().line(), String.valueOf(error.getMessage()));
+    }
+    return result;
+  }
+
+  private List<Job> expand(Section sections) {
+    Sheet.Shelf shelf = new Sheet.Shelf();
+    long total = 0;
+    for (String name :
+        sections.keys().stream().sorted(Comparator.comparing(sections::line)).toList()) {
+      Step step = new Step(name, sections, shelf);
+      steps.put(name, step);
+      total += step.size();
+      if (total > MOST_JOBS) {
+        throw sections.refusal(name, "a plan can have at most " + MOST_JOBS + " jobs");
+      }
+    }
+    List<Job> jobs = new ArrayList<>();
+    for (Step step : steps.values()) {
+      List<Step> earlier = prerequisites(step);
+      for (int row = 0; row < step.size(); row++) {
+        Job.Builder job = step.job(row);
+        for (Step other : earlier) {
+          boolean sameRows = sharesRows(step, other);
+          for (int i = sameRows ? row : 0; i < (sameRows ? row + 1 : other.size()); i++) {
+            job.after(other.jobName(i));
+          }
+        }
+        jobs.add(job.build());
+      }
+    }
+    return jobs;
+  }
+
+  private List<Step> prerequisites(Step step) {
+    List<Step> earlier = new ArrayList<>();
+    for (String name : step.section.texts("after")) {
+      Step other = steps.get(name);
+      if (other == null) {
+        throw step.section.refusal(
+            "after", "job " + step.name + " comes after " + name + ", but there is no such job");
+      }
+      edges += (long) step.size() * (sharesRows(step, other) ? 1 : other.size());
+      if (edges > MOST_EDGES) {
+        throw step.section.refusal(
+            "after", "the plan has over " + MOST_EDGES + " dependencies; put one job in between");
+      }
+      earlier.add(other);
+    }
+    return earlier;
+  }
+
+  /** Steps over the same table depend on each other row by row. */
+  private static boolean sharesRows(Step one, Step other) {
+    return one.sheet != null && other.sheet != null && one.sheet.file().equals(other.sheet.file());
+  }
+}

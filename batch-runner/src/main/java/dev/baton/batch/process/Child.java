@@ -1,0 +1,11 @@
+package dev.baton.batch.process;
+
+import dev.baton.batch.Outcome;
+
+/** A process that has been started. */
+public interface Child {
+  long pid();
+
+  /** Passes on all that it writes, and waits for it to end. Ignores interrupts. Call it once. */
+  Outcome await(Sink out, Sink err);
+}

@@ -1,0 +1,145 @@
+package dev.baton.batch.process;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.sun.jna.Memory;
+import com.sun.jna.Native;
+import com.sun.jna.Pointer;
+import java.io.ByteArrayOutputStream;
+import java.io.File;
+import java.io.IOException;
+import java.lang.ref.Reference;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * Calls {@code posix_spawn}. Unlike {@link ProcessBuilder} it needs no helper process, gives the
+ * child a session of its own, and tells an exit status from a signal.
+ */
+final class NativeSpawner implements Spawner {
+  private static final int O_RDONLY = 0;
+  private static final int O_CLOEXEC = 0x80000;
+  private static final short SETSIGMASK_AND_SETSID = 0x08 | 0x80;
+  private static final int E2BIG = 7;
+
+  /** More than any C library's {@code posix_spawnattr_t} or {@code posix_spawn_file_actions_t}. */
+  private static final int STRUCTURE_BYTES = 1024;
+
+  /** The address of each inherited {@code NAME=value}, by name. */
+  private static final Map<String, Long> INHERITED = inherited();
+
+  private final Memory attributes = new Memory(STRUCTURE_BYTES);
+  private final Memory actions = new Memory(STRUCTURE_BYTES);
+  private final NativeChild.Buffer buffer = new NativeChild.Buffer();
+  private Memory vectors = new Memory(1 << 13);
+
+  NativeSpawner() {
+    // This leaves the attributes' signal mask empty; the JVM's threads block some signals.
+    Libc.posix_spawnattr_init(address(attributes));
+    Libc.posix_spawnattr_setflags(address(attributes), SETSIGMASK_AND_SETSID);
+  }
+
+  private static Map<String, Long> inherited() {
+    Map<String, Long> entries = new LinkedHashMap<>();
+    for (Pointer entry : Libc.environment()) {
+      String text = entry.getString(0, "ISO-8859-1");
+      entries.put(text.substring(0, Math.max(0, text.indexOf('='))), address(entry));
+    }
+    entries.keySet().removeAll(UserEnvironment.hidden());
+    return entries;
+  }
+
+  @Override
+  public Child spawn(List<String> arguments, Map<String, String> variables) throws IOException {
+    int[] out = {-1, -1};
+    int[] err = {-1, -1};
+    int[] pid = {0};
+    int error =
+        Libc.pipe2(out, O_CLOEXEC) != 0 || Libc.pipe2(err, O_CLOEXEC) != 0
+            ? Native.getLastError()
+            : start(pid, arguments, variables, out[1], err[1]);
+    Libc.close(out[1]);
+    Libc.close(err[1]);
+    if (error != 0) {
+      Libc.close(out[0]);
+      Libc.close(err[0]);
+      throw new IOException(
+          error == E2BIG ? "the command is longer than Linux allows" : Libc.strerror(error));
+    }
+    return new NativeChild(pid[0], out[0], err[0], buffer);
+  }
+
+  private int start(
+      int[] pid, List<String> arguments, Map<String, String> variables, int out, int err) {
+    long steps = address(actions);
+    Libc.posix_spawn_file_actions_init(steps);
+    try {
+      Libc.posix_spawn_file_actions_adddup2(steps, out, 1);
+      Libc.posix_spawn_file_actions_adddup2(steps, err, 2);
+      Libc.posix_spawn_file_actions_addopen(steps, 0, "/dev/null", O_RDONLY, 0);
+      closeOtherDescriptors(steps);
+      long argv = writeVectors(arguments, variables);
+      long envp = argv + (arguments.size() + 1L) * Long.BYTES;
+      return Libc.posix_spawn(pid, vectors.getLong(0), steps, address(attributes), argv, envp);
+    } finally {
+      Libc.posix_spawn_file_actions_destroy(steps);
+      Reference.reachabilityFence(this);
+    }
+  }
+
+  /** The JVM opens its files without close-on-exec. */
+  private static void closeOtherDescriptors(long steps) {
+    if (Libc.Recent.AVAILABLE) {
+      Libc.Recent.posix_spawn_file_actions_addclosefrom_np(steps, 3);
+      return;
+    }
+    for (String name :
+        Objects.requireNonNullElse(new File("/proc/self/fd").list(), new String[0])) {
+      if (Integer.parseInt(name) > 2) {
+        Libc.posix_spawn_file_actions_addclose(steps, Integer.parseInt(name));
+      }
+    }
+  }
+
+  /** Lays out {@code argv}, then {@code envp}, then the new strings that they point to. */
+  private long writeVectors(List<String> arguments, Map<String, String> variables) {
+    Map<String, String> added = new HashMap<>(UserEnvironment.restored());
+    added.putAll(variables);
+    List<String> strings = new ArrayList<>(arguments);
+    added.forEach((name, value) -> strings.add(name + "=" + value));
+    ByteArrayOutputStream text = new ByteArrayOutputStream(1024);
+    int[] offsets = new int[strings.size()];
+    for (int i = 0; i < offsets.length; i++) {
+      offsets[i] = text.size();
+      text.writeBytes(strings.get(i).getBytes(UTF_8));
+      text.write(0);
+    }
+
+    long[] pointers = new long[strings.size() + INHERITED.size() + 2];
+    long textOffset = (long) pointers.length * Long.BYTES;
+    if (vectors.size() < textOffset + text.size()) {
+      vectors.close();
+      vectors = new Memory(2 * (textOffset + text.size()));
+    }
+    for (int i = 0; i < offsets.length; i++) {
+      pointers[i < arguments.size() ? i : i + 1] = address(vectors) + textOffset + offsets[i];
+    }
+    int next = offsets.length + 1;
+    for (Map.Entry<String, Long> entry : INHERITED.entrySet()) {
+      if (!added.containsKey(entry.getKey())) {
+        pointers[next++] = entry.getValue();
+      }
+    }
+    vectors.write(0, pointers, 0, pointers.length);
+    vectors.write(textOffset, text.toByteArray(), 0, text.size());
+    return address(vectors);
+  }
+
+  private static long address(Pointer pointer) {
+    return Pointer.nativeValue(pointer);
+  }
+}

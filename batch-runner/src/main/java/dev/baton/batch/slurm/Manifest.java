@@ -1,0 +1,169 @@
+package dev.baton.batch.slurm;
+
+import dev.baton.batch.BatchException;
+import dev.baton.batch.BatchOptions;
+import dev.baton.batch.Halt;
+import dev.baton.batch.Job;
+import dev.baton.batch.Row;
+import dev.baton.batch.engine.Ticket;
+import dev.baton.batch.journal.Fields;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What a shard is to do, as a file: a line of options, then a line for each job. */
+record Manifest(BatchOptions options, Path directory, List<Ticket> tickets) {
+  void write(Path file) throws IOException {
+    try (Writer lines = Files.newBufferedWriter(file)) {
+      lines.write(
+          Fields.encode(
+              List.of(
+                  directory,
+                  options.slots(),
+                  options.cpus(),
+                  options.memory(),
+                  options.layout(),
+                  options.smt(),
+                  options.memoryMode(),
+                  options.attempts(),
+                  text(options.timeout()),
+                  options.grace(),
+                  options.halt(),
+                  options.pipefail(),
+                  options.threadVariables())));
+      for (Ticket ticket : tickets) {
+        lines.write(Fields.encode(fields(ticket)));
+      }
+    }
+  }
+
+  static Manifest read(Path file) {
+    try (Stream<String> text = Files.lines(file)) {
+      Iterator<Iterator<String>> lines = text.map(line -> fields(file, line)).iterator();
+      Iterator<String> in = lines.next();
+      Path directory = Path.of(in.next());
+      BatchOptions options =
+          BatchOptions.builder()
+              .slots(Integer.parseInt(in.next()))
+              .cpus(Integer.parseInt(in.next()))
+              .memory(Long.parseLong(in.next()))
+              .layout(BatchOptions.Layout.valueOf(in.next()))
+              .smt(Boolean.parseBoolean(in.next()))
+              .memoryMode(BatchOptions.MemoryMode.valueOf(in.next()))
+              .attempts(Integer.parseInt(in.next()))
+              .timeout(duration(in.next()))
+              .grace(Duration.parse(in.next()))
+              .halt(Halt.parse(in.next()))
+              .pipefail(Boolean.parseBoolean(in.next()))
+              .threadVariables(Boolean.parseBoolean(in.next()))
+              .build();
+      List<Ticket> tickets = new ArrayList<>();
+      lines.forEachRemaining(line -> tickets.add(ticket(line)));
+      return new Manifest(options, directory, tickets);
+    } catch (IOException e) {
+      throw new BatchException("read " + file, e);
+    }
+  }
+
+  private static Iterator<String> fields(Path file, String line) {
+    List<String> fields = Fields.decode(line);
+    if (fields == null) {
+      throw new BatchException(file + " is damaged");
+    }
+    return fields.iterator();
+  }
+
+  private static List<Object> fields(Ticket ticket) {
+    Job job = ticket.job();
+    List<Object> out =
+        new ArrayList<>(
+            List.of(
+                ticket.sequence(),
+                ticket.id(),
+                ticket.lineage(),
+                job.name(),
+                job.command(),
+                job.cpus(),
+                job.memory(),
+                job.attempts(),
+                text(job.timeout()),
+                job.directory(),
+                job.origin()));
+    List<String> environment = new ArrayList<>();
+    job.environment().forEach((name, value) -> environment.addAll(List.of(name, value)));
+    for (Collection<?> list :
+        List.of(
+            job.row().columns(),
+            job.row().values(),
+            environment,
+            job.outputs(),
+            ticket.waitsFor())) {
+      out.add(list.size());
+      out.addAll(list);
+    }
+    return out;
+  }
+
+  private static Ticket ticket(Iterator<String> in) {
+    long sequence = Long.parseLong(in.next());
+    long id = Long.parseLong(in.next());
+    long lineage = Long.parseLong(in.next());
+    String name = in.next();
+    String command = in.next();
+    int cpus = Integer.parseInt(in.next());
+    long memory = Long.parseLong(in.next());
+    int attempts = Integer.parseInt(in.next());
+    Duration timeout = duration(in.next());
+    Path directory = Path.of(in.next());
+    String origin = in.next();
+    Row row = new Row(list(in), list(in));
+    Map<String, String> environment = new TreeMap<>();
+    for (Iterator<String> pairs = list(in).iterator(); pairs.hasNext(); ) {
+      environment.put(pairs.next(), pairs.next());
+    }
+    List<Path> outputs = list(in).stream().map(Path::of).toList();
+    Job job =
+        new Job(
+            name,
+            command,
+            null,
+            row,
+            cpus,
+            memory,
+            Job.ANY_NODE,
+            List.of(),
+            attempts,
+            timeout,
+            environment,
+            directory,
+            outputs,
+            origin);
+    return new Ticket(sequence, id, job, lineage, list(in).stream().map(Long::valueOf).toList());
+  }
+
+  private static List<String> list(Iterator<String> in) {
+    List<String> items = new ArrayList<>();
+    for (int left = Integer.parseInt(in.next()); left > 0; left--) {
+      items.add(in.next());
+    }
+    return items;
+  }
+
+  private static String text(@Nullable Duration duration) {
+    return duration == null ? "" : duration.toString();
+  }
+
+  private static @Nullable Duration duration(String text) {
+    return text.isEmpty() ? null : Duration.parse(text);
+  }
+}

@@ -1,0 +1,115 @@
+package dev.baton.batch.slurm;
+
+import dev.baton.batch.Attempt;
+import dev.baton.batch.BatchException;
+import dev.baton.batch.BatchOptions.LogMode;
+import dev.baton.batch.Outcome.State;
+import dev.baton.batch.engine.Dispatcher;
+import dev.baton.batch.engine.Run;
+import dev.baton.batch.engine.Site;
+import dev.baton.batch.engine.Ticket;
+import dev.baton.batch.journal.Identities;
+import dev.baton.batch.journal.JobLog;
+import dev.baton.batch.journal.Runner;
+import dev.baton.batch.output.Output;
+import dev.baton.batch.process.UserEnvironment;
+import dev.baton.batch.template.Shell;
+import java.io.File;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** The runner inside one element of a Slurm array. */
+public final class Shard {
+  private Shard() {}
+
+  /** The batch script of a stage. It starts this class with the submitter's JVM and libraries. */
+  static String script(Submission submission, int stage) {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xms16m"));
+    command.add("--enable-native-access=ALL-UNNAMED");
+    for (String property : List.of("jna.boot.library.path", "jna.tmpdir")) {
+      if (System.getProperty(property) != null) {
+        command.add("-D" + property + "=" + System.getProperty(property));
+      }
+    }
+    command.addAll(List.of("-cp", classPath(), Shard.class.getName()));
+    command.addAll(List.of(submission.folder().toString(), Integer.toString(stage)));
+    return "#!/bin/sh\nexport %s=\"${LC_ALL-}\" LC_ALL=C.UTF-8\nexec %s \"$SLURM_ARRAY_TASK_ID\"\n"
+        .formatted(
+            UserEnvironment.SAVED_LOCALE,
+            command.stream().map(Shell::word).collect(Collectors.joining(" ")));
+  }
+
+  private static String classPath() {
+    List<String> entries = new ArrayList<>();
+    for (String property : List.of("java.class.path", "jdk.module.path")) {
+      for (String entry : System.getProperty(property, "").split(File.pathSeparator, -1)) {
+        if (!entry.isEmpty()) {
+          entries.add(new File(entry).getAbsolutePath());
+        }
+      }
+    }
+    return String.join(File.pathSeparator, entries);
+  }
+
+  /** Takes the submission's folder, the stage, and the index in the array. */
+  public static void main(String[] arguments) {
+    try {
+      System.exit(run(new Submission(Path.of(arguments[0])), arguments[1], arguments[2]) ? 0 : 1);
+    } catch (BatchException e) {
+      System.err.println("baton: " + e.getMessage());
+      System.exit(255);
+    }
+  }
+
+  /** Returns whether no job failed. */
+  private static boolean run(Submission submission, String stage, String index) {
+    String shard = stage + "-" + index;
+    Manifest manifest = Manifest.read(submission.manifest(shard));
+    // Its own journal counts too, because Slurm may have put this shard back in the queue.
+    Map<Long, Attempt> earlier =
+        submission.lastAttempts(
+            submission.startedShards().stream()
+                .filter(other -> other.equals(shard) || !other.startsWith(stage + "-"))
+                .toList());
+    List<Ticket> tickets = remaining(manifest.tickets(), earlier);
+    try (Run run = new Run(manifest.options(), manifest.directory());
+        JobLog log =
+            JobLog.open(submission.log(shard), LogMode.APPEND, run.terminator, run.console::note)) {
+      Site site = Site.local(manifest.options(), false);
+      log.begin(Runner.here(run.id, site.machine()));
+      run.tally.inputSize(tickets.size());
+      Output output = new Output(manifest.options(), run.console, submission.outputs());
+      new Dispatcher(run, site, output, log).run(tickets);
+      return run.tally.progress().failed() == 0;
+    }
+  }
+
+  /**
+   * A job whose prerequisite in another shard has not succeeded goes on waiting, and never runs.
+   */
+  private static List<Ticket> remaining(List<Ticket> tickets, Map<Long, Attempt> earlier) {
+    List<Ticket> remaining = new ArrayList<>();
+    for (Ticket ticket : tickets) {
+      long lineage = ticket.lineage();
+      List<Long> waitsFor = new ArrayList<>();
+      for (long id : ticket.waitsFor()) {
+        Attempt prerequisite = earlier.get(id);
+        if (prerequisite != null && prerequisite.state() == State.SUCCEEDED) {
+          lineage += Identities.stamp(prerequisite.run(), id);
+        } else {
+          waitsFor.add(id);
+        }
+      }
+      Attempt own = earlier.get(ticket.id());
+      if (own == null || !own.state().isFinished()) {
+        remaining.add(new Ticket(ticket.sequence(), ticket.id(), ticket.job(), lineage, waitsFor));
+      }
+    }
+    return remaining;
+  }
+}

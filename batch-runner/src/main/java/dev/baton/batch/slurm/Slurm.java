@@ -1,0 +1,103 @@
+package dev.baton.batch.slurm;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.baton.batch.BatchException;
+import dev.baton.batch.BatchOptions;
+import dev.baton.batch.Job;
+import dev.baton.batch.Outcome;
+import dev.baton.batch.engine.Ticket;
+import dev.baton.batch.process.Spawner;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Slurm's commands. They run in their own session, so that Ctrl-C does not cut one short. */
+final class Slurm {
+  /** What a shard's own JVM is allowed beside its jobs. */
+  private static final long RUNNER_MEGABYTES = 256;
+
+  private Slurm() {}
+
+  /** The {@code sbatch} options that suit a stage's jobs, followed by the user's, which win. */
+  static List<String> request(Partition.Stage stage, BatchOptions options) {
+    long cpus = 1;
+    long memory = 0;
+    int longest = 1;
+    for (List<Ticket> shard : stage.shards()) {
+      longest = Math.max(longest, shard.size());
+      for (Ticket ticket : shard) {
+        Job job = ticket.job();
+        cpus = Math.max(cpus, job.cpus() > 0 ? job.cpus() : options.cpus());
+        memory = Math.max(memory, job.memory() > 0 ? job.memory() : options.memory());
+      }
+    }
+    int atOnce = Math.max(1, Math.min(options.slots(), longest));
+    List<String> request = new ArrayList<>();
+    request.add("--array=0-" + (stage.shards().size() - 1));
+    request.add("--nodes=1");
+    request.add("--ntasks=1");
+    request.add("--cpus-per-task=" + cpus * atOnce);
+    if (memory > 0
+        && options.sbatchOptions().stream().noneMatch(o -> o.matches("--mem(=|-per).*"))) {
+      request.add("--mem=" + ((((memory - 1) >> 20) + 1) * atOnce + RUNNER_MEGABYTES) + "M");
+    }
+    if (!options.smt()) {
+      request.add("--hint=nomultithread");
+    }
+    request.addAll(options.sbatchOptions());
+    return request;
+  }
+
+  /** Submits a script, and returns the job's id. */
+  static String submit(List<String> options, Path script) {
+    List<String> arguments = new ArrayList<>(options);
+    arguments.addAll(List.of("--parsable", script.toString()));
+    List<String> lines = call("sbatch", arguments).lines().toList();
+    if (lines.isEmpty()) {
+      throw new BatchException("sbatch gave no job id");
+    }
+    return lines.get(lines.size() - 1).replaceFirst(";.*", "");
+  }
+
+  /** Whether any job of this name is waiting, running or being cleaned up. */
+  static boolean isActive(String name) {
+    return !call("squeue", List.of("--all", "--noheader", "--format=%i", "--name=" + name))
+        .isBlank();
+  }
+
+  static void cancel(String name) {
+    // Waiting stages go first, or they would start when the running one is cancelled.
+    call("scancel", List.of("--name=" + name, "--state=PENDING"));
+    call("scancel", List.of("--name=" + name));
+  }
+
+  private static String call(String program, List<String> arguments) {
+    // These variables act as filters, and could hide the run's jobs.
+    List<String> command = new ArrayList<>(List.of(Spawner.locate("env")));
+    System.getenv().keySet().stream()
+        .filter(name -> name.startsWith("SQUEUE_") || name.startsWith("SCANCEL_"))
+        .forEach(name -> command.addAll(List.of("-u", name)));
+    command.add(Spawner.locate(program));
+    command.addAll(arguments);
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    ByteArrayOutputStream err = new ByteArrayOutputStream();
+    try {
+      Outcome outcome =
+          Spawner.create()
+              .spawn(command, Map.of())
+              .await((bytes, n) -> out.write(bytes, 0, n), (bytes, n) -> err.write(bytes, 0, n));
+      if (outcome.state() != Outcome.State.SUCCEEDED) {
+        throw new BatchException(
+            "%s failed (%s): %s"
+                .formatted(program, outcome.describe(), err.toString(UTF_8).strip()));
+      }
+      return out.toString(UTF_8);
+    } catch (IOException e) {
+      throw new BatchException("run " + program, e);
+    }
+  }
+}

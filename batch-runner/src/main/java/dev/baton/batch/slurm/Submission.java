@@ -1,0 +1,117 @@
+package dev.baton.batch.slurm;
+
+import dev.baton.batch.Attempt;
+import dev.baton.batch.BatchException;
+import dev.baton.batch.journal.Journal;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * The folder through which a run talks to its shards. It exists from before the first {@code
+ * sbatch} until the shards' logs have been merged, and its name holds the name of the Slurm jobs.
+ * So whenever the runner is killed, the next one can find what it submitted.
+ */
+record Submission(Path folder) {
+  private static final String INFIX = ".slurm-";
+
+  static Submission beside(Path log, long run) {
+    return new Submission(log.resolveSibling(log.getFileName() + INFIX + "%016x".formatted(run)));
+  }
+
+  /** The submissions that earlier runners of a log left behind. */
+  static List<Submission> leftBeside(Path log) {
+    String prefix = log.getFileName() + INFIX;
+    return list(log.resolveSibling("")).stream()
+        .filter(path -> path.getFileName().toString().startsWith(prefix))
+        .filter(
+            path ->
+                path.getFileName().toString().substring(prefix.length()).matches("[0-9a-f]{16}"))
+        .map(Submission::new)
+        .toList();
+  }
+
+  String jobName() {
+    String name = folder.getFileName().toString();
+    return "baton-" + name.substring(name.length() - 16);
+  }
+
+  /** A shard's name is its stage and its index, such as {@code 2-0}. */
+  Path manifest(String shard) {
+    return folder.resolve(shard + ".jobs");
+  }
+
+  Path log(String shard) {
+    return folder.resolve(shard + ".log");
+  }
+
+  /** What Slurm and the shard's runner had to say. */
+  Path messages(String shard) {
+    return folder.resolve(shard + ".txt");
+  }
+
+  /** Holds a folder with the output of each job, named by its sequence number. */
+  Path outputs() {
+    return folder.resolve("output");
+  }
+
+  /** The shards that have begun to run. */
+  List<String> startedShards() {
+    return shardsWith(".log.journal");
+  }
+
+  List<String> shardsWith(String suffix) {
+    return list(folder).stream()
+        .map(path -> path.getFileName().toString())
+        .filter(name -> name.endsWith(suffix))
+        .map(name -> name.substring(0, name.length() - suffix.length()))
+        .toList();
+  }
+
+  void read(String shard, Journal.Listener listener) {
+    Journal.read(Journal.beside(log(shard)), listener);
+  }
+
+  /** The last record of each job that the given shards have started, by id. */
+  Map<Long, Attempt> lastAttempts(List<String> shards) {
+    Map<Long, Attempt> last = new HashMap<>();
+    for (String shard : shards) {
+      read(
+          shard,
+          new Journal.Listener() {
+            @Override
+            public void attempt(Attempt attempt) {
+              last.put(attempt.id(), attempt);
+            }
+          });
+    }
+    return last;
+  }
+
+  /** Renames the folder first, so that half of it is never taken for a submission. */
+  void delete() {
+    try {
+      Path doomed = Files.move(folder, folder.resolveSibling(folder.getFileName() + ".done"));
+      try (Stream<Path> tree = Files.walk(doomed)) {
+        for (Path path : tree.sorted(Comparator.reverseOrder()).toList()) {
+          Files.delete(path);
+        }
+      }
+    } catch (IOException e) {
+      throw new BatchException("delete " + folder, e);
+    }
+  }
+
+  private static List<Path> list(Path folder) {
+    try (Stream<Path> entries = Files.list(folder)) {
+      return entries.sorted().toList();
+    } catch (IOException e) {
+      throw new BatchException("read " + folder, e);
+    }
+  }
+}

@@ -1,0 +1,206 @@
+package dev.baton.batch.template;
+
+import dev.baton.batch.BatchException;
+import dev.baton.batch.Row;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Text with placeholders. In a command, each value is quoted to suit the place where it stands, so
+ * that bash reads it as text, and outside quotes as one word.
+ */
+public final class Template {
+  /**
+   * A placeholder and its surroundings.
+   *
+   * @param before the text since the last placeholder
+   * @param documentEnd the delimiter of the here-document that it stands in
+   * @param touchy whether even a plain word could join its neighbours, as in {@code $a{}} or {@code
+   *     {}>file}
+   */
+  private record Gap(
+      String before,
+      Placeholder placeholder,
+      Quoting quoting,
+      boolean needsVariable,
+      @Nullable String documentEnd,
+      boolean touchy) {}
+
+  private final List<Gap> gaps = new ArrayList<>();
+  private final String tail;
+
+  private Template(String text, @Nullable List<String> columns, @Nullable ShellScanner scanner) {
+    if (text.indexOf('\0') >= 0) {
+      throw new BatchException("a command or path cannot hold a NUL character");
+    }
+    StringBuilder literal = new StringBuilder();
+    int at = 0;
+    while (at < text.length()) {
+      Quoting quoting = scanner == null ? Quoting.NONE : scanner.quoting();
+      int close = opensPlaceholder(text, at) ? text.indexOf('}', at) : -1;
+      String body = close < 0 ? null : text.substring(at + 1, close);
+      Placeholder placeholder = body == null ? null : Placeholder.parse(body, columns);
+      if (placeholder != null) {
+        gaps.add(
+            new Gap(
+                literal.toString(),
+                placeholder,
+                quoting,
+                scanner != null && scanner.needsVariable(),
+                scanner == null ? null : scanner.documentEnd(),
+                isTouchy(text, at, close + 1)));
+        literal.setLength(0);
+        at = close + 1;
+      } else if (body != null && text.startsWith("}}", close) && isEscaped(body, columns)) {
+        literal.append(body).append('}');
+        at = close + 2;
+      } else {
+        if (body != null && columns != null) {
+          refuseMistake(body, columns, quoting);
+        }
+        int next = scanner == null ? at + 1 : Math.min(scanner.advance(at), text.length());
+        literal.append(text, at, next);
+        at = next;
+      }
+    }
+    tail = literal.toString();
+  }
+
+  /**
+   * A bash command.
+   *
+   * @param columns the names of the values, which is empty if they have none; null if there are no
+   *     values, so that {@code {}} is left alone
+   */
+  public static Template shell(String text, @Nullable List<String> columns) {
+    return new Template(text, columns, new ShellScanner(text));
+  }
+
+  /** A path or another text that no shell will read. */
+  public static Template plain(String text, @Nullable List<String> columns) {
+    return new Template(text, columns, null);
+  }
+
+  /** Whether there is a placeholder other than {@code {cpus}} and {@code {node}}. */
+  public boolean variesByJob() {
+    return gaps.stream()
+        .map(gap -> gap.placeholder().late())
+        .anyMatch(late -> late != LateValue.CPUS && late != LateValue.NODE);
+  }
+
+  /** The text for one row. Any {@link LateValue} stays open. */
+  public String fill(Row row) {
+    List<String> variables = new ArrayList<>();
+    StringBuilder filled = new StringBuilder();
+    for (Gap gap : gaps) {
+      filled.append(gap.before());
+      LateValue late = gap.placeholder().late();
+      if (late != null) {
+        filled.append(detached(gap, late.marker()));
+        continue;
+      }
+      String separator = "";
+      for (String value : gap.placeholder().select(row)) {
+        filled.append(separator).append(write(gap, value, variables));
+        separator = " ";
+      }
+    }
+    filled.append(tail);
+    refuseEarlyDocumentEnd(row, filled);
+    return variables.isEmpty() ? filled.toString() : String.join(" ", variables) + "; " + filled;
+  }
+
+  /** The path for one row. */
+  public Path fillPath(Row row) {
+    String path = fill(row);
+    if (LateValue.occursIn(path)) {
+      throw new BatchException(
+          "the path "
+              + LateValue.show(path)
+              + " would change from run to run; use the job's values");
+    }
+    return Path.of(path);
+  }
+
+  private static String write(Gap gap, String value, List<String> variables) {
+    if (gap.needsVariable()) {
+      String name = "baton_" + (variables.size() + 1);
+      variables.add(name + "=" + Shell.word(value));
+      return gap.quoting().reference(name);
+    }
+    String literal = gap.quoting().literal(value);
+    return gap.quoting() == Quoting.BARE && !Shell.isPlain(value)
+        ? literal
+        : detached(gap, literal);
+  }
+
+  private static String detached(Gap gap, String text) {
+    if (!gap.touchy()) {
+      return text;
+    }
+    return switch (gap.quoting()) {
+      case BARE -> "\"" + text + "\"";
+      case DOUBLE_QUOTES -> "\"\"" + text;
+      default -> text;
+    };
+  }
+
+  /** {@code ${1}} and {@code ${name}} belong to a shell, even to one that the command starts. */
+  private static boolean opensPlaceholder(String text, int at) {
+    return text.charAt(at) == '{' && (!text.startsWith("$", at - 1) || text.startsWith("{}", at));
+  }
+
+  private static boolean isTouchy(String text, int start, int end) {
+    return text.substring(0, start).matches("(?s).*(\\$\\w+|~)")
+        || (text.substring(end).matches("(?s)([<>]|\\w*=).*")
+            && (start == 0 || " \t\n;&|(".indexOf(text.charAt(start - 1)) >= 0));
+  }
+
+  private static boolean isEscaped(String body, @Nullable List<String> columns) {
+    return body.startsWith("{")
+        && (Placeholder.parse(body.substring(1), columns) != null
+            || (columns != null && !columns.isEmpty() && looksLikeColumn(body.substring(1))));
+  }
+
+  private static boolean looksLikeColumn(String body) {
+    return body.matches("\\p{L}[\\p{L}\\d_-]*(/\\.|//|/|\\.)?");
+  }
+
+  /** In single quotes and here-documents, braces round a word are likely to be awk or the like. */
+  private static void refuseMistake(String body, List<String> columns, Quoting quoting) {
+    if (body.length() > 1 && body.startsWith("=") && body.endsWith("=")) {
+      throw new BatchException("Perl expressions such as {" + body + "} are not supported");
+    }
+    boolean exposed =
+        quoting == Quoting.NONE || quoting == Quoting.BARE || quoting == Quoting.DOUBLE_QUOTES;
+    if (exposed && !columns.isEmpty() && looksLikeColumn(body)) {
+      throw new BatchException(
+          "{%s} is not a column; the columns are \"%s\". Write {{%s}} for the braces themselves"
+              .formatted(body, String.join("\", \"", columns), body));
+    }
+  }
+
+  /** A quoted here-document has no escapes, so a value must not complete its closing line. */
+  private void refuseEarlyDocumentEnd(Row row, StringBuilder filled) {
+    for (Gap gap : gaps) {
+      String end = gap.documentEnd();
+      if (end != null
+          && gap.quoting() == Quoting.LITERAL_DOCUMENT
+          && linesEqualTo(end, filled.toString()) > linesEqualTo(end, skeleton())) {
+        throw new BatchException("\"" + row.joined() + "\" would end the command's here-document");
+      }
+    }
+  }
+
+  private String skeleton() {
+    StringBuilder text = new StringBuilder();
+    gaps.forEach(gap -> text.append(gap.before()).append("{}"));
+    return text + tail;
+  }
+
+  private static long linesEqualTo(String wanted, String text) {
+    return text.lines().filter(line -> line.strip().equals(wanted)).count();
+  }
+}

@@ -1,0 +1,20 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Runs lists and graphs of jobs, each on its own CPUs and near its memory. */
+@NullMarked
+module dev.baton.batch {
+  requires transitive dev.baton.resource;
+  requires dev.baton;
+  requires com.google.common;
+  requires com.sun.jna;
+  requires org.apache.commons.csv;
+  requires org.tomlj;
+
+  exports dev.baton.batch;
+  exports dev.baton.batch.input to
+      dev.baton.cli;
+  exports dev.baton.batch.report to
+      dev.baton.cli;
+  exports dev.baton.batch.template to
+      dev.baton.cli;
+}
