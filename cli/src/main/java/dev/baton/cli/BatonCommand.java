@@ -1,5 +1,6 @@
 package dev.baton.cli;
 
+import dev.baton.cli.run.RunCommand;
 import dev.baton.cli.topology.TopologyCommand;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -8,9 +9,15 @@ import picocli.CommandLine.Option;
 @Command(
     name = "baton",
     description = "Runs jobs on their own cores, and shows what the Baton runtime sees.",
+    synopsisSubcommandLabel = "COMMAND",
+    footerHeading = "%nExamples:%n",
+    footer = {"  baton run 'gzip -k {}' ::: *.log", "  baton run --help"},
     subcommands = {
+      RunCommand.class,
+      ReportCommand.class,
       TopologyCommand.class,
       ClasspathCommand.class,
+      CompletionCommand.class,
     })
 final class BatonCommand {
   @Option(

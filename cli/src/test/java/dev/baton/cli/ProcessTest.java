@@ -1,0 +1,101 @@
+package dev.baton.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What only a whole process can show: signals, stdin, heap limits and locks. */
+@EnabledOnOs(OS.LINUX)
+class ProcessTest {
+  private Terminal terminal;
+
+  @BeforeEach
+  void setUp(@TempDir Path folder) throws IOException {
+    terminal = new Terminal(folder);
+  }
+
+  @Test
+  void jobsStartBeforeStdinEndsAndDoNotReadIt() throws Exception {
+    String script =
+        """
+        { echo a; await test -e a; echo b; } | baton run -k 'cat; touch {}; echo {}; exit 1'
+        echo "status $?"
+        """;
+    assertThat(terminal.run(script)).isEqualTo("a\nb\nstatus 2\n");
+  }
+
+  @Test
+  void termEndsTheJobsAndLeavesThemUnfinished() throws Exception {
+    String script =
+        """
+        job='test -e pid || { trap "touch cleaned" EXIT; sleep 99 & echo $! > p; mv p pid; wait; }; echo {}'
+        baton run --joblog log "$job" ::: a & runner=$!
+        await test -e pid; kill $runner; wait $runner; echo "status $?"
+        alive "$(cat pid)" || ls cleaned
+        baton run --joblog log --resume "$job" ::: a
+        """;
+    assertThat(terminal.run(script)).isEqualTo("status 143\ncleaned\na\n");
+  }
+
+  @Test
+  void jobsThatOutliveAKilledRunnerAreEndedBeforeTheyRunAgain() throws Exception {
+    String script =
+        """
+        export -f alive
+        cat > jobs <<'END'
+        echo once >> count
+        if test -e 1; then ! alive $(cat 1); else echo $$ > p; mv p 1; exec env -i sleep 99; fi
+        if test -e 2; then ! alive $(cat 2); else (setsid sleep 99 & echo $! > q; mv q 2); sleep 99; fi
+        END
+        baton run -j3 --joblog log -a jobs & runner=$!
+        await test -e 1 -a -e 2; await grep -q once log
+        baton run --joblog log --resume -a jobs
+        disown; kill -9 $runner; await eval "! kill -0 $runner 2>/dev/null"
+        baton run --joblog log --resume -a jobs; echo "status $?"; cat count
+        """;
+    assertThat(terminal.run(script))
+        .isEqualTo(
+            """
+            baton: another runner is using log
+            baton: ended the jobs that outlived an earlier runner
+            status 0
+            once
+            """);
+  }
+
+  @Test
+  void outputLargerThanTheHeapGoesThroughTmpdir() throws Exception {
+    String script =
+        """
+        export BATON_OPTS=-Xmx32m
+        mkdir tmp; TMPDIR=tmp baton run -k 'head -c {} /dev/zero' ::: 50000000 50000000 | wc -c; ls tmp
+        TMPDIR=missing baton run --joblog log 'head -c {} /dev/zero' ::: 9000000 >/dev/null; echo "status $?"
+        wc -l < log
+        """;
+    assertThat(terminal.run(script))
+        .isEqualTo(
+            """
+            100000000
+            baton: cannot hold a job's output in missing (see TMPDIR): no such file or folder
+            status 255
+            1
+            """);
+  }
+
+  @Test
+  void withoutNativeAccessItSaysSoOnceAndCarriesOn() throws Exception {
+    String script =
+        """
+        BATON_OPTS='-Djna.nosys=true -Djna.noclasspath=true' baton run -k 'echo {}; exit {}' ::: 0 1 2
+        echo "status $?"
+        """;
+    assertThat(terminal.run(script))
+        .matches("baton: jobs run without being pinned.*\n0\n1\n2\nstatus 2\n");
+  }
+}

@@ -1,0 +1,104 @@
+package dev.baton.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Needs a Slurm cluster of its own, with two CPUs; see .ci/batch. */
+@Tag("external")
+class SlurmTest {
+  private Terminal terminal;
+
+  @BeforeEach
+  void setUp(@TempDir Path folder) throws IOException {
+    terminal = new Terminal(folder);
+  }
+
+  @Test
+  void aPlanRunsInStagesAndResumes() throws Exception {
+    String script =
+        """
+        printf 'id\\na\\nb\\n' > t.csv
+        cat > plan.toml <<'END'
+        [jobs.index]
+        command = "echo $SLURM_CPUS_PER_TASK $(nproc) $SLURM_MEM_PER_NODE $SLURM_JOB_NUM_NODES $SEEN"
+        cpus = 2
+        memory = "100M"
+        [jobs.first]
+        table = "t.csv"
+        after = ["index"]
+        command = "echo $SLURM_JOB_ID > {id}"
+        [jobs.second]
+        table = "t.csv"
+        after = ["first"]
+        command = "[ {id} = a -o -e fixed ] && grep -cx $SLURM_JOB_ID {id}"
+        [jobs.merge]
+        after = ["second"]
+        command = "sort -u a b | wc -l"
+        END
+        baton run --plan plan.toml --slurm 2 --sbatch='--time 5 --export=ALL,SEEN=yes' --joblog log --tag
+        echo "status $?"; sed -i 's/ && grep -cx.*"/"/' plan.toml; touch fixed
+        baton run --plan plan.toml --joblog log --resume-failed --tag; ls -d log*
+        """;
+    assertThat(terminal.run(script))
+        .isEqualTo(
+            """
+            index\t2 2 356 1 yes
+            second[a]\t1
+            baton: skipped merge because second[b] failed
+            status 1
+            merge\t2
+            log
+            log.journal
+            """);
+  }
+
+  @Test
+  void anArrayThatOutlivesItsRunnerIsRejoined() throws Exception {
+    String script =
+        """
+        job='echo {} >> runs; until [ -e go ]; do sleep 0.1; done; echo {}'
+        baton run --slurm 2 --joblog log "$job" ::: a b c & runner=$!
+        await test -e runs; disown; kill -9 $runner; await eval "! kill -0 $runner 2>/dev/null"
+        baton run --slurm 2 --joblog log --resume "$job" ::: a b c 2> err &
+        await grep -qs rejoining err; touch go; wait $!; echo "status $?"; sort runs | xargs; wc -l < log
+        """;
+    assertThat(terminal.run(script)).isEqualTo("a\nb\nc\nstatus 0\na b c\n4\n");
+  }
+
+  @Test
+  void aSignalCancelsTheArray() throws Exception {
+    String script =
+        """
+        baton run --slurm 3 --joblog log 'touch started; sleep 99; :' ::: a b c 2>/dev/null & runner=$!
+        await test -e started; kill $runner; wait $runner; echo "status $?"; squeue -h; wc -l < log
+        """;
+    assertThat(terminal.run(script)).isEqualTo("status 143\n1\n");
+  }
+
+  @Test
+  void aJobCutOffByTheTimeLimitIsUnfinishedEvenIfItExitsCleanly() throws Exception {
+    String script =
+        """
+        job='[ -e id ] || { trap "exit 0" TERM; echo $SLURM_JOB_ID > i; mv i id; sleep 99 & wait; }; echo {}'
+        baton run --slurm 1 --joblog log "$job" ::: a 2> err & runner=$!
+        await test -e id; scontrol update "JobId=$(cat id)" EndTime=now+1
+        wait $runner; echo "status $?"; grep -o 'TIME LIMIT' err
+        baton run --joblog log --resume "$job" ::: a
+        """;
+    assertThat(terminal.run(script)).isEqualTo("status 1\nTIME LIMIT\na\n");
+  }
+
+  @Test
+  void aRefusalLeavesNothingBehind() throws Exception {
+    assertThat(
+            terminal.run("baton run --slurm 2 --sbatch=-pnone true ::: a; echo \"status $?\"; ls"))
+        .contains("sbatch failed", "artition")
+        .endsWith("status 255\n");
+  }
+}

@@ -1,0 +1,62 @@
+package dev.baton.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class UsageTest {
+  private final StringWriter printed = new StringWriter();
+
+  @Test
+  void everyCommandHasHelpWithAnExample() {
+    for (String command : Main.commandLine().getSubcommands().keySet()) {
+      printed.getBuffer().setLength(0);
+      assertThat(baton(command + " --help")).isZero();
+      assertThat(printed.toString()).as(command).contains("Example");
+    }
+  }
+
+  @Test
+  void completionKnowsOptionsAndTheirValues() {
+    baton("completion");
+    assertThat(printed.toString()).contains("--resume-failed", "interleave");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          topolgy                           | Did you mean
+          run --resum true ::: a            | --resume
+          run --resume true ::: a           | need --joblog
+          run -j many true ::: a            | -j takes
+          run -j 99999 true ::: a           | at most 4096
+          run --cpus 0 true ::: a           | --cpus must be at least 1
+          run --cpus 99999 true ::: a       | needs 99999 CPUs
+          run --memory 4000 true ::: a      | not a size
+          run --timeout 200% true ::: a     | not a time
+          run --retries 0 true ::: a        | retries must be at least 1
+          run --halt now true ::: a         | not a halt rule
+          run --header 1 true ::: a         | takes a colon
+          run -a missing.txt                | cannot read missing.txt: no such file
+          run --plan p.toml true            | give --plan alone
+          run --root / true ::: a           | needs --dry-run
+          run --sbatch=-t5 true ::: a       | needs --slurm
+          run --joblog - true ::: a         | regular file
+          report missing.log                | is not a job log
+          """)
+  void mistakesAreNamed(String arguments, String message) {
+    assertThat(baton(arguments)).isEqualTo(255);
+    assertThat(printed.toString()).contains(message).doesNotContain("Exception");
+  }
+
+  private int baton(String arguments) {
+    PrintWriter writer = new PrintWriter(printed, true);
+    return Main.commandLine().setOut(writer).setErr(writer).execute(arguments.split(" ", -1));
+  }
+}
