@@ -1,0 +1,47 @@
+package dev.baton.benchmarks.core;
+
+import dev.baton.Parallel;
+import dev.baton.Task;
+import dev.baton.TaskGroup;
+
+/** Nothing but forks and joins. */
+@SuppressWarnings("serial")
+final class Fibonacci extends LongTask {
+  private final int n;
+
+  Fibonacci(int n) {
+    this.n = n;
+  }
+
+  static long withJoin(int n) {
+    return n < 2 ? n : Parallel.join(() -> withJoin(n - 1), () -> withJoin(n - 2), Long::sum);
+  }
+
+  static long withGroups(int n) {
+    if (n < 2) {
+      return n;
+    }
+    try (TaskGroup group = TaskGroup.open()) {
+      Task<Long> left = group.fork(() -> withGroups(n - 1));
+      long right = withGroups(n - 2);
+      group.await();
+      return left.result() + right;
+    }
+  }
+
+  private static long withForkJoin(int n) {
+    if (n < 2) {
+      return n;
+    }
+    Fibonacci left = new Fibonacci(n - 1);
+    left.fork();
+    long right = withForkJoin(n - 2);
+    left.join();
+    return left.result + right;
+  }
+
+  @Override
+  protected void compute() {
+    result = withForkJoin(n);
+  }
+}
