@@ -24,6 +24,10 @@ public class Environment {
     return ThreadLimit.ofProcess();
   }
 
+  void watch(Lookout lookout) {
+    Watcher.watch(lookout);
+  }
+
   public Parker parker(Thread thread) {
     return new Parker(thread);
   }

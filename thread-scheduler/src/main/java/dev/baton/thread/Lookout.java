@@ -120,13 +120,17 @@ final class Lookout {
     }
     if (++seen.blockedLooks >= LOOKS_TO_REVOKE) {
       seen.blockedLooks = 0;
-      Seat seat = context.vacate();
-      if (seat != null) {
-        revocations.incrementAndGet();
-        dispatcher.pass(seat);
-      }
+      revoke(context);
     }
     return Urgency.SUSPECT;
+  }
+
+  void revoke(WorkerContext context) {
+    Seat seat = context.vacate();
+    if (seat != null) {
+      revocations.incrementAndGet();
+      dispatcher.pass(seat);
+    }
   }
 
   private void rescueIfStalled(long now) {

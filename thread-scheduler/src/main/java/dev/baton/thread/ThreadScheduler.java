@@ -53,7 +53,7 @@ public final class ThreadScheduler implements Host {
     shutdown = new Shutdown(this);
     lookout = new Lookout(this);
     try {
-      Watcher.watch(lookout);
+      environment.watch(lookout);
     } catch (OutOfMemoryError noThread) {
       dispatcher.proxy.close();
       throw noThread;
