@@ -101,6 +101,7 @@ final class Account {
     }
   }
 
+  @SuppressWarnings("ReferenceEquality") // A machine is replaced only when the budget changes.
   private void applyLimits(Machine current, long now, Notices notices) {
     SchedulerProxy.Limits wanted = proxy.limits;
     usable = current.usableCpus(proxy.cpus());
@@ -111,8 +112,11 @@ final class Account {
     int natural = Math.min(wanted.max(), Math.min(reach, current.budget()) * factor);
     int least = wanted.min() == SchedulerPolicy.ALL ? natural : wanted.min();
     int capacity = Math.max(least, natural);
-    if (factor > 1 && capacity != proxy.capacity) {
-      // The last lease may be narrower than the others, so they are dealt afresh.
+    // The last lease may be narrower than the others, so they are dealt afresh.
+    boolean resized = factor > 1 && capacity != proxy.capacity;
+    // A change of cpuset may have overwritten threads' masks, and a new grant pins them again.
+    boolean unpinned = current != machine && ResourceManager.pins(proxy.policy().binding());
+    if (resized || unpinned) {
       recallAll(now, notices);
     }
     proxy.capacity = capacity;

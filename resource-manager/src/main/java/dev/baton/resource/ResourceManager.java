@@ -206,7 +206,7 @@ public final class ResourceManager {
     return IdSet.copyOf(policy.cpus());
   }
 
-  private static boolean pins(Binding binding) {
+  static boolean pins(Binding binding) {
     return binding == Binding.NODE || binding == Binding.CORE;
   }
 
