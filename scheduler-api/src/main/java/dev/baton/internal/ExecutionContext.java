@@ -3,6 +3,7 @@ package dev.baton.internal;
 import dev.baton.Context;
 import dev.baton.policy.Propagator;
 import java.util.concurrent.Callable;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,6 +48,9 @@ public abstract class ExecutionContext extends Padded {
   /** Groups whose waiters this context could not wake for lack of stack. */
   @Nullable GroupLedger owed;
 
+  /** The innermost loop range on this stack. The watcher reads it too. */
+  private volatile @Nullable HeldRange heldRange;
+
   private @Nullable AttachmentFrame attachment;
   private boolean blocking;
   private @Nullable BlockToken token;
@@ -78,6 +82,10 @@ public abstract class ExecutionContext extends Padded {
   /** Makes a guest, or its outside context again, the calling thread's context. */
   static void setCurrent(ExecutionContext context) {
     OUTSIDE.set(context);
+  }
+
+  public final Thread thread() {
+    return thread;
   }
 
   // What a scheduler provides.
@@ -115,6 +123,24 @@ public abstract class ExecutionContext extends Padded {
 
   /** Ends a guest's stay. */
   protected abstract void leave();
+
+  /** Makes sure that the watcher is looking. */
+  protected void requestWatch() {}
+
+  /** Any thread: queues a chore on behalf of this context's running task, even after shutdown. */
+  protected void postChore(Runnable chore) {
+    currentHost().post(chore);
+  }
+
+  /** The CPU of the virtual processor that the context holds; -1 without one. */
+  public int cpu() {
+    return -1;
+  }
+
+  /** The NUMA node that the context runs on; -1 if unknown. */
+  public int node() {
+    return -1;
+  }
 
   // Attention.
 
@@ -205,6 +231,41 @@ public abstract class ExecutionContext extends Padded {
     queue = fresh;
   }
 
+  // Loops.
+
+  /** Keeps a range under watch until {@link #release}. */
+  public final void hold(HeldRange range) {
+    range.outer = heldRange;
+    // Before the request: the watcher disarms and then looks once more, so one sees the other.
+    heldRange = range;
+    requestWatch();
+  }
+
+  public final void release(HeldRange range) {
+    heldRange = range.outer;
+  }
+
+  /** Call before waiting, since what is waited for may be a later iteration. */
+  protected final void handBackRanges() {
+    for (HeldRange range = heldRange; range != null; range = range.outer) {
+      range.handBack();
+    }
+  }
+
+  /** Watcher only. Returns whether any range needs further looks. */
+  public final boolean inspectRanges(Predicate<Thread> seemsBlocked) {
+    boolean pending = false;
+    for (HeldRange range = heldRange; range != null; range = range.outer) {
+      pending |= range.inspect(seemsBlocked);
+    }
+    return pending;
+  }
+
+  /** Any thread: adds a task to a group that this context is running a task of. */
+  public final void postTask(ForkGroup group, Callable<?> body) {
+    group.ledger().post(body, this::postChore);
+  }
+
   // Which scheduler is current.
 
   /** The scheduler that new task groups use. */
@@ -270,6 +331,7 @@ public abstract class ExecutionContext extends Padded {
       return body.call();
     }
     StackHeadroom.require();
+    handBackRanges();
     blocking = true;
     try {
       updateAway();
@@ -291,7 +353,7 @@ public abstract class ExecutionContext extends Padded {
   }
 
   /** Wraps a body so that it runs with this thread's state, if the policy asks for that. */
-  final <T extends @Nullable Object> Callable<T> propagating(Callable<T> body) {
+  public final <T extends @Nullable Object> Callable<T> propagating(Callable<T> body) {
     return propagator == null ? body : Propagation.capture(propagator).around(body);
   }
 

@@ -1,9 +1,11 @@
 package dev.baton.internal;
 
+import dev.baton.Action;
 import dev.baton.CancellationToken;
 import dev.baton.Context.BlockingCall;
 import dev.baton.Task;
 import java.util.concurrent.Callable;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a body on the calling stack under different cancellation, or on a scheduler. */
@@ -75,24 +77,45 @@ public final class Scopes {
 
   /**
    * Like {@link #onWorker}, but an outside thread runs the body itself if a virtual processor is
-   * free, which saves two thread switches.
+   * free, which saves two thread switches. The body is given the context that it runs on.
    */
-  public static <T extends @Nullable Object> T asGuest(ExecutionContext context, Callable<T> body) {
+  public static void asGuest(Consumer<ExecutionContext> body) {
+    ExecutionContext context = ExecutionContext.current();
+    if (!context.away) {
+      body.accept(context);
+      return;
+    }
     StackHeadroom.require();
     ExecutionContext guest = context.home == null ? context.currentHost().admitGuest() : null;
     if (guest == null) {
-      return onWorker(context, body);
+      onWorker(context, StealableChore.callable(() -> body.accept(ExecutionContext.current())));
+      return;
     }
     try {
       guest.cursor.scope = context.cursor.scope;
       ExecutionContext.setCurrent(guest);
-      return callHere(body);
+      body.accept(guest);
     } finally {
       ExecutionContext.setCurrent(context);
       guest.tidyAfterChore();
       guest.away = true; // A group opened during the stay may outlive it.
       guest.alert();
       guest.leave();
+    }
+  }
+
+  /**
+   * Runs a body here and now as a task of a group that the caller has just opened, and awaits next.
+   */
+  public static void runAsTask(ExecutionContext context, ForkGroup group, Action body) {
+    int attention = context.attention;
+    ForkGroup outer = context.enter(group);
+    try {
+      body.run();
+    } catch (Throwable failure) {
+      group.unreported = failure;
+    } finally {
+      context.exit(outer, attention);
     }
   }
 

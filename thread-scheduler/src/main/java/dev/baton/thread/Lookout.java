@@ -84,6 +84,9 @@ final class Lookout {
       progressed |= seat != null;
     }
     Urgency urgency = freeRunNext(context);
+    if (context.inspectRanges(seen::isBlocked)) {
+      urgency = urgency.or(Urgency.WAITING);
+    }
     if (seat == null || !(seatWanted || seat.isRecalled())) {
       seen.blockedLooks = 0;
       return urgency;

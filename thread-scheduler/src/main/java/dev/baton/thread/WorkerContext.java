@@ -64,10 +64,6 @@ final class WorkerContext extends ExecutionContext implements ContextQueues.Owne
     return (WorkerContext) runnable.context();
   }
 
-  Thread thread() {
-    return thread;
-  }
-
   void setBinding(ThreadBinding binding) {
     this.binding = binding;
   }
@@ -155,6 +151,7 @@ final class WorkerContext extends ExecutionContext implements ContextQueues.Owne
 
   @Override
   protected void suspend(Waiter waiter, long timeoutNanos) {
+    handBackRanges();
     ticket = isBlocking() ? null : new RunnableContext(this, queues.group());
     Timers.Timer timer =
         timeoutNanos == Waits.FOREVER
@@ -227,6 +224,7 @@ final class WorkerContext extends ExecutionContext implements ContextQueues.Owne
   @Override
   public void yieldNow() {
     StackHeadroom.require();
+    handBackRanges();
     if (isBlocking() || !isSeated()) {
       checkpoint();
       return;
@@ -265,6 +263,30 @@ final class WorkerContext extends ExecutionContext implements ContextQueues.Owne
   @Override
   protected void leave() {
     scheduler.pool.dismissGuest(this);
+  }
+
+  // Loops.
+
+  @Override
+  protected void requestWatch() {
+    Watcher.armWithHeadroom();
+  }
+
+  @Override
+  protected void postChore(Runnable chore) {
+    scheduler.intake.offer(queues.group(), chore);
+  }
+
+  @Override
+  public int cpu() {
+    Seat held = seat;
+    return held == null ? -1 : held.processor.cpu();
+  }
+
+  @Override
+  public int node() {
+    Seat held = seat;
+    return held == null ? -1 : held.processor.node();
   }
 
   // The queues.

@@ -1,0 +1,89 @@
+package dev.baton.parallel;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.baton.IntAction;
+import dev.baton.LongAction;
+import dev.baton.LongRangeAction;
+import dev.baton.Partitioner;
+
+/** Loops over ranges of numbers. */
+public final class Ranges {
+  private Ranges() {}
+
+  public static void forEachInt(
+      int from, int to, int step, Partitioner partitioner, IntAction body) {
+    requireNonNull(body, "body");
+    Loop.run(
+        count(from, to, step),
+        partitioning(partitioner),
+        body,
+        // With a step that it knows, the compiler drops bounds checks and uses vector instructions.
+        step == 1
+            ? chunk -> {
+              int first = from + (int) chunk.start;
+              for (int offset = 0; chunk.reach(offset); offset++) {
+                body.run(first + offset);
+              }
+            }
+            : chunk -> {
+              int first = from + (int) chunk.start * step;
+              for (int offset = 0; chunk.reach(offset); offset++) {
+                body.run(first + offset * step);
+              }
+            });
+  }
+
+  public static void forEachLong(
+      long from, long to, long step, Partitioner partitioner, LongAction body) {
+    requireNonNull(body, "body");
+    Loop.run(
+        count(from, to, step),
+        partitioning(partitioner),
+        body,
+        chunk -> {
+          long index = from + chunk.start * step;
+          for (int offset = 0; chunk.reach(offset); offset++, index += step) {
+            body.run(index);
+          }
+        });
+  }
+
+  /** The identity is the program's own function, which the body may only wrap. */
+  public static void forEachSubrange(
+      long from, long to, Partitioner partitioner, Object identity, LongRangeAction body) {
+    Loop.run(
+        count(from, to, 1),
+        partitioning(partitioner),
+        requireNonNull(identity, "body"),
+        chunk -> {
+          // One call runs the whole chunk, so it counts as the last iteration: no rest is left.
+          int size = chunk.limit;
+          if (size > 0) {
+            chunk.offset = size - 1;
+            body.run(from + chunk.start, from + chunk.start + size);
+            chunk.offset = size;
+          }
+        });
+  }
+
+  /** How many numbers a range holds. As in a {@code for} loop, none if it ends before it starts. */
+  static long count(long from, long to, long step) {
+    if (step < 1) {
+      throw new IllegalArgumentException("step is " + step + "; allowed: 1 or more");
+    }
+    if (from >= to) {
+      return 0;
+    }
+    long count = step == 1 ? to - from : Long.divideUnsigned(to - from - 1, step) + 1;
+    if (count < 0) {
+      throw new IllegalArgumentException(
+          "The range from " + from + " to " + to + " has more than Long.MAX_VALUE iterations");
+    }
+    return count;
+  }
+
+  private static Partitioning partitioning(Partitioner partitioner) {
+    return (Partitioning) requireNonNull(partitioner, "partitioner");
+  }
+}
