@@ -14,9 +14,11 @@ import dev.baton.batch.slurm.Partition;
 import dev.baton.batch.slurm.SlurmRun;
 import dev.baton.resource.Topology;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,7 +48,18 @@ public final class BatchRunner {
 
   /** Runs independent jobs as they are read. */
   public BatchResult run(JobSource source) throws InterruptedException {
-    return run(new Work(null, source));
+    return run(new Work(null, options.shards() == 0 ? source : readWhole(source)));
+  }
+
+  /**
+   * Slurm needs every job first. Until then there is nothing that Ctrl-C would have to wait for.
+   */
+  private static JobSource readWhole(JobSource source) {
+    Queue<Job> jobs = new ArrayDeque<>();
+    for (Job job = source.next(); job != null; job = source.next()) {
+      jobs.add(job);
+    }
+    return jobs::poll;
   }
 
   /**
@@ -65,6 +78,7 @@ public final class BatchRunner {
 
   private BatchResult run(Work work) throws InterruptedException {
     try (Run run = new Run(options, work.directory())) {
+      run.stopAtShutdown();
       Site site = Site.local(options, work.isList());
       if (options.shards() == 0) {
         work.refuseMisfits(site);

@@ -5,15 +5,23 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.baton.Scheduler;
 import dev.baton.TaskGroup;
+import dev.baton.policy.SchedulerPolicy;
 import dev.baton.resource.Affinity;
 import dev.baton.resource.IdSet;
+import dev.baton.resource.ResourceManager;
+import dev.baton.resource.SchedulerClient;
+import dev.baton.resource.SchedulerProxy;
+import dev.baton.resource.VirtualProcessor;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.FutureTask;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -73,6 +81,38 @@ class CallableJobTest {
                         line ->
                             line.contains("\tloop\t")
                                 && line.split("\t", -1)[7].equals(mask.toString())));
+  }
+
+  @Test
+  void theJvmsSchedulersLeaveAProcessItsCores() throws Exception {
+    int cpus = ResourceManager.shared().budget().count();
+    Bench bench = new Bench(folder);
+    FutureTask<BatchResult> run =
+        new FutureTask<>(
+            () ->
+                bench.run(Job.shell("wide", "touch started; " + Bench.awaitFile("go")).cpus(cpus)));
+    new Thread(run).start();
+    Bench.awaitThat(() -> Files.exists(folder.resolve("started")));
+    int meanwhile = coresOnOffer();
+    Files.createFile(folder.resolve("go"));
+    run.get();
+    assertThat(meanwhile).isOne();
+    assertThat(coresOnOffer()).isEqualTo(cpus);
+  }
+
+  private static int coresOnOffer() {
+    SchedulerClient idle =
+        new SchedulerClient() {
+          @Override
+          public void granted(VirtualProcessor processor) {}
+
+          @Override
+          public void recalled(VirtualProcessor processor) {}
+        };
+    try (SchedulerProxy proxy =
+        ResourceManager.shared().register(SchedulerPolicy.defaults(), idle)) {
+      return (int) Stream.generate(proxy::tryAcquire).takeWhile(Objects::nonNull).count();
+    }
   }
 
   @Test

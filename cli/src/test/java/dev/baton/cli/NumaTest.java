@@ -28,15 +28,16 @@ class NumaTest {
         jobs.large = { command = ". ./show", memory = "600M", after = "far" }
         jobs.other = { command = ". ./show", memory = "600M", after = "far" }
         END
+        printf 'jobs.%s.command = ". ./show"\\n' a b > pair.toml
         cat > guest <<'END'
         "$1" run -k --plan plan.toml > preferred &
-        "$1" run -k --mem-policy bind --placement spread --cpus 1 -j2 '. ./show #' ::: a b > bind &
+        "$1" run -k --mem-policy bind --placement spread --plan pair.toml > bind &
         taskset -c 1-3 "$1" run --mem-policy interleave -j1 '. ./show #' ::: a > interleave
         wait
         END
         "$PROJECT/baton" classpath > /dev/null 2>&1
         "$SHARED/tools/numa-vm" --timeout 150 bash guest "$PROJECT/baton"
-        cat preferred interleave; head -n 1 bind
+        cat preferred interleave bind
         """;
     assertThat(new Terminal(folder).run(script))
         .isEqualTo(
@@ -47,6 +48,7 @@ class NumaTest {
             2 prefer:1
             1-3 interleave:0-1
             0 bind:0
+            2 bind:1
             """);
   }
 

@@ -56,6 +56,7 @@ class ProcessTest {
         baton run -j3 --joblog log -a jobs & runner=$!
         await test -e 1 -a -e 2; await grep -q once log
         baton run --joblog log --resume -a jobs
+        cp log copy; cp log.journal copy.journal; baton run --joblog copy --resume -a jobs
         disown; kill -9 $runner; await eval "! kill -0 $runner 2>/dev/null"
         baton run --joblog log --resume -a jobs; echo "status $?"; cat count
         """;
@@ -63,6 +64,7 @@ class ProcessTest {
         .isEqualTo(
             """
             baton: another runner is using log
+            baton: copy is a copy of a log whose runner is still at work
             baton: ended the jobs that outlived an earlier runner
             status 0
             once

@@ -95,6 +95,16 @@ class SlurmTest {
   }
 
   @Test
+  void aHaltRuleCountsOverAllShards() throws Exception {
+    String script =
+        """
+        baton run --slurm 2 --halt now,fail=2 ::: 'exit 3' 'exit 4' 'sleep 99' 'sleep 99' 2>/dev/null
+        echo "status $?"; squeue -h
+        """;
+    assertThat(terminal.run(script)).isEqualTo("status 2\n");
+  }
+
+  @Test
   void aRefusalLeavesNothingBehind() throws Exception {
     assertThat(
             terminal.run("baton run --slurm 2 --sbatch=-pnone true ::: a; echo \"status $?\"; ls"))

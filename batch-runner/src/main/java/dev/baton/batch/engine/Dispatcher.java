@@ -9,6 +9,9 @@ import dev.baton.batch.output.Output;
 import dev.baton.batch.placement.Backlog;
 import dev.baton.batch.placement.Demand;
 import dev.baton.batch.process.Daemons;
+import dev.baton.resource.ResourceManager;
+import dev.baton.resource.ResourceManager.Subscription;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -27,10 +30,14 @@ public final class Dispatcher {
   /** How many jobs of a list are read before they are needed. */
   private static final int READ_AHEAD = 1024;
 
+  /** A progress bar can estimate only once the end of the list has been seen. */
+  private static final int READ_AHEAD_FOR_PROGRESS = 50_000;
+
   private final Run run;
   private final Site site;
   private final Output output;
   private final Workshop workshop;
+  private final int readAhead;
   private final ExecutorService threads =
       Executors.newCachedThreadPool(task -> Daemons.create("baton-job", task));
   private final CompletableFuture<Boolean> over = new CompletableFuture<>();
@@ -47,6 +54,7 @@ public final class Dispatcher {
     this.run = run;
     this.site = site;
     this.output = output;
+    readAhead = run.options.progress() ? READ_AHEAD_FOR_PROGRESS : READ_AHEAD;
     workshop = new Workshop(run, site, output, new Recorder(run, log));
     backlog = new Backlog<>(site.newPlacer());
   }
@@ -115,8 +123,8 @@ public final class Dispatcher {
 
   private synchronized boolean launchAndAwaitRoom() throws InterruptedException {
     launch(false);
-    if (backlog.size() >= READ_AHEAD) {
-      while (!draining && backlog.size() > READ_AHEAD / 2) {
+    if (backlog.size() >= readAhead) {
+      while (!draining && backlog.size() > readAhead / 2) {
         wait();
       }
     }
@@ -146,7 +154,7 @@ public final class Dispatcher {
       if (start == null) {
         break;
       }
-      if (backlog.size() == READ_AHEAD / 2) {
+      if (backlog.size() == readAhead / 2) {
         notifyAll();
       }
       Execution execution = new Execution(run, workshop, start.job(), start.placement());
@@ -175,10 +183,13 @@ public final class Dispatcher {
   private void work(Execution first) {
     for (Execution execution = first; execution != null; ) {
       List<Ticket> ready = List.of();
+      List<Subscription> claims = claimCores(execution);
       try {
         ready = settle(execution.ticket, execution.perform(this::abort));
       } catch (RuntimeException | Error e) {
         abort(e);
+      } finally {
+        claims.forEach(Subscription::close);
       }
       synchronized (this) {
         running.remove(execution);
@@ -189,6 +200,16 @@ public final class Dispatcher {
         execution = launch(true);
       }
     }
+  }
+
+  /** The JVM's schedulers leave a core free for each CPU of a process. A Callable has its own. */
+  private static List<Subscription> claimCores(Execution execution) {
+    List<Subscription> claims = new ArrayList<>();
+    while (execution.ticket.job().callable() == null
+        && claims.size() < execution.placement.cpus().size()) {
+      claims.add(ResourceManager.shared().subscribeCurrentThread());
+    }
+    return claims;
   }
 
   /** Counts, prints and records a job, and returns the jobs that it has made ready. */
@@ -232,7 +253,7 @@ public final class Dispatcher {
   }
 
   /** Starts no more jobs, and perhaps ends the running ones. */
-  private void drain(boolean endsJobs) {
+  public void drain(boolean endsJobs) {
     List<Execution> toEnd;
     synchronized (this) {
       draining = true;

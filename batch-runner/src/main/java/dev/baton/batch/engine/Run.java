@@ -16,10 +16,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
-/**
- * What the parts of one run share, and the way to stop them. While it is open, a JVM that shuts
- * down, as on Ctrl-C or SIGTERM, first stops the run and waits for it.
- */
+/** What the parts of one run share, and the way to stop them. */
 public final class Run implements AutoCloseable {
   private static final long REDRAW_MILLIS = 200;
 
@@ -51,6 +48,10 @@ public final class Run implements AutoCloseable {
     console = new Console(options.out(), options.err());
     tally = new Tally(options.halt());
     terminator = new Terminator(options.grace());
+  }
+
+  /** Makes a JVM that shuts down, as on Ctrl-C or SIGTERM, first stop this run and wait for it. */
+  public void stopAtShutdown() {
     Runtime.getRuntime().addShutdownHook(shutdownHook);
   }
 

@@ -46,7 +46,9 @@ public final class Site {
         options,
         manager.topology(),
         manager.budget(),
-        allocated == null ? Integer.MAX_VALUE : Integer.parseInt(allocated),
+        allocated == null || !allocated.matches("[1-9]\\d{0,5}")
+            ? Integer.MAX_VALUE
+            : Integer.parseInt(allocated),
         list);
   }
 

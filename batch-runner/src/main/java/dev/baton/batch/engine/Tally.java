@@ -100,6 +100,10 @@ public final class Tally {
     return true;
   }
 
+  public synchronized boolean hasHalted() {
+    return haltStatus != NOT_HALTED;
+  }
+
   public synchronized Progress progress() {
     return new Progress(succeeded + failed + skipped.size(), failed, total());
   }

@@ -75,6 +75,10 @@ public final class FileRows implements Rows {
       throw new BatchException(name + " is empty, but should start with a header");
     }
     List<String> names = withoutEmptyEnd(cells.stream().map(String::strip).toList());
+    if (names.size() == 1 && names.get(0).matches(".*[,;\t].*")) {
+      throw refusal(
+          "the header \"" + names.get(0) + "\" is a single cell; is the separator right?");
+    }
     for (String column : names) {
       if (!column.isEmpty() && names.indexOf(column) != names.lastIndexOf(column)) {
         throw refusal("two columns are named \"" + column + "\"");

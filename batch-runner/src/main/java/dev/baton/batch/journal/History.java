@@ -3,8 +3,10 @@ package dev.baton.batch.journal;
 import dev.baton.batch.Attempt;
 import dev.baton.batch.Outcome.State;
 import dev.baton.batch.process.JobMark;
+import dev.baton.batch.process.ProcessTable;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -29,12 +31,14 @@ public final class History implements Journal.Listener {
   private final Map<Long, Attempt> open = new HashMap<>();
   private final Map<Long, Process> processes = new HashMap<>();
   private final Map<Long, String> hosts = new HashMap<>();
+  private final Set<String> runnerProcesses = new HashSet<>();
   private final Set<Long> runs = new HashSet<>();
 
   @Override
   public void runner(Runner runner) {
     runs.add(runner.id());
     hosts.put(runner.id(), runner.host());
+    runnerProcesses.add(runner.process());
   }
 
   @Override
@@ -71,6 +75,11 @@ public final class History implements Journal.Listener {
 
   boolean isEmpty() {
     return runs.isEmpty();
+  }
+
+  /** Whether one of the runners still lives, as when this journal is a copy of one in use. */
+  boolean hasLiveRunner() {
+    return !Collections.disjoint(runnerProcesses, ProcessTable.identities());
   }
 
   /** The attempts that were started and never ended. */

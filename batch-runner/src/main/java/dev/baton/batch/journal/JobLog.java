@@ -138,6 +138,9 @@ public final class JobLog implements AutoCloseable {
     if (history.isEmpty()) {
       return;
     }
+    if (!history.openAttempts().isEmpty() && history.hasLiveRunner()) {
+      throw new BatchException(path + " is a copy of a log whose runner is still at work");
+    }
     if (terminator.end(history.survivors(), history::isOrphan).join() > 0) {
       notes.accept("ended the jobs that outlived an earlier runner");
     }

@@ -86,7 +86,8 @@ public final class Journal {
             hex(runner.id()),
             runner.host(),
             runner.start(),
-            String.join(" ", nodes)));
+            String.join(" ", nodes),
+            runner.process()));
   }
 
   private static Runner runner(Path journal, List<String> fields) {
@@ -100,7 +101,7 @@ public final class Journal {
       int colon = node.indexOf(':');
       nodes.put(Integer.valueOf(node.substring(0, colon)), Fields.split(node.substring(colon + 1)));
     }
-    return new Runner(hex(fields, 2), fields.get(3), number(fields, 4), nodes);
+    return new Runner(hex(fields, 2), fields.get(3), number(fields, 4), nodes, fields.get(6));
   }
 
   static String encode(Attempt attempt) {

@@ -1,6 +1,7 @@
 package dev.baton.batch.journal;
 
 import dev.baton.batch.placement.Machine;
+import dev.baton.batch.process.ProcessTable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,15 +14,18 @@ import java.util.Map;
  *
  * @param start milliseconds since the epoch
  * @param nodes each node's CPUs, with the threads of a core next to each other
+ * @param process the identity of the runner's own process
  */
-public record Runner(long id, String host, long start, Map<Integer, List<Integer>> nodes) {
+public record Runner(
+    long id, String host, long start, Map<Integer, List<Integer>> nodes, String process) {
   /** Describes a run that starts now. */
   public static Runner here(long id, Machine machine) {
     Map<Integer, List<Integer>> nodes = new LinkedHashMap<>();
     for (Machine.Node node : machine.nodes()) {
       nodes.put(node.id(), node.cores().stream().flatMap(List::stream).toList());
     }
-    return new Runner(id, localHost(), System.currentTimeMillis(), nodes);
+    return new Runner(
+        id, localHost(), System.currentTimeMillis(), nodes, ProcessTable.ownIdentity());
   }
 
   /** This host's name, found without asking a name server. */

@@ -6,12 +6,25 @@ import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.ArrayList;
+import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The live processes of this machine, apart from this one. */
-final class ProcessTable {
+public final class ProcessTable {
+  // Fields of /proc/PID/stat, counted from the one after the program's name.
+  private static final int STATE = 0;
+  private static final int PARENT = 1;
+  private static final int GROUP = 2;
+  private static final int SESSION = 3;
+  private static final int THREADS = 17;
+  private static final int START_TIME = 19;
+
   /**
    * One process.
    *
@@ -31,49 +44,59 @@ final class ProcessTable {
 
   static List<Entry> scan() {
     long self = ProcessHandle.current().pid();
-    List<Entry> entries = new File("/proc/self/stat").exists() ? fromProc() : fromJdk();
-    return entries.stream().filter(entry -> entry.pid() != self).toList();
+    Stream<@Nullable Entry> entries =
+        hasProc()
+            ? Arrays.stream(Objects.requireNonNull(new File("/proc").list(), "cannot list /proc"))
+                .filter(name -> Character.isDigit(name.charAt(0)))
+                .map(name -> fromProc(Long.parseLong(name)))
+            : ProcessHandle.allProcesses().map(ProcessTable::fromJdk);
+    return entries.filter(Objects::nonNull).filter(entry -> entry.pid() != self).toList();
+  }
+
+  /** What tells this process from every other, also from a later one with the same id. */
+  public static String ownIdentity() {
+    long self = ProcessHandle.current().pid();
+    Entry entry = hasProc() ? fromProc(self) : fromJdk(ProcessHandle.current());
+    return entry == null ? "" : entry.identity();
+  }
+
+  /** The identities of the other processes. */
+  public static Set<String> identities() {
+    return scan().stream().map(Entry::identity).collect(Collectors.toSet());
   }
 
   static boolean hasSession(long session) {
     return scan().stream().anyMatch(entry -> entry.session() == session);
   }
 
-  private static List<Entry> fromProc() {
-    List<Entry> entries = new ArrayList<>();
-    for (String name : Objects.requireNonNull(new File("/proc").list())) {
-      if (!Character.isDigit(name.charAt(0))) {
-        continue;
-      }
-      long pid = Long.parseLong(name);
-      String stat = read(pid, "stat");
-      // The fields follow the program's name, which is in parentheses and may hold anything.
-      String[] fields = stat.substring(stat.lastIndexOf(')') + 1).strip().split(" ", -1);
-      boolean dead = fields.length < 20 || ("ZX".contains(fields[0]) && fields[17].equals("1"));
-      if (!dead) {
-        entries.add(
-            new Entry(
-                pid,
-                Long.parseLong(fields[1]),
-                Long.parseLong(fields[2]),
-                Long.parseLong(fields[3]),
-                Long.parseLong(fields[19])));
-      }
-    }
-    return entries;
+  private static boolean hasProc() {
+    return new File("/proc/self/stat").exists();
   }
 
-  private static List<Entry> fromJdk() {
-    return ProcessHandle.allProcesses()
-        .map(
-            process ->
-                new Entry(
-                    process.pid(),
-                    process.parent().map(ProcessHandle::pid).orElse(0L),
-                    0,
-                    0,
-                    process.info().startInstant().map(start -> start.toEpochMilli()).orElse(0L)))
-        .toList();
+  /** Null if the process has gone, or is a zombie whose last thread has. */
+  private static @Nullable Entry fromProc(long pid) {
+    String stat = read(pid, "stat");
+    // The fields follow the program's name, which is in parentheses and may hold anything.
+    String[] fields = stat.substring(stat.lastIndexOf(')') + 1).strip().split(" ", -1);
+    if (fields.length <= START_TIME
+        || ("ZX".contains(fields[STATE]) && Long.parseLong(fields[THREADS]) <= 1)) {
+      return null;
+    }
+    return new Entry(
+        pid,
+        Long.parseLong(fields[PARENT]),
+        Long.parseLong(fields[GROUP]),
+        Long.parseLong(fields[SESSION]),
+        Long.parseLong(fields[START_TIME]));
+  }
+
+  private static Entry fromJdk(ProcessHandle process) {
+    return new Entry(
+        process.pid(),
+        process.parent().map(ProcessHandle::pid).orElse(0L),
+        0,
+        0,
+        process.info().startInstant().map(Instant::toEpochMilli).orElse(0L));
   }
 
   /** Empty if the process has gone, or belongs to another user. */

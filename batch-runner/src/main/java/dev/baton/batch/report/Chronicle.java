@@ -92,6 +92,6 @@ final class Chronicle implements Journal.Listener {
   /** The runner of an attempt; a stand-in if its record was damaged. */
   Runner runnerOf(Attempt attempt) {
     Runner runner = runners.get(attempt.run());
-    return runner != null ? runner : new Runner(attempt.run(), "unknown host", 0, Map.of());
+    return runner != null ? runner : new Runner(attempt.run(), "unknown host", 0, Map.of(), "");
   }
 }

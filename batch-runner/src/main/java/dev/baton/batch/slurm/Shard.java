@@ -3,6 +3,7 @@ package dev.baton.batch.slurm;
 import dev.baton.batch.Attempt;
 import dev.baton.batch.BatchException;
 import dev.baton.batch.BatchOptions.LogMode;
+import dev.baton.batch.Halt;
 import dev.baton.batch.Outcome.State;
 import dev.baton.batch.engine.Dispatcher;
 import dev.baton.batch.engine.Run;
@@ -12,6 +13,7 @@ import dev.baton.batch.journal.Identities;
 import dev.baton.batch.journal.JobLog;
 import dev.baton.batch.journal.Runner;
 import dev.baton.batch.output.Output;
+import dev.baton.batch.process.Daemons;
 import dev.baton.batch.process.UserEnvironment;
 import dev.baton.batch.template.Shell;
 import java.io.File;
@@ -19,10 +21,13 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 
 /** The runner inside one element of a Slurm array. */
 public final class Shard {
+  private static final long HALT_CHECK_NANOS = 1_000_000_000;
+
   private Shard() {}
 
   /** The batch script of a stage. It starts this class with the submitter's JVM and libraries. */
@@ -30,6 +35,7 @@ public final class Shard {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xms16m"));
+    command.add("-XX:MaxRAMPercentage=60");
     command.add("--enable-native-access=ALL-UNNAMED");
     for (String property : List.of("jna.boot.library.path", "jna.tmpdir")) {
       if (System.getProperty(property) != null) {
@@ -80,13 +86,31 @@ public final class Shard {
     try (Run run = new Run(manifest.options(), manifest.directory());
         JobLog log =
             JobLog.open(submission.log(shard), LogMode.APPEND, run.terminator, run.console::note)) {
+      run.stopAtShutdown();
       Site site = Site.local(manifest.options(), false);
       log.begin(Runner.here(run.id, site.machine()));
-      run.tally.inputSize(tickets.size());
+
       Output output = new Output(manifest.options(), run.console, submission.outputs());
-      new Dispatcher(run, site, output, log).run(tickets);
+      Dispatcher dispatcher = new Dispatcher(run, site, output, log);
+      if (!manifest.options().halt().equals(Halt.NEVER)) {
+        Daemons.start("baton-halt", () -> watchForHalt(submission, run, dispatcher));
+      }
+      // The tally is not told the shard's size: a percentage is of all shards, so it cannot judge
+      // one.
+      dispatcher.run(submission.isHalted() ? List.of() : tickets);
+      if (run.tally.hasHalted()) {
+        submission.halt();
+      }
       return run.tally.progress().failed() == 0;
     }
+  }
+
+  /** Looks at intervals, because a network file system sends no word of another host's files. */
+  private static void watchForHalt(Submission submission, Run run, Dispatcher dispatcher) {
+    while (!submission.isHalted()) {
+      LockSupport.parkNanos(HALT_CHECK_NANOS);
+    }
+    dispatcher.drain(run.options.halt().now());
   }
 
   /**

@@ -71,8 +71,12 @@ final class Slurm {
 
   static void cancel(String name) {
     // Waiting stages go first, or they would start when the running one is cancelled.
-    call("scancel", List.of("--name=" + name, "--state=PENDING"));
+    cancelWaiting(name);
     call("scancel", List.of("--name=" + name));
+  }
+
+  static void cancelWaiting(String name) {
+    call("scancel", List.of("--name=" + name, "--state=PENDING"));
   }
 
   private static String call(String program, List<String> arguments) {

@@ -3,6 +3,7 @@ package dev.baton.batch.slurm;
 import dev.baton.batch.Attempt;
 import dev.baton.batch.BatchException;
 import dev.baton.batch.BatchOptions;
+import dev.baton.batch.Halt;
 import dev.baton.batch.Job;
 import dev.baton.batch.Outcome.State;
 import dev.baton.batch.Quantities;
@@ -209,6 +210,9 @@ public final class SlurmRun {
           Slurm.cancel(submission.jobName());
           cancelled = true;
         }
+        if (submission.isHalted()) {
+          Slurm.cancelWaiting(submission.jobName());
+        }
         if (!Slurm.isActive(submission.jobName())) {
           return;
         }
@@ -220,14 +224,29 @@ public final class SlurmRun {
               e.getMessage() + "; the jobs may still run, and --resume rejoins them");
         }
       }
-      if (run.options.progress() && total > 0) {
-        run.showProgress(progress(submission, total));
+      if (total > 0) {
+        follow(submission, total);
       }
       boolean stopping = run.stop.isDone();
       run.await(
           stopping ? new CompletableFuture<>() : run.stop,
           stopping ? SHORTEST_PAUSE_MILLIS : pause);
       pause = Math.min(pause + pause / 8, LONGEST_PAUSE_MILLIS);
+    }
+  }
+
+  /** Shows the progress of all the shards together, and holds it against the halt rule. */
+  private void follow(Submission submission, long total) {
+    Halt halt = run.options.halt();
+    if (!run.options.progress() && halt.equals(Halt.NEVER)) {
+      return;
+    }
+    Tally.Progress progress = progress(submission, total);
+    if (halt.reached(progress.done() - progress.failed(), progress.failed(), total)) {
+      submission.halt();
+    }
+    if (run.options.progress()) {
+      run.showProgress(progress);
     }
   }
 

@@ -60,6 +60,19 @@ record Submission(Path folder) {
     return folder.resolve("output");
   }
 
+  /** Tells every shard that the {@code --halt} rule has been met. */
+  void halt() {
+    try {
+      Files.write(folder.resolve("halt"), new byte[0]);
+    } catch (IOException e) {
+      throw new BatchException("write to " + folder, e);
+    }
+  }
+
+  boolean isHalted() {
+    return Files.exists(folder.resolve("halt"));
+  }
+
   /** The shards that have begun to run. */
   List<String> startedShards() {
     return shardsWith(".log.journal");

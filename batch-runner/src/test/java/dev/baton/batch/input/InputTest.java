@@ -60,6 +60,7 @@ class InputTest {
     assertThatThrownBy(() -> open("a,b\n1,2,3\n", CSV).toList()).hasMessageStartingWith("in:2:");
     assertThatThrownBy(() -> open("a,b\n1,\"2\n3,4\n", CSV).toList())
         .hasMessageStartingWith("in:2:");
+    assertThatThrownBy(() -> open("a;b\n1;2\n", CSV)).hasMessageContaining("separator");
     assertThatThrownBy(() -> open("a,a\n", CSV))
         .hasMessageContaining("two columns are named \"a\"");
     assertThatThrownBy(() -> open("a\0b\0", Format.LINES).toList()).hasMessageContaining("use -0");

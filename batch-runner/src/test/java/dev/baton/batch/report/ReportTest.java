@@ -67,8 +67,8 @@ class ReportTest {
     Path path = folder.resolve("log");
     try (JobLog log =
         JobLog.open(path, LogMode.CREATE, new Terminator(Duration.ZERO), note -> {})) {
-      log.begin(new Runner(1, "host", 0, Map.of(0, List.of(0), 1, List.of(1))));
-      log.record(new Runner(2, "host", DAY, Map.of(0, List.of(0), 1, List.of(1))));
+      log.begin(new Runner(1, "host", 0, Map.of(0, List.of(0), 1, List.of(1)), ""));
+      log.record(new Runner(2, "host", DAY, Map.of(0, List.of(0), 1, List.of(1)), ""));
       attempts.forEach(attempt -> log.record(attempt, JobLog.LOCAL));
     }
     return Report.render(path);
