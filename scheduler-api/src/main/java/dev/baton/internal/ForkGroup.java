@@ -107,29 +107,34 @@ public final class ForkGroup implements TaskGroup {
 
   @Override
   public void await() {
-    if (!finishInline() && GroupWait.await(this) == Status.CANCELLED) {
+    boolean alone = isOpenerAlone();
+    if (!(alone && finishInline()) && GroupWait.await(this, alone) == Status.CANCELLED) {
       throw Failures.cancelled();
     }
   }
 
   @Override
   public Status awaitStatus() {
-    return finishInline() ? Status.COMPLETED : GroupWait.await(this);
+    boolean alone = isOpenerAlone();
+    return alone && finishInline() ? Status.COMPLETED : GroupWait.await(this, alone);
+  }
+
+  /** Whether the caller is the opener, and nothing has yet called for a ledger. */
+  private boolean isOpenerAlone() {
+    ExecutionContext context = opener;
+    return context != null
+        && context.thread == Thread.currentThread()
+        && context.cursor.scope == parent
+        && ledger == null
+        && unreported == null;
   }
 
   /** Runs the group's tasks off the top of the opener's queue; true if that was all it took. */
+  @SuppressWarnings("NullAway") // The caller is the opener.
   private boolean finishInline() {
     ExecutionContext context = opener;
-    if (context == null
-        || context.thread != Thread.currentThread()
-        || context.cursor.scope != parent) {
-      return false;
-    }
     int done = finished;
     int forkedOnEntry = forked;
-    if (ledger != null || unreported != null) {
-      return false;
-    }
     while (done != forked) {
       WorkStealingQueue queue = context.queue;
       StealableChore<?> chore = queue.peek();
@@ -165,7 +170,8 @@ public final class ForkGroup implements TaskGroup {
         }
         return false;
       }
-      if (unreported != null) {
+      // Not read from unreported, which a waiter on another thread may have collected by now.
+      if (chore.work != null) {
         return false;
       }
     }

@@ -17,6 +17,7 @@ final class GroupLedger {
   final @Nullable Host host;
   final CancellationNode cancellation = new CancellationNode();
   final WaitList waiters = new WaitList();
+  final Round firstRound = new Round();
 
   /** The next in {@link ExecutionContext#owed}. */
   @Nullable GroupLedger nextOwed;
@@ -24,7 +25,7 @@ final class GroupLedger {
   private final AtomicInteger forked = new AtomicInteger();
   private final AtomicInteger finished = new AtomicInteger();
   private volatile boolean unawaited;
-  private volatile Round round = new Round();
+  private volatile Round round = firstRound;
   private volatile @Nullable Queue<PostedChore> posted;
   private Timers.@Nullable Timer deadline;
 

@@ -20,7 +20,7 @@ final class GroupWait {
   private long sliceStart;
   private boolean cancellationSeen;
 
-  private GroupWait(ForkGroup group) {
+  private GroupWait(ForkGroup group, boolean beganInline) {
     StackHeadroom.require();
     ForkGroup scope = context.cursor.scope;
     if (scope != null && scope != group.parent && scope.isWithin(group)) {
@@ -28,12 +28,16 @@ final class GroupWait {
     }
     this.group = group;
     this.ledger = group.ledger();
-    this.round = ledger.round();
+    this.round = beganInline ? ledger.firstRound : ledger.round();
     this.forksSeen = ledger.forkCount();
   }
 
-  static Status await(ForkGroup group) {
-    GroupLedger.Round round = new GroupWait(group).finish();
+  /**
+   * Waits for a round of tasks. A wait that began inline, before there was a ledger, belongs to the
+   * first round even if another waiter has ended that since.
+   */
+  static Status await(ForkGroup group, boolean beganInline) {
+    GroupLedger.Round round = new GroupWait(group, beganInline).finish();
     if (round.failure != null) {
       throw Failures.unchecked(round.failure);
     }
@@ -47,7 +51,7 @@ final class GroupWait {
     GroupLedger ledger = group.ledger();
     GroupLedger.Round abandoned = null;
     if (ledger.hasUnawaitedTasks()) {
-      GroupWait wait = new GroupWait(group);
+      GroupWait wait = new GroupWait(group, /* beganInline= */ false);
       group.cancel();
       abandoned = wait.finish();
     }
