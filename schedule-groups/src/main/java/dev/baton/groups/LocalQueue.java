@@ -41,7 +41,8 @@ final class LocalQueue extends Roster.Member {
         ring.picksInARow = Math.min(ring.picksInARow + 1, MOST_PICKS_IN_A_ROW);
         return chore;
       }
-    } else {
+    } else if (ring.hasRoom()) {
+      // A spill would have to signal: searchers may give up while a chore is in neither queue.
       ring.demoteNext(group.fifo);
     }
     ring.picksInARow = 0;

@@ -86,6 +86,11 @@ final class LocalRing extends Padded {
     }
   }
 
+  /** Owner only: whether the next {@link #add} is sure not to spill. */
+  boolean hasRoom() {
+    return cells.getOpaque(tail & mask) == null;
+  }
+
   private boolean tryAdd(Runnable chore) {
     int position = tail;
     // Pairs with take(): the cell is null only once its taker has read it.

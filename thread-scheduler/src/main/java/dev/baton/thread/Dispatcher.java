@@ -81,7 +81,10 @@ final class Dispatcher implements SchedulerClient {
       proxy.release(processor);
       // No thread can be had, so only a context that frees up could use a seat: looking again for
       // chores would go round for ever. The watcher retries, in case the limit was the process's.
-      if (searchers.decrement() && (rings.hasRunnable() || scheduler.pool.hasSpare())) {
+      // After termination no spare may be used either, and late chores go back to their submitters.
+      if (searchers.decrement()
+          && !scheduler.isTerminated()
+          && (rings.hasRunnable() || scheduler.pool.hasSpare())) {
         lookAgain();
       }
       Watcher.arm();

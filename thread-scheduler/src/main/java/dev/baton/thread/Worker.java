@@ -31,7 +31,7 @@ final class Worker extends ContextThread {
     try {
       context.setBinding(dispatcher.proxy.newBinding());
       context.observation.probe = ThreadProbe.ofCurrentThread();
-      while (awaitOffer() && context.takeOffer(patience)) {
+      while (!scheduler.isTerminated() && awaitOffer() && context.takeOffer(patience)) {
         searching = true;
         standDown(dispatch());
       }

@@ -232,6 +232,7 @@ final class WorkerContext extends ExecutionContext implements ContextQueues.Owne
     queues.leave();
     Seat held = dispatcher.rings.hasWork() ? vacate() : null;
     if (held == null) {
+      dispatcher.lookAgain(); // The seat may have been revoked before the queues were left.
       Waits.yieldToSystem();
       return;
     }

@@ -35,7 +35,9 @@ final class WorkerPool {
 
   private final AtomicInteger workers = new AtomicInteger();
   private final AtomicInteger serials = new AtomicInteger();
-  private volatile long refusedAt = System.nanoTime() - REFUSAL_PAUSE_NANOS;
+
+  /** When the operating system last refused a thread; zero if never. */
+  private volatile long refusedAt;
 
   WorkerPool(ThreadScheduler scheduler) {
     this.scheduler = scheduler;
@@ -82,7 +84,8 @@ final class WorkerPool {
   }
 
   private boolean startWorker(Seat seat) {
-    if (System.nanoTime() - refusedAt < REFUSAL_PAUSE_NANOS || !reserveThread()) {
+    if ((refusedAt != 0 && System.nanoTime() - refusedAt < REFUSAL_PAUSE_NANOS)
+        || !reserveThread()) {
       return false;
     }
     Worker worker = null;
@@ -145,7 +148,11 @@ final class WorkerPool {
   /** Ends the workers of a scheduler that has terminated, which are all spare. */
   void dismissSpares() {
     for (Worker spare = spares.pollFirst(); spare != null; spare = spares.pollFirst()) {
-      spare.context.handOver(null, /* steer= */ false);
+      // The caller is about to run callbacks, whose first wait would take the dismissal for its
+      // end.
+      if (spare != Thread.currentThread()) {
+        spare.context.handOver(null, /* steer= */ false);
+      }
     }
   }
 
