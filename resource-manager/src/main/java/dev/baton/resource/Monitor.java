@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
  * lives as long as a scheduler is registered.
  */
 final class Monitor {
-  /** Somewhat more than a turn, so that a turn begun at one tick has ended by the next. */
-  static final long TICK_NANOS = Allocator.TURN_NANOS + 1_000_000;
+  /** Somewhat more than the grace, so that a recall made at one tick is overdue by the next. */
+  static final long TICK_NANOS = Allocator.GRACE_NANOS + 1_000_000;
 
   private final ResourceManager manager;
   private final boolean enabled;

@@ -29,12 +29,16 @@ final class Notices {
   }
 
   /** One scheduler's failure must cost no other its grant, nor land in an unrelated caller. */
-  void deliver() {
+  void deliver(boolean answersRecall) {
+    boolean handsOver = answersRecall;
     for (int i = 0; i < owed.size(); i++) {
       Notice notice = owed.get(i);
       try {
         if (notice.kind() == Kind.GRANTED) {
+          notice.processor().predecessor = handsOver ? Thread.currentThread() : null;
+          handsOver = false;
           notice.proxy().client().granted(notice.processor());
+          notice.processor().predecessor = null;
         } else if (notice.kind() == Kind.RECALLED) {
           notice.proxy().client().recalled(notice.processor());
         } else {

@@ -91,9 +91,13 @@ final class Rebalancer {
 
   /** Sees to it that a rebalancing begins after this call did, on this thread or another. */
   void rebalance() {
+    rebalance(/* answersRecall= */ false);
+  }
+
+  void rebalance(boolean answersRecall) {
     stale = true;
-    while (stale && running.compareAndSet(false, true)) {
-      runAndUnlock();
+    for (boolean first = true; stale && running.compareAndSet(false, true); first = false) {
+      runAndUnlock(answersRecall && first);
     }
   }
 
@@ -103,13 +107,13 @@ final class Rebalancer {
     while (!running.compareAndSet(false, true)) {
       Thread.yield();
     }
-    runAndUnlock();
+    runAndUnlock(/* answersRecall= */ false);
     if (stale) {
       rebalance();
     }
   }
 
-  private void runAndUnlock() {
+  private void runAndUnlock(boolean answersRecall) {
     Notices notices = null;
     try {
       notices = new Notices();
@@ -128,7 +132,7 @@ final class Rebalancer {
         monitor.noteContention();
       }
       if (notices != null) {
-        notices.deliver();
+        notices.deliver(answersRecall);
       }
     }
   }

@@ -139,7 +139,7 @@ public final class SchedulerProxy implements AutoCloseable {
     }
     active.decrementAndGet();
     if (!kept || (!serveRequest() && rebalancer.isContended())) {
-      rebalancer.rebalance();
+      rebalancer.rebalance(/* answersRecall= */ !kept);
     }
   }
 

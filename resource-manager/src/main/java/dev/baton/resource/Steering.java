@@ -5,7 +5,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Narrows a thread's mask for the moment of its waking. Linux tends to wake a thread on its waker's
- * CPU, where the two then take turns beside an idle one.
+ * CPU, where the two then take turns beside an idle one. In a hand-over it is the other way round:
+ * the waker's CPU is about to fall idle, and Linux may choose a busy one.
  */
 final class Steering implements ThreadBinding {
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
@@ -17,19 +18,31 @@ final class Steering implements ThreadBinding {
   /** The kernel's id of the thread; 0 until it has run with JNA loaded. */
   private volatile int thread;
 
+  /** Whether the waker is about to sleep, and leaves its CPU to this thread. */
+  private volatile boolean succeeding;
+
   Steering(ResourceManager manager) {
     this.manager = manager;
   }
 
   @Override
+  @SuppressWarnings("ThreadPriorityCheck") // The yield is a hint, and nothing depends on it.
   public void bind(VirtualProcessor processor) {
     if (thread == 0 && NativeAccess.isLoaded()) {
       thread = SystemCalls.threadId();
     }
     Detour taken = detour.get();
-    if (taken == null) {
-      return;
+    if (taken != null) {
+      undo(taken);
     }
+    if (succeeding) {
+      succeeding = false;
+      // It may have displaced its predecessor, which would wait a whole time slice to fall asleep.
+      Thread.yield();
+    }
+  }
+
+  private void undo(Detour taken) {
     long[] current = SystemCalls.affinity(SystemCalls.SELF);
     // A CPU outside the narrowed mask means that someone else has set a mask since, which stands.
     if (current == null || isWithin(current, taken.narrowed())) {
@@ -41,6 +54,7 @@ final class Steering implements ThreadBinding {
 
   @Override
   public void steer(VirtualProcessor processor) {
+    succeeding = processor.isHandedOver();
     int sleeper = thread;
     if (sleeper == 0) {
       NativeAccess.loadInBackground();
@@ -56,7 +70,7 @@ final class Steering implements ThreadBinding {
     long any = 0;
     for (int word = 0; word < Math.min(usual.length, node.length); word++) {
       long wakerBit = waker / Long.SIZE == word ? 1L << waker : 0;
-      narrowed[word] = usual[word] & node[word] & ~wakerBit;
+      narrowed[word] = usual[word] & node[word] & (succeeding ? wakerBit : ~wakerBit);
       any |= narrowed[word];
     }
     if (any != 0) {

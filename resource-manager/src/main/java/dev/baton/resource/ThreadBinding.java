@@ -9,8 +9,9 @@ public interface ThreadBinding {
   void bind(VirtualProcessor processor);
 
   /**
-   * Called by a waker that will go on running, before the sleeping thread can see its virtual
-   * processor. Makes the thread wake on that processor's node, and not on the waker's CPU.
+   * Called by the waker, before the sleeping thread can see its virtual processor. Makes the thread
+   * wake on that processor's node: on the waker's CPU if the processor {@linkplain
+   * VirtualProcessor#isHandedOver() is handed over}, and otherwise away from it.
    */
   void steer(VirtualProcessor processor);
 }

@@ -22,6 +22,9 @@ public final class VirtualProcessor {
   private volatile int state = RETIRED;
   private volatile @Nullable Object attachment;
 
+  /** Set around a call of {@code granted}. Only that thread can find itself here. */
+  @Nullable Thread predecessor;
+
   VirtualProcessor(Lease lease) {
     this.lease = lease;
   }
@@ -39,6 +42,14 @@ public final class VirtualProcessor {
   /** Whether the holder should release it at the next chore boundary. */
   public boolean isRecalled() {
     return state == RECALLED;
+  }
+
+  /**
+   * Whether the calling thread, now inside {@link SchedulerClient#granted}, made room for this
+   * grant by answering a recall. If so it is about to sleep, and its CPU is the one to wake on.
+   */
+  public boolean isHandedOver() {
+    return predecessor == Thread.currentThread();
   }
 
   /** What the scheduler has attached, if anything. */

@@ -77,7 +77,7 @@ final class Dispatcher implements SchedulerClient {
   @Override
   public void granted(VirtualProcessor processor) {
     Seat seat = seatOf(processor);
-    if (!staff(seat, wakerKeepsRunning() || rings.size() > 1)) {
+    if (!staff(seat, wakerKeepsRunning() || processor.isHandedOver() || rings.size() > 1)) {
       proxy.release(processor);
       // No thread can be had, so only a context that frees up could use a seat: looking again for
       // chores would go round for ever. The watcher retries, in case the limit was the process's.

@@ -14,7 +14,7 @@ import java.util.List;
  */
 public final class Allocator {
   /** For how long a core is safe from a rival that has not been quiet. */
-  public static final long TURN_NANOS = 3_000_000;
+  public static final long TURN_NANOS = 7_000_000;
 
   /** When a recall counts as unanswered. */
   public static final long GRACE_NANOS = 3_000_000;

@@ -14,7 +14,7 @@ public final class Usage {
   private static final long QUIET_NANOS = 1_000_000;
 
   /** The head start of a scheduler that has been quiet, and how long it counts as fresh. */
-  private static final long CREDIT_NANOS = 2 * Allocator.TURN_NANOS;
+  private static final long CREDIT_NANOS = 6_000_000;
 
   private boolean known;
   private double served;
