@@ -4,6 +4,7 @@ import static dev.baton.resource.Simulation.policy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import dev.baton.policy.Binding;
 import dev.baton.resource.Budget.Limit;
 import dev.baton.resource.Simulation.Player;
 import java.nio.file.Path;
@@ -132,6 +133,19 @@ class BudgetTest {
     }
     assertThat(chosen).hasSizeGreaterThan(10);
     assertThat(HOST.nodesOf(IdSet.copyOf(chosen))).containsExactly(0, 1);
+  }
+
+  @Test
+  void pinnedWorkersAreGrantedAfreshWhenTheCpusetChanges() {
+    root.allow("0-3", "0");
+    Simulation simulation = new Simulation(HOST, reader());
+    Player pinned = simulation.add(policy().binding(Binding.CORE)).want(1);
+    Player unpinned = simulation.add().want(1);
+    root.allow("0-2", "0");
+    simulation.run(300);
+    assertThat(pinned.recalls).isEqualTo(1);
+    assertThat(pinned.held).hasSize(1);
+    assertThat(unpinned.recalls).isZero();
   }
 
   @Test

@@ -75,6 +75,17 @@ class SharingRulesTest {
   }
 
   @Test
+  void onlyTheAnswerToARecallIsAHandOver() {
+    Simulation simulation = cores(2);
+    Player first = simulation.add().flood();
+    Player second = simulation.add().flood();
+    simulation.run(50);
+    assertThat(first.handOvers).isZero();
+    assertThat(second.handOvers).isEqualTo(1);
+    assertThat(second.held).noneMatch(VirtualProcessor::isHandedOver);
+  }
+
+  @Test
   void tryAcquireTakesOnlyWhatIsFree() {
     Simulation simulation = cores(2);
     Player busy = simulation.add().want(1);
@@ -92,6 +103,7 @@ class SharingRulesTest {
       simulation.add().flood();
     }
     Player urgent = simulation.add();
+    simulation.run(100);
     for (int request = 0; request < 50; request++) {
       simulation.run(20 + request % 5);
       urgent.want(2);

@@ -82,6 +82,7 @@ final class Simulation {
     long cpuTime;
     long longestWait;
     int recalls;
+    int handOvers;
     private long waited;
     private final Map<VirtualProcessor, Long> choreEnds = new HashMap<>();
 
@@ -102,6 +103,7 @@ final class Simulation {
     @Override
     public void granted(VirtualProcessor processor) {
       held.add(processor);
+      handOvers += processor.isHandedOver() ? 1 : 0;
       choreEnds.put(processor, now + choreLength);
     }
 

@@ -43,12 +43,8 @@ final class Load implements AutoCloseable {
       if (System.nanoTime() - start > PATIENCE_NANOS) {
         throw new AssertionError("gave up waiting until " + what);
       }
-      pause();
+      LockSupport.parkNanos(1_000_000);
     }
-  }
-
-  static void pause() {
-    LockSupport.parkNanos(1_000_000);
   }
 
   long done() {

@@ -15,7 +15,6 @@ import dev.baton.thread.Fixtures;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -83,15 +82,10 @@ class SharingTest {
       loads.add(new Load(all.get(i), 4));
     }
     loads.forEach(load -> load.awaitMore(20));
-    int[] running = new int[201];
-    for (int sample = 0; sample < running.length; sample++) {
-      Load.pause();
-      running[sample] = all.stream().mapToInt(SharingTest::active).sum();
-    }
+    // Not always: a worker that the system has preempted answers late, and so causes an overshoot.
+    eventually(() -> all.stream().mapToInt(SharingTest::active).sum() == 2);
+    loads.forEach(load -> load.awaitMore(20));
     loads.forEach(Load::close);
-    // On a loaded machine a worker may be off its CPU when recalled, and so cause an overshoot.
-    Arrays.sort(running);
-    assertThat(running[running.length / 4]).isLessThanOrEqualTo(3);
   }
 
   @Test
@@ -130,6 +124,20 @@ class SharingTest {
   @Test
   void coresAreRecalledInTheMiddleOfNestedTaskGroups() throws Exception {
     assertRecalledDuring(stop -> groupTree(60, stop));
+  }
+
+  @Test
+  void coresAreRecalledInTheMiddleOfALoop() throws Exception {
+    assertRecalledDuring(
+        stop ->
+            Parallel.forRange(
+                0,
+                10_000_000,
+                index -> {
+                  if (!stop.getAsBoolean()) {
+                    Load.chore();
+                  }
+                }));
   }
 
   private interface EndlessWork {
