@@ -5,6 +5,7 @@ import org.jspecify.annotations.NullMarked;
 module dev.baton.thread {
   requires transitive dev.baton;
   requires transitive dev.baton.resource;
+  requires com.google.common;
   requires dev.baton.groups;
 
   provides dev.baton.internal.SchedulerProvider with

@@ -10,6 +10,21 @@ public interface Timers {
    */
   Timer start(long delayNanos, Runnable action);
 
+  /** Like {@link #start}, at a reading of {@link #nanoTime()}. */
+  default Timer startAt(long nanoTime, Runnable action) {
+    return start(nanoTime - nanoTime(), action);
+  }
+
+  /**
+   * Keeps the timers' thread alive until the result is stopped, so that no start can fail for lack
+   * of it.
+   *
+   * @throws OutOfMemoryError if the system refuses the thread
+   */
+  default Timer hold() {
+    return () -> {};
+  }
+
   /** A started timer. */
   interface Timer {
     /** Stops the timer unless it has fired. */

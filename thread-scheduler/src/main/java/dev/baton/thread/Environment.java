@@ -3,6 +3,7 @@ package dev.baton.thread;
 import dev.baton.internal.Parker;
 import dev.baton.internal.Timers;
 import dev.baton.resource.ResourceManager;
+import dev.baton.thread.timer.TimerThread;
 
 /** What a scheduler takes from the machine. Tests replace it piece by piece. */
 public class Environment {
@@ -17,7 +18,7 @@ public class Environment {
   }
 
   public Timers timers() {
-    return SystemTimers.INSTANCE;
+    return TimerThread.shared();
   }
 
   ThreadLimit threadLimit() {

@@ -1,0 +1,75 @@
+package dev.baton.thread.timer;
+
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something to do at a deadline; subclasses add what. An entry goes into one {@link DeliQueue}
+ * once, and is never reused, so no CAS can mistake it for a later entry.
+ */
+class Entry {
+  private static final int PENDING = 0;
+  private static final int TAKEN = 1;
+  private static final int TOMBSTONE = 2;
+
+  private static final AtomicIntegerFieldUpdater<Entry> STATE =
+      AtomicIntegerFieldUpdater.newUpdater(Entry.class, "state");
+
+  /** From zero to {@link DeliQueue#NEVER}, so that differences cannot overflow. */
+  final long deadline;
+
+  /**
+   * The next entry down the stack. The producer sets it; then only the consumer changes it, to skip
+   * finished entries. It outlives unlinking, so a walker may follow any value that it finds here.
+   */
+  @Nullable Entry older;
+
+  /** The next entry on the free list. */
+  @Nullable Entry nextCancelled;
+
+  /** Its place, from one, among the new entries or later on the free list. Only ever a hint. */
+  int height;
+
+  // The consumer's, once the entry is pushed.
+  @Nullable Entry newer;
+  long sequence;
+  int slot = Agenda.UNFILED;
+
+  private volatile int state;
+
+  Entry(long deadline) {
+    this.deadline = deadline;
+  }
+
+  /** Lets go of the payload. Called once, by whoever cancelled the entry. */
+  void release() {}
+
+  boolean isPending() {
+    return state == PENDING;
+  }
+
+  final boolean hasTombstone() {
+    return state == TOMBSTONE;
+  }
+
+  /** Races with {@link #tryTombstone}, so that an entry is delivered or cancelled, never both. */
+  final boolean tryTake() {
+    return STATE.compareAndSet(this, PENDING, TAKEN);
+  }
+
+  final boolean tryTombstone() {
+    return STATE.compareAndSet(this, PENDING, TOMBSTONE);
+  }
+
+  /** Pushed by the consumer: whatever lies under it is the consumer's to rearrange. */
+  static final class Marker extends Entry {
+    Marker() {
+      super(DeliQueue.NEVER);
+    }
+
+    @Override
+    boolean isPending() {
+      return false;
+    }
+  }
+}

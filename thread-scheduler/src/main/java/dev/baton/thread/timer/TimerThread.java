@@ -1,0 +1,212 @@
+package dev.baton.thread.timer;
+
+import com.google.common.base.Ticker;
+import dev.baton.internal.Timers;
+import java.util.concurrent.Executor;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A queue of alarms and the thread that rings them. The thread starts on first need, sleeps until
+ * the first alarm, and ends soon after nobody holds it and no alarm is left.
+ */
+public final class TimerThread implements Timers {
+  static final int STRIPES = 16;
+
+  /** For programs that make one short-lived scheduler after another. */
+  private static final long LINGER_NANOS = 1_000_000_000;
+
+  /** Linux ends a timed sleep this much later than asked, so the thread asks for that much less. */
+  private static final long SLACK_NANOS = 50_000;
+
+  private static final TimerThread SHARED = new TimerThread(Ticker.systemTicker(), new Starter());
+
+  private final TimeBase time;
+  private final DeliQueue<Alarm> alarms = new DeliQueue<>(STRIPES, DeliQueue.PILE, this::unpark);
+  private final Executor starter;
+
+  // Written under this lock.
+  private volatile boolean running;
+  private volatile int holders;
+
+  private volatile @Nullable Thread thread;
+
+  /**
+   * @param starter runs its argument on a new thread, or throws
+   */
+  public TimerThread(Ticker ticker, Executor starter) {
+    this.time = new TimeBase(ticker);
+    this.starter = starter;
+  }
+
+  /** The process's timers, on the system clock. */
+  public static TimerThread shared() {
+    return SHARED;
+  }
+
+  @Override
+  public long nanoTime() {
+    return time.nanoTime();
+  }
+
+  /**
+   * {@inheritDoc}
+   *
+   * @throws OutOfMemoryError if the thread is not running and the system refuses to start it
+   */
+  @Override
+  public Timer start(long delayNanos, Runnable action) {
+    return set(time.after(delayNanos), action);
+  }
+
+  @Override
+  public Timer startAt(long nanoTime, Runnable action) {
+    return set(time.at(nanoTime), action);
+  }
+
+  private Timer set(long deadline, Runnable action) {
+    Alarm alarm = new Alarm(deadline, action);
+    alarms.offer(alarm);
+    // Pairs with tryEnd(), which clears the flag and then looks for alarms.
+    if (!running) {
+      try {
+        ensureRunning();
+      } catch (Throwable refusal) {
+        alarms.cancel(alarm);
+        throw refusal;
+      }
+    }
+    return alarm;
+  }
+
+  @Override
+  public synchronized Timer hold() {
+    ensureRunning();
+    holders++;
+    return this::letGo;
+  }
+
+  private synchronized void letGo() {
+    if (--holders == 0) {
+      alarms.signal();
+    }
+  }
+
+  /** Makes the thread read the clock again, for a clock that jumps. */
+  public void wake() {
+    alarms.signal();
+  }
+
+  private synchronized void ensureRunning() {
+    if (!running) {
+      starter.execute(this::serve);
+      running = true;
+    }
+  }
+
+  private void unpark() {
+    LockSupport.unpark(thread);
+  }
+
+  private void serve() {
+    // Before the first claim, so that whoever wakes the queue after it unparks this thread.
+    thread = Thread.currentThread();
+    while (true) {
+      try {
+        if (!serveOnce()) {
+          return;
+        }
+      } catch (Throwable failure) {
+        report(failure);
+      }
+    }
+  }
+
+  /** Rings what is due and sleeps; false if the thread is to end. */
+  private boolean serveOnce() {
+    alarms.claim(); // This thread is the only consumer, whoever else has signalled.
+    alarms.collect(time.now());
+    for (Alarm alarm = alarms.poll(); alarm != null; alarm = alarms.poll()) {
+      alarm.ring();
+    }
+    long next = alarms.plan();
+    long left = next - time.now();
+    boolean needed = holders > 0 || (next != DeliQueue.NEVER && !alarms.isEmpty());
+    if (left <= 0 || !alarms.trySleep()) {
+      return true;
+    }
+    Thread.interrupted(); // An interrupt would make every park return at once.
+    if (!needed && left > LINGER_NANOS) {
+      long start = System.nanoTime();
+      LockSupport.parkNanos(this, LINGER_NANOS);
+      return System.nanoTime() - start < LINGER_NANOS || !tryEnd();
+    } else if (next == DeliQueue.NEVER) {
+      LockSupport.park(this);
+    } else {
+      LockSupport.parkNanos(this, Math.max(1, left - SLACK_NANOS));
+    }
+    return true;
+  }
+
+  private synchronized boolean tryEnd() {
+    if (holders > 0) {
+      return false;
+    }
+    running = false;
+    if (alarms.anyMatch(alarm -> alarm.deadline != DeliQueue.NEVER)) {
+      running = true;
+      return false;
+    }
+    thread = null;
+    return true;
+  }
+
+  private static void report(Throwable failure) {
+    Thread thread = Thread.currentThread();
+    try {
+      thread.getUncaughtExceptionHandler().uncaughtException(thread, failure);
+    } catch (Throwable ignored) {
+      // There is nobody left to tell, and every other timer depends on this thread.
+    }
+  }
+
+  private final class Alarm extends Entry implements Timer {
+    private @Nullable Runnable action;
+
+    Alarm(long deadline, Runnable action) {
+      super(deadline);
+      this.action = action;
+    }
+
+    void ring() {
+      Runnable due = action;
+      action = null;
+      if (due != null) {
+        due.run();
+      }
+    }
+
+    @Override
+    void release() {
+      action = null;
+    }
+
+    @Override
+    public void stop() {
+      // Pairs with letGo(): one of them tells the thread that it has nothing left to wait for.
+      if (alarms.cancel(this) && holders == 0) {
+        alarms.signal();
+      }
+    }
+  }
+
+  private static final class Starter implements Executor {
+    @Override
+    public void execute(Runnable body) {
+      Thread thread = new Thread(null, body, "baton-timer", 0, /* inheritThreadLocals= */ false);
+      thread.setDaemon(true);
+      thread.setContextClassLoader(null);
+      thread.start();
+    }
+  }
+}
