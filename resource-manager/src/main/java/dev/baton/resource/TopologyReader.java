@@ -21,8 +21,7 @@ import oshi.hardware.common.platform.linux.LinuxCentralProcessor;
 
 /**
  * Finds the topology with OSHI. On Linux, sysfs adds what OSHI lacks or gets wrong: which CPUs are
- * online, cores whose ids repeat within a package, Intel's hybrid cores, and nodes' distances and
- * memory.
+ * online, cores whose ids repeat within a package, kinds of cores, and nodes' distances and memory.
  */
 final class TopologyReader {
   private static final String SLF4J_VERBOSITY = "slf4j.internal.verbosity";
@@ -30,7 +29,7 @@ final class TopologyReader {
   /** Cores of one kind differ by a few percent in their top speed; kinds differ by far more. */
   private static final double EFFICIENCY_RATIO = 0.85;
 
-  /** What OSHI says of a CPU. CPUs with equal {@code core} keys are siblings. */
+  /** A CPU as it was read. CPUs with equal {@code core} keys are siblings. */
   private record Found(int id, String core, int packageId, int node, long speed) {}
 
   private TopologyReader() {}
@@ -69,26 +68,40 @@ final class TopologyReader {
         nodeOfCpu.putIfAbsent(id, node);
       }
     }
+    // OSHI reads some thirty files about a CPU, which on a large server would triple the time to
+    // start. So one CPU speaks for its package, and one for its core.
+    Map<Integer, LogicalProcessor> packages = new HashMap<>();
+    Map<Integer, Found> cores = new HashMap<>();
     List<Found> found = new ArrayList<>();
     for (int id : online(system.resolve("cpu"), "cpu")) {
       Path folder = system.resolve("cpu/cpu" + id);
-      Map<Integer, Integer> capacities = new HashMap<>();
-      LogicalProcessor cpu = OshiLinux.read(folder, capacities);
-      String siblings = KernelFiles.read(folder.resolve("topology/thread_siblings_list"));
-      long capacity = capacities.values().iterator().next();
-      found.add(
-          new Found(
-              id,
-              siblings.isEmpty() ? Integer.toString(id) : siblings,
-              Math.max(0, cpu.getPhysicalPackageNumber()),
-              nodeOfCpu.getOrDefault(id, cpu.getNumaNode()),
-              capacity > 0 ? capacity : topFrequency(folder)));
+      LogicalProcessor described = packages.get(id);
+      if (described == null) {
+        described = OshiLinux.read(folder);
+        for (int member : list(folder.resolve("topology/core_siblings_list"))) {
+          packages.put(member, described);
+        }
+      }
+      int packageId = Math.max(0, described.getPhysicalPackageNumber());
+      int node = nodeOfCpu.getOrDefault(id, described.getNumaNode());
+      Found first = cores.get(id);
+      if (first == null) {
+        first = new Found(id, Integer.toString(id), packageId, node, speed(folder));
+        for (int sibling : list(folder.resolve("topology/thread_siblings_list"))) {
+          cores.put(sibling, first);
+        }
+      }
+      found.add(new Found(id, first.core(), packageId, node, first.speed()));
     }
     return found;
   }
 
-  private static long topFrequency(Path cpuFolder) {
-    return KernelFiles.number(KernelFiles.read(cpuFolder.resolve("cpufreq/cpuinfo_max_freq")));
+  private static long speed(Path cpuFolder) {
+    String capacity = KernelFiles.read(cpuFolder.resolve("cpu_capacity"));
+    return KernelFiles.number(
+        capacity.isEmpty()
+            ? KernelFiles.read(cpuFolder.resolve("cpufreq/cpuinfo_max_freq"))
+            : capacity);
   }
 
   private static IdSet atomCpus(Path root) {
@@ -225,9 +238,9 @@ final class TopologyReader {
       super(0);
     }
 
-    static LogicalProcessor read(Path folder, Map<Integer, Integer> capacities) {
+    static LogicalProcessor read(Path folder) {
       return getLogicalProcessorFromSyspath(
-          folder.toString(), new HashSet<>(), null, capacities, new HashMap<>());
+          folder.toString(), new HashSet<>(), null, new HashMap<>(), new HashMap<>());
     }
   }
 }
