@@ -115,7 +115,7 @@ final class Account {
     // The last lease may be narrower than the others, so they are dealt afresh.
     boolean resized = factor > 1 && capacity != proxy.capacity;
     // A change of cpuset may have overwritten threads' masks, and a new grant pins them again.
-    boolean unpinned = current != machine && ResourceManager.pins(proxy.policy().binding());
+    boolean unpinned = current != machine && proxy.isMasked();
     if (resized || unpinned) {
       recallAll(now, notices);
     }

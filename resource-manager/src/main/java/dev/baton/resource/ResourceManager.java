@@ -102,8 +102,10 @@ public final class ResourceManager {
             "binding " + policy.binding() + " cannot be had: " + obstacle.get());
       }
     }
+    // Loads JNA if it is needed, so that no worker or rebalancing has to.
+    boolean masked = pins(policy.binding()) || canFence(policy.binding(), cpus);
     refreshBudget();
-    SchedulerProxy proxy = new SchedulerProxy(this, rebalancer, policy, client, cpus);
+    SchedulerProxy proxy = new SchedulerProxy(this, rebalancer, policy, client, cpus, masked);
     rebalancer.add(proxy);
     return proxy;
   }
@@ -174,12 +176,18 @@ public final class ResourceManager {
     }
   }
 
-  ThreadBinding newBinding(Binding binding) {
-    if (binds && pins(binding)) {
+  ThreadBinding newBinding(SchedulerProxy proxy) {
+    Binding binding = proxy.policy().binding();
+    if (!binds) {
+      return Unbound.INSTANCE;
+    } else if (pins(binding)) {
       return new Pinning(this, binding == Binding.NODE);
     }
-    unpinCurrentThread();
-    return binds && binding == Binding.AUTO ? new Steering(this) : Unbound.INSTANCE;
+    Affinity.unpin();
+    if (binding == Binding.NONE) {
+      return Unbound.INSTANCE;
+    }
+    return proxy.isMasked() ? new Fence(this, proxy.cpus()) : new Steering(this);
   }
 
   void unpinCurrentThread() {
@@ -206,7 +214,15 @@ public final class ResourceManager {
     return IdSet.copyOf(policy.cpus());
   }
 
-  static boolean pins(Binding binding) {
+  private boolean canFence(Binding binding, IdSet cpus) {
+    return binds
+        && binding == Binding.AUTO
+        && cpus.size() < topology.cpus().size()
+        && NativeAccess.isSilent()
+        && Affinity.obstacle().isEmpty();
+  }
+
+  private static boolean pins(Binding binding) {
     return binding == Binding.NODE || binding == Binding.CORE;
   }
 

@@ -37,6 +37,7 @@ public final class SchedulerProxy implements AutoCloseable {
   private final SchedulerPolicy policy;
   private final SchedulerClient client;
   private final IdSet cpus;
+  private final boolean masked;
   private final IdSet nodeIds;
   private final List<Integer> nodes;
   private final AtomicBoolean requesting = new AtomicBoolean();
@@ -62,12 +63,14 @@ public final class SchedulerProxy implements AutoCloseable {
       Rebalancer rebalancer,
       SchedulerPolicy policy,
       SchedulerClient client,
-      IdSet cpus) {
+      IdSet cpus,
+      boolean masked) {
     this.manager = manager;
     this.rebalancer = rebalancer;
     this.policy = policy;
     this.client = client;
     this.cpus = cpus;
+    this.masked = masked;
     this.nodeIds = manager.topology().nodesOf(cpus);
     this.nodes = List.copyOf(nodeIds);
     this.limits = new Limits(policy.minConcurrency(), policy.maxConcurrency());
@@ -194,7 +197,7 @@ public final class SchedulerProxy implements AutoCloseable {
    * inherited from its creator.
    */
   public ThreadBinding newBinding() {
-    return manager.newBinding(policy.binding());
+    return manager.newBinding(this);
   }
 
   /**
@@ -225,6 +228,11 @@ public final class SchedulerProxy implements AutoCloseable {
   /** The CPUs that the policy permits, allowed or not. */
   IdSet cpus() {
     return cpus;
+  }
+
+  /** Whether workers run chores under a narrowed CPU mask. */
+  boolean isMasked() {
+    return masked;
   }
 
   IdSet nodeIds() {

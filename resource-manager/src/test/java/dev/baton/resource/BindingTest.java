@@ -44,6 +44,17 @@ class BindingTest implements SchedulerClient {
   }
 
   @Test
+  void theDefaultBindingHoldsAThreadToItsPolicysCpus() {
+    assumeTrue(NativeAccess.isSilent());
+    int cpu = allowed.iterator().next();
+    try (SchedulerProxy proxy =
+        manager.register(SchedulerPolicy.builder().cpus(cpu).build(), this)) {
+      proxy.newBinding().bind(proxy.tryAcquire());
+      assertThat(kernelsMask()).containsExactly(cpu);
+    }
+  }
+
+  @Test
   void steeringAvoidsTheWakersCpuUntilTheThreadRuns() throws Exception {
     try (SchedulerProxy proxy = register(Binding.AUTO)) {
       VirtualProcessor processor = proxy.tryAcquire();

@@ -47,7 +47,8 @@ public final class KernelPlacementCheck {
     write(PARENT.resolve("leaf/cgroup.procs"), Long.toString(ProcessHandle.current().pid()));
 
     coreBindingPinsEachWorkerToItsOwnCpu();
-    strictNodesAndNodeBindingHold();
+    strictNodesHold(Binding.NODE, MemoryPolicy.preferred(1));
+    strictNodesHold(Binding.AUTO, MemoryPolicy.DEFAULT);
     aGroupRunsOnItsNode();
     defaultWorkersAreUnpinnedEvenIfAPinnedOneStartsThem();
     schedulersFollowTheCpuset(Binding.CORE);
@@ -70,16 +71,16 @@ public final class KernelPlacementCheck {
     }
   }
 
-  private static void strictNodesAndNodeBindingHold() throws Exception {
+  private static void strictNodesHold(Binding binding, MemoryPolicy memory) {
     Set<Place> places = ConcurrentHashMap.newKeySet();
-    try (Scheduler scheduler = Scheduler.create(policy(Binding.NODE).nodes(1).build());
+    try (Scheduler scheduler = Scheduler.create(policy(binding).nodes(1).build());
         Load load = new Load(scheduler, 16, () -> places.add(Place.here()))) {
       expect("virtual processors", scheduler.virtualProcessorCount(), 2);
       load.awaitMore(500);
     }
     for (Place place : places) {
       expect("the node", place.cpu() / 2, 1);
-      expect("a chore on node 1", place, new Place(place.cpu(), "2-3", MemoryPolicy.preferred(1)));
+      expect("a chore on node 1", place, new Place(place.cpu(), "2-3", memory));
     }
   }
 
@@ -100,7 +101,7 @@ public final class KernelPlacementCheck {
     try (Scheduler pinned = Scheduler.create(policy(Binding.CORE).nodes(1).build());
         Scheduler plain = Scheduler.create(SchedulerPolicy.defaults())) {
       for (int i = 0; i < 20; i++) {
-        Place place = pinned.submit(() -> plain.submit(Place::here)).get().get();
+        Place place = pinned.invoke(() -> plain.submit(Place::here)).get();
         expect("a default chore", place, new Place(place.cpu(), "0-3", MemoryPolicy.DEFAULT));
       }
     }
