@@ -36,9 +36,9 @@ public final class Cancellation {
     return Scopes.shielded(body);
   }
 
-  /** Like {@link #shielded}, without a result. */
-  public static <X extends Exception> void runShielded(BlockingAction<X> body) throws X {
-    shielded(body.asCall());
+  /** Like {@link #shielded(BlockingCall)}, without a result. */
+  public static <X extends Exception> void shielded(BlockingAction<X> body) throws X {
+    shielded(Scopes.asCall(body));
   }
 
   /** Calls a body whose waits, groups and parallel algorithms a token cancels. */
@@ -47,9 +47,9 @@ public final class Cancellation {
     return Scopes.under(token, body);
   }
 
-  /** Like {@link #under}, without a result. */
-  public static <X extends Exception> void runUnder(CancellationToken token, BlockingAction<X> body)
+  /** Like {@link #under(CancellationToken, BlockingCall)}, without a result. */
+  public static <X extends Exception> void under(CancellationToken token, BlockingAction<X> body)
       throws X {
-    under(token, body.asCall());
+    under(token, Scopes.asCall(body));
   }
 }

@@ -6,6 +6,8 @@ import dev.baton.internal.Host;
 import dev.baton.internal.Timers;
 import dev.baton.internal.Waits;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 
@@ -22,7 +24,7 @@ public final class CancellationSource implements AutoCloseable {
   public static CancellationSource linkedTo(CancellationToken... tokens) {
     CancellationSource source = new CancellationSource();
     for (CancellationToken input : tokens) {
-      source.keep(input.onCancel(source::cancel)::close);
+      source.keep(input.onCancel(new Link(source))::close);
     }
     return source;
   }
@@ -34,9 +36,14 @@ public final class CancellationSource implements AutoCloseable {
   /** Cancels the token and runs all its callbacks. Throws the first of their exceptions, if any. */
   public void cancel() {
     Throwable first = null;
-    for (Runnable callback : token.markCancelled()) {
+    Queue<Runnable> callbacks = new ArrayDeque<>(markCancelled());
+    for (Runnable callback = callbacks.poll(); callback != null; callback = callbacks.poll()) {
       try {
-        callback.run();
+        if (callback instanceof Link link) {
+          callbacks.addAll(link.source().markCancelled()); // A long chain must take no stack.
+        } else {
+          callback.run();
+        }
       } catch (Throwable failure) {
         if (first == null) {
           first = failure;
@@ -45,10 +52,15 @@ public final class CancellationSource implements AutoCloseable {
         }
       }
     }
-    close();
     if (first != null) {
       throw Failures.unchecked(first);
     }
+  }
+
+  private List<Runnable> markCancelled() {
+    List<Runnable> callbacks = token.markCancelled();
+    close();
+    return callbacks;
   }
 
   /**
@@ -83,6 +95,14 @@ public final class CancellationSource implements AutoCloseable {
   public void close() {
     for (Runnable release = releases.poll(); release != null; release = releases.poll()) {
       release.run();
+    }
+  }
+
+  /** The callback that cancels a linked source. */
+  private record Link(CancellationSource source) implements Runnable {
+    @Override
+    public void run() {
+      source.cancel();
     }
   }
 }

@@ -1,6 +1,7 @@
 package dev.baton;
 
 import dev.baton.internal.ExecutionContext;
+import dev.baton.internal.Scopes;
 import dev.baton.internal.Waits;
 import java.time.Duration;
 import java.util.List;
@@ -54,9 +55,12 @@ public interface Context {
     return ExecutionContext.current().runBlocking(body);
   }
 
-  /** Like {@link #blocking}, without a result. */
-  static <X extends Exception> void runBlocking(BlockingAction<X> body) throws X {
-    blocking(body.asCall());
+  /**
+   * Like {@link #blocking(BlockingCall)}, without a result. An overloaded method needs a lambda:
+   * {@code () -> latch.await()}.
+   */
+  static <X extends Exception> void blocking(BlockingAction<X> body) throws X {
+    blocking(Scopes.asCall(body));
   }
 
   /**
@@ -69,23 +73,24 @@ public interface Context {
   /** Whether the context is in {@link #block()} and has not been unblocked. */
   boolean isBlocked();
 
-  /** A body with a result, whose exception type its caller gets back. */
+  /**
+   * A body with a result, whose exception type its caller gets back. Being the subtype, it is what
+   * a reference to an overloaded method, such as {@code in::read}, is taken for.
+   */
   @FunctionalInterface
-  interface BlockingCall<T extends @Nullable Object, X extends Exception> {
+  interface BlockingCall<T extends @Nullable Object, X extends Exception>
+      extends BlockingAction<X> {
     T call() throws X;
+
+    @Override
+    default void run() throws X {
+      call();
+    }
   }
 
   /** A body without a result, whose exception type its caller gets back. */
   @FunctionalInterface
   interface BlockingAction<X extends Exception> {
     void run() throws X;
-
-    /** Returns this as a body whose result is null. */
-    default BlockingCall<@Nullable Void, X> asCall() {
-      return () -> {
-        run();
-        return null;
-      };
-    }
   }
 }

@@ -22,7 +22,10 @@ public final class Locks {
     return new QueuedLock(new LockQueue(), /* shared= */ false);
   }
 
-  /** Returns a new read-write lock, which can be neither upgraded nor downgraded. */
+  /**
+   * Returns a new read-write lock, which can be neither upgraded nor downgraded. A reader, and the
+   * tasks that it forks, may take the read lock again even while a writer is waiting.
+   */
   public static ReadWriteLock newReadWriteLock() {
     LockQueue queue = new LockQueue();
     return new Pair(

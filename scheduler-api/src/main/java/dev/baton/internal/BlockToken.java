@@ -39,7 +39,8 @@ public final class BlockToken implements Context {
 
   @Override
   public void unblock() {
-    if (thread == Thread.currentThread()) {
+    // A later chore on the same thread is another context.
+    if (thread == Thread.currentThread() && ExecutionContext.current().token() == this) {
       throw new IllegalStateException("A context cannot unblock itself");
     }
     StackHeadroom.require();

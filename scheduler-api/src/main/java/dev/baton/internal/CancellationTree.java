@@ -67,8 +67,8 @@ public final class CancellationTree {
         break;
       }
     }
-    if (group == null && host != null && host.isStopping()) {
-      return markUpTo(scope, null);
+    if (host != null && host.isStopping() && !isShielded(scope)) {
+      return markUpTo(scope, group);
     }
     GroupLedger own = scope == null ? null : scope.ledger;
     if (own != null && group != scope) {
@@ -77,13 +77,31 @@ public final class CancellationTree {
     return false;
   }
 
+  /** A shield keeps a stop from the code within it, but not from groups that this opens. */
+  private static boolean isShielded(@Nullable ForkGroup scope) {
+    for (ForkGroup group = scope; group != null && isSection(group); group = group.parent) {
+      if (group.ledger().cancellation.shielded) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  static boolean isSection(ForkGroup group) {
+    GroupLedger ledger = group.ledger;
+    return ledger != null && ledger.cancellation.section;
+  }
+
   /** Marks the groups on the way, so that their awaits report it and later walks are short. */
   private static boolean markUpTo(@Nullable ForkGroup scope, @Nullable ForkGroup cancelled) {
     if (scope != cancelled) {
       StackHeadroom.require();
     }
     for (ForkGroup group = scope; group != null && group != cancelled; group = group.parent) {
-      markAndWake(group);
+      // A section reports nothing, and may be an outside thread's, which outlives a stop.
+      if (!isSection(group)) {
+        markAndWake(group);
+      }
     }
     return true;
   }

@@ -51,6 +51,9 @@ public abstract class ExecutionContext extends Padded {
   /** The innermost loop range on this stack. The watcher reads it too. */
   private volatile @Nullable HeldRange heldRange;
 
+  /** The sleep that stopping the scheduler must end. Any thread may read it. */
+  volatile @Nullable Waiter sleeper;
+
   private @Nullable AttachmentFrame attachment;
   private boolean blocking;
   private @Nullable BlockToken token;

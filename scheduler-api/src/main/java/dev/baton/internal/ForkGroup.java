@@ -223,6 +223,10 @@ public final class ForkGroup implements TaskGroup {
     return false;
   }
 
+  Thread openedOn() {
+    return opener != null ? opener.thread : ledger().maker;
+  }
+
   @Nullable Host host() {
     return opener != null ? opener.home : ledger().host;
   }

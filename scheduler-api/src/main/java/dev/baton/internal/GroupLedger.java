@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class GroupLedger {
   final ForkGroup group;
   final @Nullable Host host;
+  final Thread maker = Thread.currentThread();
   final CancellationNode cancellation = new CancellationNode();
   final WaitList waiters = new WaitList();
   final Round firstRound = new Round();

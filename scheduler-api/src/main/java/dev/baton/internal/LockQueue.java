@@ -46,8 +46,8 @@ public final class LockQueue {
   synchronized Claim claim(boolean shared, long timeoutNanos) {
     Claim claim = new Claim(shared);
     boolean onThisStack = holders.containsKey(claim.thread);
-    // A reader above another on its stack passes the queue: a writer there is waiting for both.
-    if (admits(claim) && (waiting.isEmpty() || onThisStack)) {
+    // A writer in the queue waits for the holders, and they may be waiting for this reader.
+    if (admits(claim) && (waiting.isEmpty() || onThisStack || descendsFromHolder(claim))) {
       grant(claim);
     } else if (onThisStack && timeoutNanos == Waits.FOREVER) {
       throw new IllegalStateException(
@@ -84,6 +84,18 @@ public final class LockQueue {
 
   private boolean admits(Claim claim) {
     return holders.isEmpty() || (claim.shared && !exclusive);
+  }
+
+  /** Each reader that passes lies deeper than one before it, so writers still cannot starve. */
+  private boolean descendsFromHolder(Claim claim) {
+    for (ForkGroup group = claim.task; group != null; group = group.parent) {
+      for (Claim holder = holders.get(group.openedOn()); holder != null; holder = holder.below) {
+        if (holder.task == Scopes.taskOf(group.parent)) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   private void grant(Claim claim) {

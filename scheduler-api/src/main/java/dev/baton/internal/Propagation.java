@@ -28,8 +28,7 @@ public final class Propagation<S extends @Nullable Object> {
   }
 
   public void run(Runnable task) {
-    Context.BlockingAction<RuntimeException> action = task::run;
-    call(action.asCall());
+    call(Scopes.<RuntimeException>asCall(task::run));
   }
 
   /** Returns a body that runs with the captured state, and then restores its thread's own. */

@@ -10,6 +10,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
 
 /** A condition of a cooperative lock. However a wait ends, the lock is held again first. */
+@SuppressWarnings("WaitNotInLoop") // The callers loop.
 final class QueuedCondition implements Condition {
   private static final class Sleeper {
     final WaitList waiters = new WaitList();

@@ -2,6 +2,7 @@ package dev.baton.internal;
 
 import dev.baton.Action;
 import dev.baton.CancellationToken;
+import dev.baton.Context.BlockingAction;
 import dev.baton.Context.BlockingCall;
 import dev.baton.Task;
 import java.util.concurrent.Callable;
@@ -11,6 +12,14 @@ import org.jspecify.annotations.Nullable;
 /** Runs a body on the calling stack under different cancellation, or on a scheduler. */
 public final class Scopes {
   private Scopes() {}
+
+  /** Gives a body a result, which means nothing. */
+  public static <X extends Exception> BlockingCall<Boolean, X> asCall(BlockingAction<X> body) {
+    return () -> {
+      body.run();
+      return true;
+    };
+  }
 
   /** Runs a body that the cancellation of enclosing groups does not reach. */
   public static <T extends @Nullable Object, X extends Exception> T shielded(
@@ -28,11 +37,36 @@ public final class Scopes {
     return runIn(context, CancellationTree.follow(section(context), token), body);
   }
 
-  /** Runs a body as a task of its own, unrelated to the caller's. */
-  public static <T extends @Nullable Object, X extends Exception> T apart(
-      ExecutionContext context, BlockingCall<T, X> body) throws X {
+  /**
+   * Runs a body on a virtual processor of the context's own scheduler.
+   *
+   * @param nested whether cancelling the caller's task cancels the body too
+   */
+  public static <T extends @Nullable Object, X extends Exception> T atHome(
+      ExecutionContext context, boolean nested, BlockingCall<T, X> body) throws X {
     StackHeadroom.require();
-    return runIn(context, ForkGroup.openAway(null, context.home), () -> context.runAtHome(body));
+    ForkGroup scope = ForkGroup.openAway(nested ? context.cursor.scope : null, context.home);
+    return runIn(context, scope, () -> context.runAtHome(body));
+  }
+
+  /** Returns a scope for {@link #callIn}, through which a submitted task can be cancelled. */
+  public static ForkGroup newTaskScope(ExecutionContext context) {
+    return context.away ? ForkGroup.openAway(context.cursor.scope, null) : ForkGroup.open(context);
+  }
+
+  /** Calls a body as the only task of a new scope. */
+  public static <T extends @Nullable Object> T callIn(
+      ExecutionContext context, ForkGroup scope, Callable<T> body) throws Exception {
+    int attention = context.attention;
+    ForkGroup outer = context.enter(scope);
+    try {
+      return body.call();
+    } finally {
+      context.exit(outer, attention);
+      if (scope.ledger != null) {
+        CancellationTree.unlink(scope);
+      }
+    }
   }
 
   private static ForkGroup section(ExecutionContext context) {
@@ -56,8 +90,12 @@ public final class Scopes {
 
   /** The group of the running task, which tells it from its parent on the same stack. */
   static @Nullable ForkGroup taskOf(ExecutionContext context) {
-    ForkGroup group = context.cursor.scope;
-    while (group != null && group.ledger != null && group.ledger().cancellation.section) {
+    return taskOf(context.cursor.scope);
+  }
+
+  static @Nullable ForkGroup taskOf(@Nullable ForkGroup scope) {
+    ForkGroup group = scope;
+    while (group != null && CancellationTree.isSection(group)) {
       group = group.parent;
     }
     return group;

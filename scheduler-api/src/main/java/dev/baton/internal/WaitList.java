@@ -10,24 +10,37 @@ import org.jspecify.annotations.Nullable;
  */
 public final class WaitList {
   private volatile boolean occupied;
-  private @Nullable Set<Waiter> waiters;
+
+  // Guarded by this. Most lists never have a second waiter, and so never make the set.
+  private @Nullable Waiter oldest;
+  private @Nullable Set<Waiter> others;
 
   public boolean isEmpty() {
     return !occupied;
   }
 
   synchronized void add(Waiter waiter) {
-    if (waiters == null) {
-      waiters = new LinkedHashSet<>(2);
+    if (!occupied) {
+      oldest = waiter;
+      occupied = true;
+      return;
     }
-    waiters.add(waiter);
-    occupied = true;
+    if (others == null) {
+      others = new LinkedHashSet<>();
+    }
+    others.add(waiter);
   }
 
   void remove(Waiter waiter) {
     if (occupied) {
       synchronized (this) {
-        if (waiters != null && waiters.remove(waiter) && waiters.isEmpty()) {
+        if (oldest == waiter) {
+          oldest = null;
+        } else if (others != null) {
+          others.remove(waiter);
+        }
+        if (oldest == null && (others == null || others.isEmpty())) {
+          others = null;
           occupied = false;
         }
       }
@@ -40,18 +53,25 @@ public final class WaitList {
   }
 
   void wakeAll(Waiter.Outcome outcome) {
-    Set<Waiter> woken = occupied ? takeAll() : null;
-    if (woken != null) {
-      for (Waiter waiter : woken) {
+    if (!occupied) {
+      return;
+    }
+    Waiter first;
+    Set<Waiter> rest;
+    synchronized (this) {
+      first = oldest;
+      rest = others;
+      oldest = null;
+      others = null;
+      occupied = false;
+    }
+    if (first != null) {
+      first.wake(outcome);
+    }
+    if (rest != null) {
+      for (Waiter waiter : rest) {
         waiter.wake(outcome);
       }
     }
-  }
-
-  private synchronized @Nullable Set<Waiter> takeAll() {
-    Set<Waiter> all = waiters;
-    waiters = null;
-    occupied = false;
-    return all;
   }
 }

@@ -1,6 +1,6 @@
 package dev.baton.internal;
 
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +18,10 @@ public final class Waiter {
     CANCELLED
   }
 
-  private final AtomicReference<Outcome> state = new AtomicReference<>(Outcome.PREPARING);
+  private static final AtomicReferenceFieldUpdater<Waiter, Outcome> STATE =
+      AtomicReferenceFieldUpdater.newUpdater(Waiter.class, Outcome.class, "state");
+
+  private volatile Outcome state = Outcome.PREPARING;
   private final ExecutionContext context;
   private final boolean interruptible;
   private boolean interrupted;
@@ -48,18 +51,18 @@ public final class Waiter {
         context.thread.interrupt();
       }
     }
-    return state.get();
+    return state;
   }
 
   /** Commits the context to sleeping until it is resumed; false if the wait is already decided. */
   public boolean commit() {
-    return state.compareAndSet(Outcome.PREPARING, Outcome.ASLEEP);
+    return STATE.compareAndSet(this, Outcome.PREPARING, Outcome.ASLEEP);
   }
 
   /** Decides the wait unless something else has. The caller has checked the stack's headroom. */
   public void wake(Outcome outcome) {
-    if (!state.compareAndSet(Outcome.PREPARING, outcome)
-        && state.compareAndSet(Outcome.ASLEEP, outcome)) {
+    if (!STATE.compareAndSet(this, Outcome.PREPARING, outcome)
+        && STATE.compareAndSet(this, Outcome.ASLEEP, outcome)) {
       context.resume();
     }
   }
@@ -70,7 +73,7 @@ public final class Waiter {
   }
 
   boolean isDecided() {
-    return state.get().compareTo(Outcome.ASLEEP) > 0;
+    return state.compareTo(Outcome.ASLEEP) > 0;
   }
 
   /** Takes the sleeping thread's interrupt flag aside, since it would make every park return. */

@@ -58,6 +58,10 @@ public final class Waits {
         return Waiter.Outcome.SIGNALLED;
       }
       if (outcome == Waiter.Outcome.CANCELLED) {
+        // Future.cancel(true) interrupts and then cancels, and callers expect the interrupt.
+        if (interruptible && context.thread.isInterrupted()) {
+          return Waiter.Outcome.INTERRUPTED;
+        }
         throw Failures.cancelled();
       }
       if (outcome != Waiter.Outcome.SIGNALLED) {
@@ -78,13 +82,30 @@ public final class Waits {
       for (WaitList list : lists) {
         list.add(waiter);
       }
-      return condition.getAsBoolean()
-          ? Waiter.Outcome.SIGNALLED
-          : waiter.await(timeoutNanos, context.cursor.scope);
+      context.sleeper = waiter;
+      if (condition.getAsBoolean()) {
+        return Waiter.Outcome.SIGNALLED;
+      }
+      if (context.home != null && context.home.isStopping() && context.isCancelled()) {
+        return Waiter.Outcome.CANCELLED;
+      }
+      return waiter.await(timeoutNanos, context.cursor.scope);
     } finally {
+      context.sleeper = null;
       for (WaitList list : lists) {
         list.remove(waiter);
       }
+    }
+  }
+
+  /**
+   * Makes a context's wait find that its scheduler is stopping. Pairs with sleep(), which sets the
+   * sleeper and then reads that flag: call this after setting it.
+   */
+  public static void rouse(ExecutionContext context) {
+    Waiter waiter = context.sleeper;
+    if (waiter != null) {
+      waiter.wake(Waiter.Outcome.SIGNALLED);
     }
   }
 

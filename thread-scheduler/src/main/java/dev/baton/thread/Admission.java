@@ -6,12 +6,14 @@ import dev.baton.internal.StackHeadroom;
 import dev.baton.internal.WaitList;
 import dev.baton.internal.Waits;
 import dev.baton.policy.SchedulerPolicy;
+import dev.baton.thread.Submission.Stage;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The policy's limits on submitted tasks. A task beyond {@code maxInFlight} is held here, where no
@@ -23,13 +25,14 @@ final class Admission {
   private final int maxQueued;
   private final long queueTimeoutNanos;
 
-  /** Tasks that have not begun, whether held here or in the scheduler's queues. */
-  private final AtomicInteger queued = new AtomicInteger();
-
   private final WaitList submitters = new WaitList();
+
+  /** Tasks that have not begun, held or released. Written under the lock. */
+  private volatile int queued;
 
   // Guarded by this.
   private final Queue<Submission> held = new ArrayDeque<>();
+  private int withdrawnFromHeld;
   private int inFlight;
 
   Admission(ThreadScheduler scheduler) {
@@ -45,56 +48,10 @@ final class Admission {
         || policy.maxQueued() != SchedulerPolicy.UNLIMITED;
   }
 
+  /** Admits a task, waiting for room as the policy says. */
   void submit(Submission submission) {
-    StackHeadroom.require();
-    reserveRoom();
-    // Entered, so that a task held behind this one cannot be left when this one is rejected.
-    if (!scheduler.lifecycle.enter()) {
-      scheduler.intake.rejectIfShutdown();
-    }
     try {
-      if (!hold(submission)) {
-        release(submission);
-      }
-    } finally {
-      scheduler.lifecycle.exit();
-    }
-  }
-
-  private synchronized boolean hold(Submission submission) {
-    scheduler.intake.rejectIfShutdown(); // Under the lock, so that drain() misses nothing.
-    if (inFlight < maxInFlight) {
-      inFlight++;
-      return false;
-    }
-    return held.add(submission);
-  }
-
-  private void release(Submission submission) {
-    scheduler.intake.enqueue(submission.group, submission);
-  }
-
-  private void reserveRoom() {
-    if (maxQueued == SchedulerPolicy.UNLIMITED || tryReserveRoom()) {
-      return;
-    }
-    if (queueTimeoutNanos > 0 && ExecutionContext.current().home() != null) {
-      queued.incrementAndGet(); // A worker that waited might be the one that has to make room.
-      return;
-    }
-    Deadline deadline = new Deadline(queueTimeoutNanos);
-    try {
-      do {
-        boolean woken =
-            Waits.until(
-                () -> queued.get() < maxQueued || scheduler.isShutdown(),
-                List.of(submitters),
-                deadline.nanosLeft());
-        scheduler.intake.rejectIfShutdown();
-        if (!woken) {
-          throw new RejectedExecutionException(describeFullQueue());
-        }
-      } while (!tryReserveRoom());
+      submit(submission, Waits.FOREVER, () -> false);
     } catch (InterruptedException interrupt) {
       Thread.currentThread().interrupt();
       throw new RejectedExecutionException(
@@ -102,13 +59,73 @@ final class Admission {
     }
   }
 
-  private boolean tryReserveRoom() {
-    for (int count = queued.get(); count < maxQueued; count = queued.get()) {
-      if (queued.compareAndSet(count, count + 1)) {
+  /**
+   * Admits a task, unless the caller's own time runs out first or it stops caring.
+   *
+   * @param needless whoever makes this true calls {@link #wakeSubmitters}
+   */
+  boolean submit(Submission submission, long timeoutNanos, BooleanSupplier needless)
+      throws InterruptedException {
+    StackHeadroom.require();
+    // A worker that waited might be the one that has to make room.
+    boolean mayOverfill = queueTimeoutNanos > 0 && ExecutionContext.current().home() != null;
+    if (tryAdmit(submission, mayOverfill)) {
+      return true;
+    }
+    Deadline deadline = new Deadline(Math.min(timeoutNanos, queueTimeoutNanos));
+    while (Waits.until(
+        () -> queued < maxQueued || scheduler.isShutdown() || needless.getAsBoolean(),
+        List.of(submitters),
+        deadline.nanosLeft())) {
+      if (needless.getAsBoolean()) {
+        return false;
+      }
+      if (tryAdmit(submission, mayOverfill)) {
         return true;
       }
     }
-    return false;
+    if (timeoutNanos < queueTimeoutNanos) {
+      return false;
+    }
+    throw new RejectedExecutionException(describeFullQueue());
+  }
+
+  private boolean tryAdmit(Submission submission, boolean mayOverfill) {
+    // Entered, so that a task held behind this one cannot be left when this one is rejected.
+    if (!scheduler.lifecycle.enter()) {
+      scheduler.intake.rejectIfShutdown();
+    }
+    try {
+      Stage stage = place(submission, mayOverfill);
+      if (stage == Stage.RELEASED) {
+        enqueue(submission);
+      }
+      return stage != Stage.GONE;
+    } finally {
+      scheduler.lifecycle.exit();
+    }
+  }
+
+  private synchronized Stage place(Submission submission, boolean mayOverfill) {
+    scheduler.intake.rejectIfShutdown(); // Under the lock, so that drain() misses nothing.
+    if (queued >= maxQueued && !mayOverfill) {
+      return Stage.GONE;
+    }
+    if (inFlight < maxInFlight) {
+      inFlight++;
+      submission.stage = Stage.RELEASED;
+    } else {
+      held.add(submission);
+      submission.stage = Stage.HELD;
+    }
+    if (maxQueued != SchedulerPolicy.UNLIMITED) {
+      queued++;
+    }
+    return submission.stage;
+  }
+
+  private void enqueue(Submission submission) {
+    scheduler.intake.enqueue(submission.group, submission);
   }
 
   private String describeFullQueue() {
@@ -119,26 +136,50 @@ final class Admission {
         + " tasks waiting";
   }
 
-  void begun() {
-    if (maxQueued != SchedulerPolicy.UNLIMITED && queued.decrementAndGet() < maxQueued) {
-      wakeSubmitters();
+  synchronized boolean isHeld(Submission submission) {
+    return submission.stage == Stage.HELD;
+  }
+
+  void begun(Submission submission) {
+    if (maxQueued != SchedulerPolicy.UNLIMITED) {
+      leaveQueue(submission);
     }
   }
 
-  void finished() {
-    Submission next;
+  /** Stops counting a task as queued. Only the first call for it has any effect. */
+  void leaveQueue(Submission submission) {
     synchronized (this) {
-      next = held.poll();
-      if (next == null) {
-        inFlight--;
+      Stage stage = submission.stage;
+      submission.stage = Stage.GONE;
+      // Sweeping only when half are dead bounds both the garbage and the cost for each task.
+      if (stage == Stage.HELD && ++withdrawnFromHeld > held.size() / 2) {
+        held.removeIf(entry -> entry.stage == Stage.GONE);
+        withdrawnFromHeld = 0;
+      }
+      if (stage == Stage.GONE || maxQueued == SchedulerPolicy.UNLIMITED || --queued >= maxQueued) {
         return;
       }
     }
-    release(next);
+    wakeSubmitters();
   }
 
-  synchronized boolean isAtLimit() {
-    return inFlight >= maxInFlight;
+  void finished() {
+    Submission next = passSlotOn();
+    if (next != null) {
+      enqueue(next);
+    }
+  }
+
+  private synchronized @Nullable Submission passSlotOn() {
+    for (Submission next = held.poll(); next != null; next = held.poll()) {
+      if (next.stage == Stage.HELD) {
+        next.stage = Stage.RELEASED;
+        return next;
+      }
+      withdrawnFromHeld--;
+    }
+    inFlight--;
+    return null;
   }
 
   void wakeSubmitters() {

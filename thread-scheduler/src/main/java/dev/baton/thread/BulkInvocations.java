@@ -7,10 +7,11 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** {@code invokeAll} and {@code invokeAny}, with cooperative waits. */
@@ -19,19 +20,27 @@ final class BulkInvocations<T extends @Nullable Object> implements AutoCloseable
   private final List<TaskFuture<T>> futures = new ArrayList<>();
   private final Deadline deadline;
 
-  BulkInvocations(
-      ThreadScheduler scheduler, Collection<? extends Callable<T>> tasks, long timeoutNanos) {
+  // For invokeAny.
+  private final AtomicInteger settled = new AtomicInteger();
+  private final AtomicReference<@Nullable TaskFuture<T>> winner = new AtomicReference<>();
+  private final WaitList caller = new WaitList();
+  private volatile @Nullable TaskFuture<T> runByCaller;
+
+  BulkInvocations(ThreadScheduler scheduler, long timeoutNanos) {
     this.scheduler = scheduler;
     this.deadline = new Deadline(timeoutNanos);
-    for (Callable<T> task : tasks) {
-      futures.add(new TaskFuture<>(scheduler, task));
-    }
   }
 
   /** Returns the futures once all are done or the time has run out. Closing cancels the rest. */
-  List<Future<T>> all() throws InterruptedException {
+  List<Future<T>> all(Collection<? extends Callable<T>> tasks) throws InterruptedException {
+    for (Callable<T> task : tasks) {
+      futures.add(new TaskFuture<>(scheduler, task));
+    }
     submitAll();
     for (TaskFuture<T> future : futures) {
+      if (isUntimed()) {
+        future.runHereIfQueued(/* owned= */ true);
+      }
       if (!future.await(deadline.nanosLeft())) {
         break;
       }
@@ -39,49 +48,70 @@ final class BulkInvocations<T extends @Nullable Object> implements AutoCloseable
     return new ArrayList<>(futures);
   }
 
-  T any() throws InterruptedException, ExecutionException, TimeoutException {
+  T any(Collection<? extends Callable<T>> tasks)
+      throws InterruptedException, ExecutionException, TimeoutException {
+    for (Callable<T> task : tasks) {
+      futures.add(new Candidate(task));
+    }
     if (futures.isEmpty()) {
       throw new IllegalArgumentException("There are no tasks to invoke");
     }
     submitAll();
-    List<TaskFuture<T>> pending = new ArrayList<>(futures);
-    while (!pending.isEmpty()) {
-      awaitOneOf(pending);
-      for (TaskFuture<T> future : pending) {
-        if (future.hasSucceeded()) {
-          return future.report();
-        }
+    for (int oldest = 0; ; ) {
+      int seen = settled.get(); // Read first: a candidate wins before it counts itself.
+      TaskFuture<T> won = winner.get();
+      if (won != null) {
+        return won.report();
       }
-      pending.removeIf(future -> future.isDone() && !future.hasSucceeded());
-    }
-    try {
-      return futures.get(0).report();
-    } catch (CancellationException cancelled) {
-      throw new ExecutionException(cancelled);
-    }
-  }
-
-  private void awaitOneOf(List<TaskFuture<T>> pending)
-      throws InterruptedException, TimeoutException {
-    // Running one here could keep the caller from a quicker one, so only if none could start.
-    if (deadline.nanosLeft() == Waits.FOREVER
-        && scheduler.intake.isAtLimit()
-        && pending.stream().allMatch(TaskFuture::isQueued)) {
-      pending.get(0).runHereIfQueued();
-    }
-    List<WaitList> lists = pending.stream().map(future -> future.waiters).toList();
-    if (!Waits.until(
-        () -> pending.stream().anyMatch(TaskFuture::isDone), lists, deadline.nanosLeft())) {
-      throw new TimeoutException();
+      if (seen == futures.size()) {
+        throw allFailed();
+      }
+      while (oldest < futures.size() - 1 && futures.get(oldest).isDone()) {
+        oldest++;
+      }
+      runIfNoneCanStart(futures.get(oldest));
+      if (!Waits.until(() -> settled.get() != seen, List.of(caller), deadline.nanosLeft())) {
+        throw new TimeoutException();
+      }
     }
   }
 
-  private void submitAll() {
+  /** Slots are given in order, so if the oldest candidate has none, all wait for one. */
+  private void runIfNoneCanStart(TaskFuture<T> oldest) throws InterruptedException {
+    if (isUntimed() && oldest.isHeld()) {
+      // Pairs with Candidate.done(), or a winner could leave the caller stuck in a loser.
+      runByCaller = oldest;
+      if (winner.get() == null) {
+        oldest.runHereIfQueued(/* owned= */ true);
+      }
+    }
+  }
+
+  private ExecutionException allFailed() {
+    ExecutionException failure = new ExecutionException(futures.get(0).whyFailed());
+    for (TaskFuture<T> later : futures.subList(1, futures.size())) {
+      failure.addSuppressed(later.whyFailed());
+    }
+    return failure;
+  }
+
+  private boolean isUntimed() {
+    return deadline.nanosLeft() == Waits.FOREVER;
+  }
+
+  private void submitAll() throws InterruptedException {
+    Admission admission = scheduler.intake.admission;
     for (TaskFuture<T> future : futures) {
-      if (deadline.nanosLeft() <= 0) {
+      long left = deadline.nanosLeft();
+      if (left <= 0 || winner.get() != null) {
         return;
       }
-      scheduler.execute(future);
+      if (admission == null) {
+        scheduler.execute(future);
+      } else if (!admission.submit(
+          new Submission(future, null, null, admission), left, () -> winner.get() != null)) {
+        return;
+      }
     }
   }
 
@@ -92,6 +122,27 @@ final class BulkInvocations<T extends @Nullable Object> implements AutoCloseable
       if (!futures.get(index).isDone()) {
         futures.get(index).cancel(true);
       }
+    }
+  }
+
+  /** One of {@code invokeAny}'s tasks. */
+  private final class Candidate extends TaskFuture<T> {
+    Candidate(Callable<T> task) {
+      super(BulkInvocations.this.scheduler, task);
+    }
+
+    @Override
+    void done() {
+      super.done();
+      if (hasSucceeded() && winner.compareAndSet(null, this)) {
+        TaskFuture<T> loser = runByCaller;
+        if (loser != null) {
+          loser.cancel(true);
+        }
+        BulkInvocations.this.scheduler.intake.wakeSubmitters();
+      }
+      settled.incrementAndGet();
+      caller.wakeAll();
     }
   }
 }

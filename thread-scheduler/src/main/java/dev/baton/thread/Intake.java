@@ -21,7 +21,7 @@ final class Intake {
   private final boolean usesLocalQueues;
   private final boolean oneInbox;
   private final @Nullable Propagator<?> propagator;
-  private final @Nullable Admission admission;
+  final @Nullable Admission admission;
 
   /** Chores queued just too late, until their submitters take them back. Guarded by this. */
   private final List<Runnable> stranded = new ArrayList<>();
@@ -120,11 +120,6 @@ final class Intake {
     List<Runnable> chores = dispatcher.rings.drain();
     chores.addAll(held);
     return chores;
-  }
-
-  /** Whether no further submitted task can begin until another finishes. */
-  boolean isAtLimit() {
-    return admission != null && admission.isAtLimit();
   }
 
   /** Lets submitters that are waiting for room find the scheduler shut down. */

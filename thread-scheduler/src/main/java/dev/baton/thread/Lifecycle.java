@@ -1,11 +1,12 @@
 package dev.baton.thread;
 
-import dev.baton.internal.ExecutionContext;
 import dev.baton.internal.WaitList;
 import dev.baton.internal.Waits;
 import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +28,10 @@ final class Lifecycle {
   private final AtomicLong activity = new AtomicLong();
 
   private final WaitList waiters = new WaitList();
-  private final CompletableFuture<@Nullable Void> termination = new CompletableFuture<>();
+
+  /** One for each caller, who can then neither complete nor cancel another's. */
+  private final Queue<CompletableFuture<@Nullable Void>> stages = new ConcurrentLinkedQueue<>();
+
   private volatile boolean shutdown;
   private volatile boolean stopping;
 
@@ -80,31 +84,35 @@ final class Lifecycle {
   private void terminate() {
     scheduler.releaseResources();
     waiters.wakeAll();
-    ExecutionContext context = ExecutionContext.current();
-    if (context.home() == scheduler) {
-      // A callback that waits must not wait for one of this scheduler's seats.
-      context.runBlocking(() -> termination.complete(null));
-    } else {
-      termination.complete(null);
+    // Pairs with termination(), which adds its stage and then reads the state.
+    if (!stages.isEmpty()) {
+      Errands.run(scheduler.policy().name() + "-termination", this::completeStages);
     }
   }
 
+  /** Whoever has waited for the termination also finds its stages complete. */
   boolean awaitTermination(long timeoutNanos) throws InterruptedException {
-    Waits.until(this::isTerminated, List.of(waiters), timeoutNanos);
-    return completeIfTerminated();
+    boolean terminated = Waits.until(this::isTerminated, List.of(waiters), timeoutNanos);
+    if (terminated) {
+      completeStages();
+    }
+    return terminated;
   }
 
   CompletionStage<Void> termination() {
-    completeIfTerminated();
-    return termination.minimalCompletionStage();
+    CompletableFuture<@Nullable Void> stage = new CompletableFuture<>();
+    stages.add(stage);
+    if (isTerminated()) {
+      stage.complete(null);
+      stages.removeIf(CompletableFuture::isDone);
+    }
+    return stage;
   }
 
-  /** Whoever has seen the termination also finds the stage complete. */
-  private boolean completeIfTerminated() {
-    boolean terminated = isTerminated();
-    if (terminated) {
-      termination.complete(null);
+  private void completeStages() {
+    for (CompletableFuture<@Nullable Void> stage : stages) {
+      stage.complete(null);
     }
-    return terminated;
+    stages.removeIf(CompletableFuture::isDone);
   }
 }

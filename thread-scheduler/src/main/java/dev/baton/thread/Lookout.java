@@ -1,6 +1,8 @@
 package dev.baton.thread;
 
 import dev.baton.groups.RunnableContext;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -11,7 +13,7 @@ import java.util.concurrent.atomic.AtomicLong;
 final class Lookout {
   /** How soon to look again, most urgent first. */
   enum Urgency {
-    /** A thread looks blocked, or its successor is likely to. */
+    /** A thread looks blocked. */
     SUSPECT,
     /** A run-next slot is full. */
     RUN_NEXT,
@@ -35,11 +37,15 @@ final class Lookout {
 
   private final ThreadScheduler scheduler;
   private final Dispatcher dispatcher;
+
+  /** Contexts that were resumed without a seat, and may still be running. */
+  private final List<WorkerContext> rescued = new ArrayList<>();
+
   private boolean hasWork;
+  private boolean saturated;
   private boolean progressed;
   private boolean stalled;
   private long stalledSince;
-  private int rescuesInARow;
   private boolean limitReported;
 
   Lookout(ThreadScheduler scheduler) {
@@ -61,12 +67,15 @@ final class Lookout {
   }
 
   Urgency look(long now, boolean coreWanted) {
-    Urgency urgency = hasWork || dispatcher.proxy.isRequesting() ? Urgency.WAITING : Urgency.NONE;
+    boolean requesting = dispatcher.proxy.isRequesting();
+    saturated = hasWork && requesting;
+    Urgency urgency = hasWork || requesting ? Urgency.WAITING : Urgency.NONE;
     progressed = false;
     for (WorkerContext context : scheduler.pool.contexts) {
       urgency = urgency.or(lookAt(context, now, coreWanted || hasWork));
     }
     rescueIfStalled(now);
+    scheduler.pool.yieldSpares();
     reportLimit();
     return urgency;
   }
@@ -74,15 +83,7 @@ final class Lookout {
   private Urgency lookAt(WorkerContext context, long now, boolean seatWanted) {
     Observation seen = context.observation;
     Seat seat = context.seat();
-    int progress = context.progress;
-    if (progress != seen.progress) {
-      seen.progress = progress;
-      seen.blockedLooks = 0;
-      seen.hadRunNext = false;
-      seen.choreSince = now;
-      seen.countedLong = false;
-      progressed |= seat != null;
-    }
+    progressed |= seen.update(context.progress, now) && seat != null;
     Urgency urgency = freeRunNext(context);
     if (context.inspectRanges(seen::isBlocked)) {
       urgency = urgency.or(Urgency.WAITING);
@@ -91,8 +92,7 @@ final class Lookout {
       seen.blockedLooks = 0;
       return urgency;
     }
-    if (now - seen.choreSince >= LONG_CHORE_NANOS && !seen.countedLong) {
-      seen.countedLong = true;
+    if (seen.hasJustOutlasted(LONG_CHORE_NANOS)) {
       seat.search.noteLongChore();
     }
     return urgency.or(revokeIfBlocked(context));
@@ -100,19 +100,19 @@ final class Lookout {
 
   private Urgency freeRunNext(WorkerContext context) {
     Observation seen = context.observation;
-    boolean stale = seen.hadRunNext;
-    seen.hadRunNext = context.queues.hasRunNext();
-    if (seen.hadRunNext && stale) {
-      seen.hadRunNext = false;
+    boolean occupied = context.queues.hasRunNext();
+    boolean stale = occupied && seen.hadRunNext;
+    seen.hadRunNext = occupied && !stale;
+    if (stale) {
       // Between the slot and the FIFO the chore is nowhere, and termination must not slip past it.
       if (scheduler.lifecycle.enter()) {
         context.queues.evictRunNext();
         dispatcher.lookAgain();
         scheduler.lifecycle.exit();
       }
-      return Urgency.RUN_NEXT;
     }
-    return seen.hadRunNext ? Urgency.RUN_NEXT : Urgency.NONE;
+    // While other work waits for a seat, the chore could not start any sooner elsewhere.
+    return occupied && !saturated ? Urgency.RUN_NEXT : Urgency.NONE;
   }
 
   private Urgency revokeIfBlocked(WorkerContext context) {
@@ -137,42 +137,50 @@ final class Lookout {
   }
 
   private void rescueIfStalled(long now) {
-    if (progressed) {
-      rescuesInARow = 0;
-    }
-    // Each rescue that changed nothing makes the next wait longer, so overshoot grows only slowly.
-    boolean due = stalled && now - stalledSince >= RESCUE_NANOS * (1 + rescuesInARow);
-    if (progressed || !hasWork || due) {
+    if (progressed || !hasWork) {
       stalled = false;
-    } else if (!stalled && dispatcher.rings.hasRunnable()) {
-      stalled = true;
+    } else if (!stalled) {
+      stalled = dispatcher.rings.hasRunnable();
       stalledSince = now;
-    }
-    // A scheduler without any seat is waiting for its turn, which the resource manager bounds.
-    RunnableContext runnable =
-        due && !progressed && dispatcher.proxy.active() > 0
-            ? dispatcher.rings.claimRunnable()
-            : null;
-    if (runnable != null) {
-      rescuesInARow++;
-      rescues.incrementAndGet();
-      WorkerContext.of(runnable).handOver(null, /* steer= */ false);
+    } else if (isRescueDue(now - stalledSince)) {
+      stalledSince = now;
+      // A scheduler without any seat is waiting for its turn, which the resource manager bounds.
+      RunnableContext runnable =
+          dispatcher.proxy.active() > 0 ? dispatcher.rings.claimRunnable() : null;
+      stalled = runnable != null;
+      if (runnable != null) {
+        rescues.incrementAndGet();
+        rescued.add(WorkerContext.of(runnable));
+        WorkerContext.of(runnable).handOver(null, /* steer= */ false);
+      }
     }
   }
 
-  private void reportLimit() {
-    if (!limitReported && scheduler.pool.limitHits.get() > 0 && !scheduler.isTerminated()) {
-      limitReported = true;
-      System.getLogger("dev.baton")
-          .log(
-              System.Logger.Level.WARNING,
-              "Scheduler "
-                  + scheduler.policy().name()
-                  + " can have no more than its "
-                  + scheduler.pool.workerCount()
-                  + " threads, so ready work is waiting for blocked tasks. The limit is the policy's maxContexts, the process's ("
-                  + scheduler.environment.threadLimit().limit()
-                  + ") or the operating system's. metrics().contextLimitHits() counts further cases.");
+  /** Each rescued context that still runs makes the next wait longer, so overshoot grows slowly. */
+  private boolean isRescueDue(long stalledNanos) {
+    if (stalledNanos < RESCUE_NANOS) {
+      return false;
     }
+    rescued.removeIf(
+        context -> context.seat() != null || context.thread().getState() != Thread.State.RUNNABLE);
+    return stalledNanos >= RESCUE_NANOS * (1 + rescued.size());
+  }
+
+  private void reportLimit() {
+    if (limitReported || scheduler.pool.limitHits.get() == 0) {
+      return;
+    }
+    limitReported = true;
+    String warning =
+        "Scheduler "
+            + scheduler.policy().name()
+            + " can have no more than its "
+            + scheduler.pool.workerCount()
+            + " threads, so ready work has to wait. The limit is the policy's maxContexts, the process's ("
+            + scheduler.environment.threadLimit().limit()
+            + ") or the operating system's. metrics().contextLimitHits() counts further cases.";
+    Errands.run(
+        "baton-warning",
+        () -> System.getLogger("dev.baton").log(System.Logger.Level.WARNING, warning));
   }
 }

@@ -12,9 +12,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
 
 /** The three ways to end a scheduler: orderly, at once, and {@code close}. */
 final class Shutdown {
+  /** How long at a time a close waits, past its timeout, for workers that have no task left. */
+  private static final long WIND_DOWN_NANOS = 1_000_000;
+
+  private static final String RUNTIME_PACKAGES =
+      "dev\\.baton(\\.(internal|thread|groups.*|resource.*))?|com\\.sun\\.jna";
+
   private final ThreadScheduler scheduler;
   private final Lifecycle lifecycle;
 
@@ -46,42 +53,62 @@ final class Shutdown {
       CancellationTree.advanceEpoch();
       for (Runnable chore : chores) {
         Runnable task = chore instanceof Submission submission ? submission.task : chore;
-        if (task instanceof Abandonable own) {
-          own.abandon();
-        }
-        if (task instanceof Future || !(task instanceof Abandonable)) {
+        if (abandon(task)) {
           unstarted.add(task);
         }
       }
-      scheduler.pool.interruptWorkers();
+      scheduler.pool.stopContexts();
     } finally {
       lifecycle.exit();
     }
     return unstarted;
   }
 
+  /** Settles a chore that was taken off its queue, and returns whether to hand it back. */
+  private static boolean abandon(Runnable task) {
+    if (task instanceof TaskFuture<?> future) {
+      return future.cancelIfQueued(); // It may have been cancelled, or run by one who waited.
+    }
+    if (task instanceof Abandonable own) {
+      own.abandon();
+      return task instanceof Future;
+    }
+    return true;
+  }
+
   void close() {
     orderly();
-    if (ExecutionContext.current().home() != scheduler && !Scopes.shielded(this::drain)) {
+    if (ExecutionContext.current().home() == scheduler) {
+      return;
+    }
+    long timeout = scheduler.policy().closeTimeout().map(Waits::nanos).orElse(Waits.FOREVER);
+    for (; !drainShielded(timeout); timeout = WIND_DOWN_NANOS) {
       String running = describeRunning();
-      List<Runnable> unstarted = now();
-      throw new CloseTimeoutException(
-          "Scheduler "
-              + scheduler.policy().name()
-              + " did not close within "
-              + scheduler.policy().closeTimeout().orElseThrow()
-              + ". Tasks that never started: "
-              + unstarted.size()
-              + ". Still running, and now interrupted:"
-              + running,
-          unstarted);
+      if (!running.isEmpty() || scheduler.dispatcher.rings.hasWork()) {
+        throw timedOut(running, now());
+      }
     }
   }
 
-  /** Returns false if the close timeout passed. */
-  private boolean drain() {
-    Deadline deadline =
-        new Deadline(scheduler.policy().closeTimeout().map(Waits::nanos).orElse(Waits.FOREVER));
+  private CloseTimeoutException timedOut(String running, List<Runnable> unstarted) {
+    return new CloseTimeoutException(
+        "Scheduler "
+            + scheduler.policy().name()
+            + " did not close within "
+            + scheduler.policy().closeTimeout().orElseThrow()
+            + ". Tasks that never started: "
+            + unstarted.size()
+            + (running.isEmpty() ? "" : ". Still running, and now interrupted:" + running),
+        unstarted);
+  }
+
+  private boolean drainShielded(long timeoutNanos) {
+    return Scopes.shielded(() -> drain(timeoutNanos));
+  }
+
+  /** Returns false if the time ran out. */
+  private boolean drain(long timeoutNanos) {
+    Deadline deadline = new Deadline(timeoutNanos);
     boolean interrupted = false;
     try {
       while (true) {
@@ -114,18 +141,25 @@ final class Shutdown {
   private String describeRunning() {
     StringBuilder text = new StringBuilder();
     for (WorkerContext context : scheduler.pool.contexts) {
-      for (StackTraceElement frame : context.thread().getStackTrace()) {
-        if (isProgramCode(frame)) {
-          text.append("\n  ").append(context.thread().getName()).append(" at ").append(frame);
-          break;
-        }
+      StackTraceElement place = findTask(List.of(context.thread().getStackTrace()));
+      if (place != null) {
+        text.append("\n  ").append(context.thread().getName()).append(" at ").append(place);
       }
     }
     return text.toString();
   }
 
-  private static boolean isProgramCode(StackTraceElement frame) {
-    return !frame.getClassName().startsWith("dev.baton.")
-        && !"java.base".equals(frame.getModuleName());
+  /** Returns the most telling frame of a context's task, or null if it is between tasks. */
+  private static @Nullable StackTraceElement findTask(List<StackTraceElement> stack) {
+    boolean inChore = false;
+    for (StackTraceElement frame : stack) {
+      String type = frame.getClassName();
+      String inPackage = type.substring(0, Math.max(0, type.lastIndexOf('.')));
+      if (!inPackage.matches(RUNTIME_PACKAGES) && !"java.base".equals(frame.getModuleName())) {
+        return frame;
+      }
+      inChore |= type.equals(Worker.class.getName()) && frame.getMethodName().equals("runChore");
+    }
+    return inChore ? stack.get(0) : null; // A method reference leaves no frame of its own.
   }
 }

@@ -8,8 +8,21 @@ import org.jspecify.annotations.Nullable;
 
 /** A submitted task under a policy with limits or a propagator. Other tasks are queued bare. */
 final class Submission implements Runnable {
+  /** Where a task stands with the policy's limits. */
+  enum Stage {
+    /** Waiting for a slot, where no search sees it. */
+    HELD,
+    /** In one of the scheduler's queues, with a slot. */
+    RELEASED,
+    /** Not counted as queued: begun, withdrawn, or not yet admitted. */
+    GONE
+  }
+
   final Runnable task;
   final @Nullable GroupQueues group;
+
+  /** Guarded by the admission. */
+  Stage stage = Stage.GONE;
 
   private final @Nullable Propagation<?> propagation;
   private final @Nullable Admission admission;
@@ -25,12 +38,26 @@ final class Submission implements Runnable {
     this.propagation =
         propagator == null || task instanceof Abandonable ? null : Propagation.capture(propagator);
     this.admission = admission;
+    if (admission != null && task instanceof TaskFuture<?> future) {
+      future.submission = this;
+    }
+  }
+
+  boolean isHeld() {
+    return admission != null && admission.isHeld(this);
+  }
+
+  /** Frees the queue room of a task that was cancelled, or that a waiter runs out of turn. */
+  void withdraw() {
+    if (admission != null) {
+      admission.leaveQueue(this);
+    }
   }
 
   @Override
   public void run() {
     if (admission != null) {
-      admission.begun();
+      admission.begun(this);
     }
     try {
       if (propagation == null) {

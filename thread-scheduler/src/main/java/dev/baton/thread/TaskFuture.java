@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.baton.internal.Abandonable;
 import dev.baton.internal.ExecutionContext;
+import dev.baton.internal.Failures;
 import dev.baton.internal.Propagation;
 import dev.baton.internal.Scopes;
 import dev.baton.internal.StackHeadroom;
@@ -19,8 +20,11 @@ import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
-/** The future of a submitted task. Waiting for it gives up the virtual processor. */
-final class TaskFuture<T extends @Nullable Object> implements RunnableFuture<T>, Abandonable {
+/**
+ * The future of a submitted task. Waiting for it gives up the virtual processor, and {@code
+ * cancel(true)} both interrupts the task and cancels it as if it were in a group of its own.
+ */
+class TaskFuture<T extends @Nullable Object> implements RunnableFuture<T>, Abandonable {
   private static final int QUEUED = 0;
   private static final int RUNNING = 1;
   private static final int SUCCEEDED = 2;
@@ -31,20 +35,19 @@ final class TaskFuture<T extends @Nullable Object> implements RunnableFuture<T>,
   private static final AtomicIntegerFieldUpdater<TaskFuture> STATE =
       AtomicIntegerFieldUpdater.newUpdater(TaskFuture.class, "state");
 
-  final WaitList waiters = new WaitList();
+  /** Its place under the policy's limits, if there are any. Set before it is queued. */
+  @Nullable Submission submission;
 
   private final ThreadScheduler scheduler;
+  private final WaitList waiters = new WaitList();
   private volatile int state = QUEUED;
   private @Nullable Callable<T> body;
 
   /** The value or the exception. Published by state. */
   private @Nullable Object outcome;
 
-  /** The thread that an interrupt for this task may go to now. */
-  private volatile @Nullable Thread runner;
-
-  /** Guarded by this. */
-  private boolean interruptWanted;
+  private volatile @Nullable RunningTask running;
+  private volatile boolean stopWanted;
 
   TaskFuture(ThreadScheduler scheduler, Callable<T> body) {
     this.scheduler = scheduler;
@@ -56,81 +59,95 @@ final class TaskFuture<T extends @Nullable Object> implements RunnableFuture<T>,
     if (!STATE.compareAndSet(this, QUEUED, RUNNING)) {
       return;
     }
-    Callable<T> task = requireNonNull(body);
-    body = null;
-    WorkerContext context = ExecutionContext.current() instanceof WorkerContext own ? own : null;
-    TaskFuture<?> outer = context == null ? null : context.runningFuture;
+    ExecutionContext context = ExecutionContext.current();
+    WorkerContext worker = context instanceof WorkerContext own ? own : null;
+    TaskFuture<?> outer = worker == null ? null : worker.runningFuture;
     int ending = FAILED;
     try {
-      if (context != null) {
-        context.runningFuture = this;
+      if (worker != null) {
+        worker.runningFuture = this;
       }
-      acceptInterrupts();
-      outcome = task.call();
+      outcome = call(context);
       ending = SUCCEEDED;
     } catch (Throwable failure) {
       outcome = failure;
     }
-    if (context != null) {
-      context.runningFuture = outer;
+    if (worker != null) {
+      worker.runningFuture = outer;
     }
-    refuseInterrupts();
     if (STATE.compareAndSet(this, RUNNING, ending)) {
-      waiters.wakeAll();
+      done();
     } else {
       outcome = null;
     }
   }
 
-  /**
-   * Pairs with cancel(), which sets the state and then reads the runner: one of them interrupts.
-   */
-  private void acceptInterrupts() {
-    runner = Thread.currentThread();
-    if (state == CANCELLED) {
-      interruptIfWanted();
-    }
-  }
-
-  /** After this, no interrupt for this task is on its way or still pending on the thread. */
-  private void refuseInterrupts() {
-    runner = null;
-    if (state == CANCELLED) {
-      synchronized (this) {
-        if (interruptWanted) {
-          Thread.interrupted();
-        }
+  private T call(ExecutionContext context) throws Exception {
+    Callable<T> task = requireNonNull(body);
+    body = null;
+    RunningTask current = new RunningTask(Scopes.newTaskScope(context));
+    // Each store to running pairs with cancel(), which sets stopWanted and then reads it. So a stop
+    // is
+    // neither missed at the start, nor still on its way after the end.
+    running = current;
+    try {
+      if (stopWanted) {
+        current.stop();
+      }
+      return Scopes.callIn(context, current.scope, task);
+    } finally {
+      running = null;
+      if (stopWanted) {
+        current.end();
       }
     }
   }
 
-  private synchronized void interruptIfWanted() {
-    Thread thread = runner;
-    if (interruptWanted && thread != null) {
-      thread.interrupt();
-    }
+  /** Called once, when the future is settled. */
+  void done() {
+    waiters.wakeAll();
   }
 
   @Override
   public boolean cancel(boolean mayInterrupt) {
     StackHeadroom.require();
-    if (STATE.compareAndSet(this, QUEUED, CANCELLED)) {
-      body = null;
-    } else if (!STATE.compareAndSet(this, RUNNING, CANCELLED)) {
+    if (cancelIfQueued()) {
+      return true;
+    }
+    if (!STATE.compareAndSet(this, RUNNING, CANCELLED)) {
       return false;
-    } else if (mayInterrupt) {
-      synchronized (this) {
-        interruptWanted = true;
-        interruptIfWanted();
+    }
+    if (mayInterrupt) {
+      stopWanted = true;
+      RunningTask current = running;
+      if (current != null) {
+        current.stop();
       }
     }
-    waiters.wakeAll();
+    done();
     return true;
+  }
+
+  /** Returns whether this call kept the task from ever starting. */
+  boolean cancelIfQueued() {
+    if (!STATE.compareAndSet(this, QUEUED, CANCELLED)) {
+      return false;
+    }
+    body = null;
+    withdraw();
+    done();
+    return true;
+  }
+
+  private void withdraw() {
+    if (submission != null) {
+      submission.withdraw();
+    }
   }
 
   @Override
   public void abandon() {
-    cancel(false);
+    cancelIfQueued();
   }
 
   @Override
@@ -143,8 +160,9 @@ final class TaskFuture<T extends @Nullable Object> implements RunnableFuture<T>,
     return state > RUNNING;
   }
 
-  boolean isQueued() {
-    return state == QUEUED;
+  /** Whether the task is waiting for a slot under {@code maxInFlight}. */
+  boolean isHeld() {
+    return submission != null && submission.isHeld();
   }
 
   boolean hasSucceeded() {
@@ -153,6 +171,7 @@ final class TaskFuture<T extends @Nullable Object> implements RunnableFuture<T>,
 
   @Override
   public T get() throws InterruptedException, ExecutionException {
+    runHereIfQueued(/* owned= */ false);
     await(Waits.FOREVER);
     return report();
   }
@@ -160,8 +179,7 @@ final class TaskFuture<T extends @Nullable Object> implements RunnableFuture<T>,
   @Override
   public T get(long timeout, TimeUnit unit)
       throws InterruptedException, ExecutionException, TimeoutException {
-    // Kept below FOREVER, which would let the wait run the task.
-    if (!await(Math.min(unit.toNanos(timeout), Waits.FOREVER - 1))) {
+    if (!await(unit.toNanos(timeout))) {
       throw new TimeoutException();
     }
     return report();
@@ -169,14 +187,15 @@ final class TaskFuture<T extends @Nullable Object> implements RunnableFuture<T>,
 
   /** Returns false if the time ran out. */
   boolean await(long timeoutNanos) throws InterruptedException {
-    if (timeoutNanos == Waits.FOREVER) {
-      runHereIfQueued();
-    }
     return isDone() || Waits.until(this::isDone, List.of(waiters), timeoutNanos);
   }
 
-  /** A task that waited for one still queued could hold the very slot that the other needs. */
-  void runHereIfQueued() throws InterruptedException {
+  /**
+   * Runs the task on a worker that would otherwise wait for it, perhaps in the slot that it needs.
+   *
+   * @param owned whether the task exists only for the caller's sake, and so is cancelled with it
+   */
+  void runHereIfQueued(boolean owned) throws InterruptedException {
     if (state != QUEUED
         || !(ExecutionContext.current() instanceof WorkerContext context)
         || context.scheduler != scheduler) {
@@ -188,23 +207,48 @@ final class TaskFuture<T extends @Nullable Object> implements RunnableFuture<T>,
               + scheduler.policy().name()
               + " cannot wait for a later one");
     }
-    Scopes.apart(
-        context,
-        () -> {
-          TaskFuture<?> outer = context.runningFuture;
-          Waits.throwIfInterrupted();
-          if (outer != null) {
-            outer.refuseInterrupts();
-          }
-          try {
-            run();
-          } finally {
-            if (outer != null) {
-              outer.acceptInterrupts();
-            }
-          }
-          return this;
-        });
+    StackHeadroom.require();
+    RunningTask host = context.runningFuture == null ? null : context.runningFuture.running;
+    try {
+      if (host != null) {
+        host.lendThread(owned ? this : null);
+      }
+      throwIfStopped(context);
+      Scopes.atHome(context, owned, this::runOutOfTurn);
+    } finally {
+      if (host != null) {
+        host.reclaimThread();
+      }
+    }
+    if (scheduler.isStopping()) {
+      context.thread().interrupt(); // The task may have used up the interrupt meant for both.
+    }
+    if (owned) {
+      throwIfStopped(context);
+    }
+  }
+
+  private TaskFuture<T> runOutOfTurn() {
+    withdraw();
+    run();
+    return this;
+  }
+
+  private static void throwIfStopped(ExecutionContext context) throws InterruptedException {
+    boolean cancelled = context.isCancelled(); // Read first, as the interrupt is sent first.
+    Waits.throwIfInterrupted();
+    if (cancelled) {
+      throw Failures.cancelled();
+    }
+  }
+
+  /** What kept a settled future from succeeding. */
+  Throwable whyFailed() {
+    return state == FAILED ? (Throwable) requireNonNull(outcome) : cancellation();
+  }
+
+  private static CancellationException cancellation() {
+    return new CancellationException("The task was cancelled");
   }
 
   @SuppressWarnings({
@@ -214,8 +258,8 @@ final class TaskFuture<T extends @Nullable Object> implements RunnableFuture<T>,
   T report() throws ExecutionException {
     return switch (state) {
       case SUCCEEDED -> (T) outcome;
-      case FAILED -> throw new ExecutionException((Throwable) outcome);
-      default -> throw new CancellationException("The task was cancelled");
+      case FAILED -> throw new ExecutionException(whyFailed());
+      default -> throw cancellation();
     };
   }
 }

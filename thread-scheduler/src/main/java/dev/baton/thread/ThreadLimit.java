@@ -17,6 +17,7 @@ final class ThreadLimit {
 
   private final int limit;
   private final AtomicInteger threads = new AtomicInteger();
+  private volatile boolean wanted;
 
   ThreadLimit(int limit) {
     this.limit = limit;
@@ -45,11 +46,18 @@ final class ThreadLimit {
     if (threads.incrementAndGet() <= limit || force) {
       return true;
     }
-    release();
+    threads.decrementAndGet();
+    wanted = true;
     return false;
   }
 
+  /** Whether a thread has been refused since one last ended. */
+  boolean isWanted() {
+    return wanted;
+  }
+
   void release() {
+    wanted = false;
     threads.decrementAndGet();
   }
 }

@@ -104,9 +104,8 @@ public final class ThreadScheduler implements Host {
   public <T extends @Nullable Object> List<Future<T>> invokeAll(
       Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit)
       throws InterruptedException {
-    try (BulkInvocations<T> invocations =
-        new BulkInvocations<>(this, tasks, unit.toNanos(timeout))) {
-      return invocations.all();
+    try (BulkInvocations<T> invocations = new BulkInvocations<>(this, unit.toNanos(timeout))) {
+      return invocations.all(tasks);
     }
   }
 
@@ -124,9 +123,8 @@ public final class ThreadScheduler implements Host {
   public <T extends @Nullable Object> T invokeAny(
       Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit)
       throws InterruptedException, ExecutionException, TimeoutException {
-    try (BulkInvocations<T> invocations =
-        new BulkInvocations<>(this, tasks, unit.toNanos(timeout))) {
-      return invocations.any();
+    try (BulkInvocations<T> invocations = new BulkInvocations<>(this, unit.toNanos(timeout))) {
+      return invocations.any(tasks);
     }
   }
 

@@ -24,6 +24,9 @@ final class Watcher extends Thread {
   private static volatile @Nullable Watcher instance;
   private static volatile boolean armed;
 
+  /** The next rest while work merely waits. Short after a find, as its successor may block too. */
+  private long waitingNanos = WAITING_NANOS;
+
   private Watcher() {
     super(null, null, "baton-watcher", 0, /* inheritThreadLocals= */ false);
     setDaemon(true);
@@ -85,12 +88,15 @@ final class Watcher extends Thread {
       }
       armed = true;
     }
-    long pause =
-        urgency == Urgency.SUSPECT
-            ? SUSPECT_NANOS
-            : urgency == Urgency.RUN_NEXT ? RUN_NEXT_NANOS : WAITING_NANOS;
+    long pause = pauseAfter(urgency);
     // A slow look may only have started a thread, or been preempted, so it never delays by much.
     return Math.max(pause, Math.min(REST_PER_LOOK * (System.nanoTime() - start), 3 * pause));
+  }
+
+  private long pauseAfter(Urgency urgency) {
+    waitingNanos =
+        urgency == Urgency.SUSPECT ? SUSPECT_NANOS : Math.min(2 * waitingNanos, WAITING_NANOS);
+    return urgency == Urgency.RUN_NEXT ? Math.min(waitingNanos, RUN_NEXT_NANOS) : waitingNanos;
   }
 
   private Urgency look(long now) {

@@ -1,5 +1,6 @@
 package dev.baton.thread;
 
+import dev.baton.internal.Waits;
 import dev.baton.policy.Binding;
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.resource.ThreadProbe;
@@ -83,6 +84,7 @@ final class WorkerPool {
     return true;
   }
 
+  @SuppressWarnings("ThreadPriorityCheck") // The policy's choice.
   private boolean startWorker(Seat seat) {
     if ((refusedAt != 0 && System.nanoTime() - refusedAt < REFUSAL_PAUSE_NANOS)
         || !reserveThread()) {
@@ -145,22 +147,30 @@ final class WorkerPool {
     scheduler.dispatcher.lookAgain(); // A grant may have found it neither spare nor gone.
   }
 
-  /** Ends the workers of a scheduler that has terminated, which are all spare. */
+  /** Ends the spare workers, which after termination are all there are. */
   void dismissSpares() {
     for (Worker spare = spares.pollFirst(); spare != null; spare = spares.pollFirst()) {
-      // The caller is about to run callbacks, whose first wait would take the dismissal for its
-      // end.
+      // The caller ends by itself, and a wait in a termination callback would eat its dismissal.
       if (spare != Thread.currentThread()) {
         spare.context.handOver(null, /* steer= */ false);
       }
     }
   }
 
-  void interruptWorkers() {
+  /** Ends the spares if another scheduler is waiting for their share of the process's limit. */
+  void yieldSpares() {
+    if (processLimit.isWanted()) {
+      dismissSpares();
+    }
+  }
+
+  /** Interrupts the workers, and ends the waits that ignore interrupts and those of guests. */
+  void stopContexts() {
     for (WorkerContext context : contexts) {
       if (context.thread() instanceof Worker worker) {
         worker.interrupt();
       }
+      Waits.rouse(context);
     }
   }
 

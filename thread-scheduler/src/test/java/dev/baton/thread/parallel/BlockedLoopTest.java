@@ -45,7 +45,7 @@ class BlockedLoopTest {
           yield new Signal(event::await, event::set);
         }
         case DECLARED_LATCH ->
-            new Signal(() -> Context.runBlocking(latch::await), latch::countDown);
+            new Signal(() -> Context.blocking(() -> latch.await()), latch::countDown);
         case LATCH -> new Signal(latch::await, latch::countDown);
         case PIPE -> {
           Pipe pipe = Pipe.open();

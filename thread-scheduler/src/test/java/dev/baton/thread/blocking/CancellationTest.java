@@ -1,0 +1,231 @@
+package dev.baton.thread.blocking;
+
+import static dev.baton.thread.Fixtures.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.baton.Action;
+import dev.baton.Cancellation;
+import dev.baton.CancellationSource;
+import dev.baton.CancellationToken;
+import dev.baton.Context;
+import dev.baton.Event;
+import dev.baton.Locks;
+import dev.baton.Parallel;
+import dev.baton.Scheduler;
+import dev.baton.Task;
+import dev.baton.TaskGroup;
+import dev.baton.policy.SchedulerPolicy;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.Lock;
+import org.junit.jupiter.api.Test;
+
+class CancellationTest extends EveryShape {
+  private final CancellationSource source = new CancellationSource();
+  private final Event never = new Event();
+
+  private static void nested(int depth, Action innermost) throws Exception {
+    if (depth == 0) {
+      innermost.run();
+      return;
+    }
+    try (TaskGroup group = TaskGroup.open()) {
+      group.run(() -> nested(depth - 1, innermost));
+      group.await();
+    }
+  }
+
+  private static void checkForEver() {
+    while (true) {
+      Cancellation.check();
+    }
+  }
+
+  @Test
+  void wakesEveryKindOfWaitAtAnyDepth() {
+    Lock held = Locks.newLock();
+    assertThat(held.tryLock()).isTrue();
+    Sleeper running = new Sleeper(never::await);
+    Future<?> unfinished = start(running);
+    running.asleep();
+    Callable<Boolean> endless = () -> never.await(NEVER);
+    List<Action> waits =
+        List.of(
+            never::await,
+            () -> Event.awaitAny(never, new Event()),
+            () -> Event.awaitAll(NEVER, never),
+            Context::block,
+            () -> Context.sleep(NEVER),
+            () -> Context.blocking(() -> never.await()),
+            held::lock,
+            unfinished::get,
+            () -> scheduler.invokeAll(List.of(endless, endless)),
+            () -> scheduler.invokeAny(List.of(endless, endless)),
+            () -> Cancellation.under(CancellationToken.none(), () -> never.await()));
+    List<Sleeper> sleepers = waits.stream().map(Sleeper::new).toList();
+    try (TaskGroup group = openGroup()) {
+      for (int index = 0; index < sleepers.size(); index++) {
+        int depth = index % 4;
+        Sleeper sleeper = sleepers.get(index);
+        group.run(() -> nested(depth, sleeper));
+      }
+      sleepers.forEach(Sleeper::asleep);
+      group.cancel();
+      assertThatThrownBy(group::await).isInstanceOf(CancellationException.class);
+    }
+    assertThat(sleepers)
+        .allSatisfy(each -> assertThat(each.ending()).isInstanceOf(CancellationException.class));
+    assertThat(running.hasEnded()).isFalse();
+  }
+
+  @Test
+  void racesWithAWaitThatIsJustBeginning() {
+    for (int round = 0; round < 200; round++) {
+      AtomicBoolean started = new AtomicBoolean();
+      try (TaskGroup group = openGroup()) {
+        group.run(
+            () -> {
+              started.set(true);
+              nested(2, never::await);
+            });
+        while (!started.get()) {
+          Context.yieldNow();
+        }
+        group.cancel();
+        assertThat(group.awaitStatus()).isEqualTo(TaskGroup.Status.CANCELLED);
+      }
+    }
+  }
+
+  @Test
+  void failureWakesItsSleepingSiblings() {
+    try (TaskGroup group = openGroup()) {
+      Sleeper sibling = new Sleeper(never::await);
+      group.run(sibling);
+      sibling.asleep();
+      group.run(() -> Integer.parseInt("x"));
+      assertThatThrownBy(group::await).isInstanceOf(NumberFormatException.class);
+    }
+  }
+
+  @Test
+  void deadlineStopsTheBodyAndItsChildrenAndSparesTheNextTask() throws Exception {
+    Gauge running = new Gauge();
+    try (TaskGroup group = openGroup()) {
+      group.run(() -> running.during(() -> nested(2, () -> Context.sleep(NEVER))));
+      group.run(() -> running.during(CancellationTest::checkForEver));
+      group.cancelAfter(Duration.ofMillis(20));
+      assertThat(group.awaitStatus()).isEqualTo(TaskGroup.Status.CANCELLED);
+      assertThat(running.now()).isZero();
+
+      Task<Boolean> next = group.fork(() -> Cancellation.isRequested() || Thread.interrupted());
+      group.await();
+      assertThat(next.result()).isFalse();
+    }
+  }
+
+  @Test
+  void tokenCancelsAGroupForGood() throws Exception {
+    onWorker(
+        () -> {
+          try (TaskGroup group = TaskGroup.open(source.token())) {
+            group.run(() -> nested(2, never::await));
+            source.cancelAfter(BRIEF);
+            assertThatThrownBy(group::await).isInstanceOf(CancellationException.class);
+            Task<String> late = group.fork(() -> "ran");
+            assertThat(group.awaitStatus()).isEqualTo(TaskGroup.Status.CANCELLED);
+            assertThatThrownBy(late::result).isInstanceOf(CancellationException.class);
+          }
+          assertThat(Cancellation.isRequested()).isFalse();
+        });
+  }
+
+  @Test
+  void tokenReachesOutsideThreadsAndOtherSchedulers() {
+    Scheduler other = create(SchedulerPolicy.builder());
+    Sleeper far = new Sleeper(never::await);
+    Callable<Integer> there =
+        () -> {
+          far.run();
+          return 1;
+        };
+    Sleeper plain = Sleeper.outside(() -> Cancellation.under(source.token(), () -> never.await()));
+    Sleeper invoking =
+        Sleeper.outside(
+            () ->
+                Cancellation.under(
+                    source.token(), () -> scheduler.invoke(() -> other.invoke(there))));
+    far.asleep();
+    source.cancel();
+    assertThat(List.of(plain, invoking, far))
+        .allSatisfy(each -> assertThat(each.ending()).isInstanceOf(CancellationException.class));
+  }
+
+  @Test
+  void shieldedCleanUpRunsToItsEnd() {
+    Sleeper task =
+        new Sleeper(
+            () -> {
+              assertThatThrownBy(never::await).isInstanceOf(CancellationException.class);
+              Cancellation.shielded(
+                  () -> {
+                    nested(2, () -> Context.sleep(BRIEF));
+                    Cancellation.check();
+                  });
+              assertThat(Cancellation.isRequested()).isTrue();
+            });
+    try (TaskGroup group = openGroup()) {
+      group.run(task);
+      task.asleep();
+      group.cancel();
+      assertThat(group.awaitStatus()).isEqualTo(TaskGroup.Status.CANCELLED);
+    }
+    assertThat(task.ending()).isNull();
+  }
+
+  @Test
+  void interruptInAwaitCancelsTheGroupAndKeepsTheFlag() {
+    for (boolean onWorker : List.of(true, false)) {
+      Sleeper child = new Sleeper(never::await);
+      Event awaiting = new Event();
+      Action parent =
+          () -> {
+            try (TaskGroup group = openGroup()) {
+              group.run(child);
+              child.asleep();
+              awaiting.set();
+              assertThatThrownBy(group::await).isInstanceOf(CancellationException.class);
+              assertThat(Thread.interrupted()).isTrue();
+            }
+          };
+      Sleeper waiter = onWorker ? Sleeper.on(scheduler, parent) : Sleeper.outside(parent);
+      eventually(awaiting::isSet);
+      waiter.asleep().interrupt();
+      assertThat(waiter.ending()).isNull();
+      assertThat(child.ending()).isInstanceOf(CancellationException.class);
+    }
+  }
+
+  @Test
+  void stopsATreeThatWouldNeverEnd() {
+    AtomicInteger leaves = new AtomicInteger();
+    try (TaskGroup group = openGroup()) {
+      group.fork(() -> tree(60, leaves));
+      eventually(() -> leaves.get() > 1_000);
+      group.cancel();
+      assertThatThrownBy(group::await).isInstanceOf(CancellationException.class);
+    }
+  }
+
+  private static int tree(int depth, AtomicInteger leaves) {
+    return depth == 0
+        ? leaves.incrementAndGet()
+        : Parallel.join(() -> tree(depth - 1, leaves), () -> tree(depth - 1, leaves), Math::max);
+  }
+}

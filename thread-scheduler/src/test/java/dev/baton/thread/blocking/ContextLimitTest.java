@@ -1,0 +1,90 @@
+package dev.baton.thread.blocking;
+
+import static dev.baton.thread.Fixtures.eventually;
+import static dev.baton.thread.Fixtures.machine;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.baton.Context;
+import dev.baton.Event;
+import dev.baton.Scheduler;
+import dev.baton.policy.SchedulerPolicy;
+import dev.baton.thread.Environment;
+import dev.baton.thread.Warnings;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class ContextLimitTest extends EveryShape {
+  private void hundredWaitersFinish(Scheduler limited, int mostThreads) throws Exception {
+    Event open = new Event();
+    Gauge waiting = new Gauge();
+    List<Future<?>> tasks = new ArrayList<>();
+    for (int task = 0; task < 100; task++) {
+      tasks.add(start(limited, () -> waiting.during(open::await)));
+    }
+    eventually(() -> waiting.now() == mostThreads && limited.metrics().contextLimitHits() > 0);
+    eventually(() -> limited.metrics().activeProcessors() == 0);
+    open.set();
+    awaitAll(tasks);
+    assertThat(waiting.peak()).isEqualTo(mostThreads);
+  }
+
+  @Test
+  void atThePolicysLimitAWaitJustWaitsAndThatIsReported() throws Exception {
+    try (Warnings warnings = new Warnings()) {
+      hundredWaitersFinish(create(SchedulerPolicy.builder().name("capped").maxContexts(8)), 8);
+      eventually(() -> warnings.mention("Scheduler capped can have no more than"));
+    }
+  }
+
+  @Test
+  void refusedThreadsLoseNoWorkAndAreTriedAgain() throws Exception {
+    AtomicInteger allowance = new AtomicInteger(3);
+    Environment stingy =
+        new Environment(machine(1, processors)) {
+          @Override
+          public void start(Thread worker) {
+            if (allowance.getAndUpdate(left -> Math.max(0, left - 1)) == 0) {
+              throw new OutOfMemoryError("unable to create native thread");
+            }
+            super.start(worker);
+          }
+        };
+    try (Warnings warnings = new Warnings()) {
+      Scheduler refused =
+          fixtures.create(stingy, SchedulerPolicy.builder().name("refused").protocol(protocol));
+      hundredWaitersFinish(refused, 3);
+
+      CyclicBarrier five = new CyclicBarrier(5);
+      List<Future<?>> tasks = new ArrayList<>();
+      for (int task = 0; task < 5; task++) {
+        tasks.add(start(refused, five::await));
+      }
+      eventually(() -> five.getNumberWaiting() == 3);
+      allowance.set(2);
+      awaitAll(tasks);
+      eventually(() -> warnings.mention("Scheduler refused"));
+    }
+  }
+
+  @Test
+  void spareContextsAreReusedAndThenRetire() throws Exception {
+    Scheduler thrifty = create(SchedulerPolicy.builder().keepAlive(Duration.ofMillis(20)));
+    for (Scheduler each : List.of(scheduler, scheduler, thrifty)) {
+      CyclicBarrier all = new CyclicBarrier(12);
+      awaitAll(
+          IntStream.range(0, 12)
+              .mapToObj(task -> start(each, () -> Context.blocking(() -> all.await())))
+              .toList());
+      eventually(() -> each.metrics().spareContexts() == each.metrics().contexts());
+    }
+    assertThat(scheduler.metrics().contexts()).isLessThanOrEqualTo(12 + processors);
+    eventually(() -> thrifty.metrics().contexts() == 0);
+    assertThat(thrifty.invoke(() -> "again")).isEqualTo("again");
+  }
+}
