@@ -27,10 +27,10 @@ gnu() {
   PARALLEL_SHELL=bash hyperfine -N --runs 2 "parallel --will-cite -j $cpus -a values true"
 }
 
-# Runs every job, so it takes minutes.
+# Runs every job, so it takes over ten minutes on two CPUs. COUNT makes it shorter.
 million() {
   local start=$EPOCHREALTIME
-  seq 1000000 | BATON_OPTS=-Xmx128m ./baton run -k --joblog log --overwrite echo | {
+  seq "${COUNT:-1000000}" | BATON_OPTS=-Xmx128m ./baton run -k --joblog log --overwrite echo | {
     read -r _
     awk -v a="$start" -v b="$EPOCHREALTIME" 'BEGIN { printf "first output after %.2f s\n", b - a }'
     awk '$1 != NR + 1 { exit 1 } END { print NR + 1, "lines in order" }'

@@ -22,7 +22,7 @@ public final class Main {
     if (arguments.length > 0 && arguments[0].equals("run")) {
       warmUp();
     }
-    System.exit(commandLine().execute(arguments));
+    System.exit(commandLine().execute(arguments.length == 0 ? new String[] {"--help"} : arguments));
   }
 
   /** Loads native code and reads the topology on another CPU, while this one parses options. */

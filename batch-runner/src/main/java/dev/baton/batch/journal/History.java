@@ -24,12 +24,12 @@ public final class History implements Journal.Listener {
   /** A finished job's place in a graph. */
   public record Descent(long stamp, long lineage) {}
 
-  private record Process(long pid, long start) {}
+  private record Spawned(long pid, long start) {}
 
   private final LongIntMap states = new LongIntMap();
   private final Map<Long, Descent> descents = new HashMap<>();
   private final Map<Long, Attempt> open = new HashMap<>();
-  private final Map<Long, Process> processes = new HashMap<>();
+  private final Map<Long, Spawned> processes = new HashMap<>();
   private final Map<Long, String> hosts = new HashMap<>();
   private final Set<String> runnerProcesses = new HashSet<>();
   private final Set<Long> runs = new HashSet<>();
@@ -45,7 +45,7 @@ public final class History implements Journal.Listener {
   public void attempt(Attempt attempt) {
     long id = attempt.id();
     runs.add(attempt.run());
-    states.put(id, attempt.state().ordinal() + 1);
+    states.put(id, STATES.indexOf(attempt.state()) + 1);
     processes.remove(id);
     if (attempt.state() == State.STARTED) {
       open.put(id, attempt);
@@ -59,7 +59,7 @@ public final class History implements Journal.Listener {
 
   @Override
   public void process(long id, long pid, long start) {
-    processes.put(id, new Process(pid, start));
+    processes.put(id, new Spawned(pid, start));
   }
 
   /** How the job's last attempt ended; a job never seen counts as stopped. */
@@ -104,7 +104,7 @@ public final class History implements Journal.Listener {
   /** The recorded processes that still live. An id that a newer process has taken is left out. */
   Set<Long> survivors() {
     Set<Long> alive = new HashSet<>();
-    for (Process process : processes.values()) {
+    for (Spawned process : processes.values()) {
       ProcessHandle.of(process.pid())
           .flatMap(handle -> handle.info().startInstant())
           .map(Instant::toEpochMilli)

@@ -4,6 +4,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Queue;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -24,8 +25,10 @@ public final class Backlog<T> {
     @Nullable NodeLoad reservation;
   }
 
+  private static final int MOST_NEAR_MISSES = 16;
+
   private final Placer placer;
-  private final Map<Demand, Line<T>> lines = new TreeMap<>();
+  private final NavigableMap<Demand, Line<T>> lines = new TreeMap<>();
   private final Map<Demand, Integer> running = new TreeMap<>();
   private int size;
 
@@ -50,7 +53,10 @@ public final class Backlog<T> {
     }
     List<Line<T>> overtaken = new ArrayList<>();
     NodeLoad reserved = null;
-    for (Map.Entry<Demand, Line<T>> entry : lines.entrySet()) {
+    int misses = 0;
+    for (Map.Entry<Demand, Line<T>> entry = lines.firstEntry();
+        entry != null;
+        entry = next(entry.getKey(), ++misses)) {
       Line<T> line = entry.getValue();
       Placement placement = placer.place(entry.getKey(), reserved);
       if (placement != null) {
@@ -73,6 +79,13 @@ public final class Backlog<T> {
       }
     }
     return null;
+  }
+
+  /** A table can give each job its own memory size. After many misses, try clearly smaller ones. */
+  private Map.@Nullable Entry<Demand, Line<T>> next(Demand missed, int misses) {
+    return misses <= MOST_NEAR_MISSES || missed.memory() == 0
+        ? lines.higherEntry(missed)
+        : lines.ceilingEntry(new Demand(missed.cpus(), missed.memory() / 8 * 7, Integer.MAX_VALUE));
   }
 
   private Start<T> start(Line<T> line, Placement placement) {

@@ -167,6 +167,20 @@ class PlacementTest {
     }
   }
 
+  @Test
+  void aHundredThousandDifferentDemandsAreNoBurden() {
+    Machine.Node node = new Machine.Node(0, TWO_NODES.nodes().get(0).cores(), 300_000, List.of(0));
+    Backlog<String> backlog =
+        new Backlog<>(new Placer(new Machine(List.of(node), 4, Long.MAX_VALUE), COMPACT, 0));
+    for (int memory = 200_000; memory < 300_000; memory++) {
+      backlog.add("large", new Demand(1, memory, ANY_NODE));
+    }
+    while (backlog.size() > 0) {
+      startAll(backlog).forEach(start -> backlog.release(start.placement()));
+    }
+    assertThat(backlog.poll()).isNull();
+  }
+
   private static Demand cpus(int count) {
     return new Demand(count, 0, ANY_NODE);
   }
