@@ -8,14 +8,14 @@ import dev.baton.policy.SchedulerPolicy;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletionStage;
-import java.util.concurrent.ExecutorService;
+import java.util.concurrent.ScheduledExecutorService;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Runs tasks on the virtual processors that the resource manager grants it. All the schedulers of a
  * process share one budget of cores, so making many does not oversubscribe the machine.
  */
-public interface Scheduler extends ExecutorService, AutoCloseable {
+public interface Scheduler extends ScheduledExecutorService, AutoCloseable {
   /**
    * Creates a scheduler. It starts no thread until it has work.
    *
@@ -67,6 +67,20 @@ public interface Scheduler extends ExecutorService, AutoCloseable {
    */
   ScheduleGroup createGroup(String name, Location location);
 
+  /**
+   * Creates a message loop whose messages run here, free of the policy's limits.
+   *
+   * @throws java.util.concurrent.RejectedExecutionException if the scheduler has shut down
+   */
+  MessageLoop createLoop(String name);
+
+  /**
+   * Runs a task periodically, until it is cancelled or the scheduler shuts down.
+   *
+   * @throws java.util.concurrent.RejectedExecutionException if the scheduler has shut down
+   */
+  PeriodicTask repeat(Cadence cadence, Runnable task);
+
   /** How many tasks the scheduler could run at once now, if no other wanted the cores. */
   int virtualProcessorCount();
 
@@ -89,14 +103,16 @@ public interface Scheduler extends ExecutorService, AutoCloseable {
   /**
    * Shuts down, cancels every task group and interrupts running tasks.
    *
-   * @return the submitted tasks that never started; those that are Baton's futures are cancelled
+   * @return the tasks, timers and messages that never started; those that are Baton's futures are
+   *     cancelled
    */
   @Override
   List<Runnable> shutdownNow();
 
   /**
-   * Shuts down and waits for accepted work to finish. One of the scheduler's own tasks does not
-   * wait. An interrupt turns this into {@link #shutdownNow()}, keeps waiting, and keeps the flag.
+   * Shuts down, cancels the timers and messages that are not yet due, and waits for the rest of the
+   * accepted work to finish. One of the scheduler's own tasks does not wait. An interrupt turns
+   * this into {@link #shutdownNow()}, keeps waiting, and keeps the flag.
    *
    * @throws CloseTimeoutException if the policy's close timeout passes first
    */

@@ -132,7 +132,7 @@ final class BulkInvocations<T extends @Nullable Object> implements AutoCloseable
     }
 
     @Override
-    void done() {
+    protected void done() {
       super.done();
       if (hasSucceeded() && winner.compareAndSet(null, this)) {
         TaskFuture<T> loser = runByCaller;

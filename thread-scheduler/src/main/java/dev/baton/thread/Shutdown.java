@@ -8,6 +8,8 @@ import dev.baton.internal.ExecutionContext;
 import dev.baton.internal.Scopes;
 import dev.baton.internal.StackHeadroom;
 import dev.baton.internal.Waits;
+import dev.baton.thread.timer.Ending;
+import dev.baton.thread.timer.SchedulerTimers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
@@ -20,7 +22,7 @@ final class Shutdown {
   private static final long WIND_DOWN_NANOS = 1_000_000;
 
   private static final String RUNTIME_PACKAGES =
-      "dev\\.baton(\\.(internal|thread|groups.*|resource.*))?|com\\.sun\\.jna";
+      "dev\\.baton(\\.(internal|thread(\\.timer)?|groups.*|resource.*))?|com\\.sun\\.jna";
 
   private final ThreadScheduler scheduler;
   private final Lifecycle lifecycle;
@@ -31,12 +33,30 @@ final class Shutdown {
   }
 
   void orderly() {
+    orderly(Ending.SHUTDOWN);
+  }
+
+  private void orderly(Ending ending) {
     StackHeadroom.require();
     if (lifecycle.enter()) {
-      lifecycle.shutDown();
-      scheduler.intake.wakeSubmitters();
-      lifecycle.exit();
+      try {
+        refuseWork();
+        endTimers(ending);
+      } finally {
+        lifecycle.exit();
+      }
     }
+  }
+
+  private void refuseWork() {
+    lifecycle.shutDown();
+    scheduler.intake.wakeSubmitters();
+  }
+
+  /** Timers that are created after this has read the field find the scheduler shut down. */
+  private List<Runnable> endTimers(Ending ending) {
+    SchedulerTimers timers = scheduler.timers;
+    return timers == null ? List.of() : timers.end(ending);
   }
 
   List<Runnable> now() {
@@ -46,17 +66,19 @@ final class Shutdown {
       return unstarted;
     }
     try {
-      orderly();
+      refuseWork();
       // Drained before anything is woken, so that a task which stops frees no worker for another.
       List<Runnable> chores = scheduler.intake.drain();
       lifecycle.stop();
       CancellationTree.advanceEpoch();
+      List<Runnable> timed = endTimers(Ending.SHUTDOWN_NOW); // Before any loop is abandoned.
       for (Runnable chore : chores) {
         Runnable task = chore instanceof Submission submission ? submission.task : chore;
         if (abandon(task)) {
           unstarted.add(task);
         }
       }
+      unstarted.addAll(timed);
       scheduler.pool.stopContexts();
     } finally {
       lifecycle.exit();
@@ -70,14 +92,15 @@ final class Shutdown {
       return future.cancelIfQueued(); // It may have been cancelled, or run by one who waited.
     }
     if (task instanceof Abandonable own) {
+      boolean handedBack = task instanceof Future<?> timer && !timer.isDone();
       own.abandon();
-      return task instanceof Future;
+      return handedBack;
     }
     return true;
   }
 
   void close() {
-    orderly();
+    orderly(Ending.CLOSE);
     if (ExecutionContext.current().home() == scheduler) {
       return;
     }

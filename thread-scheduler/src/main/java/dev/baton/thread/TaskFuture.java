@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * The future of a submitted task. Waiting for it gives up the virtual processor, and {@code
  * cancel(true)} both interrupts the task and cancels it as if it were in a group of its own.
  */
-class TaskFuture<T extends @Nullable Object> implements RunnableFuture<T>, Abandonable {
+public class TaskFuture<T extends @Nullable Object> implements RunnableFuture<T>, Abandonable {
   private static final int QUEUED = 0;
   private static final int RUNNING = 1;
   private static final int SUCCEEDED = 2;
@@ -38,7 +38,9 @@ class TaskFuture<T extends @Nullable Object> implements RunnableFuture<T>, Aband
   /** Its place under the policy's limits, if there are any. Set before it is queued. */
   @Nullable Submission submission;
 
-  private final ThreadScheduler scheduler;
+  /** Whose workers may run the task while they wait for it. Null for a timer, which must wait. */
+  private final @Nullable ThreadScheduler scheduler;
+
   private final WaitList waiters = new WaitList();
   private volatile int state = QUEUED;
   private @Nullable Callable<T> body;
@@ -54,37 +56,76 @@ class TaskFuture<T extends @Nullable Object> implements RunnableFuture<T>, Aband
     this.body = Propagation.around(scheduler.policy(), requireNonNull(body, "task"));
   }
 
+  /** The future of a timer, whose body carries its own state. Without one it must be abandoned. */
+  public TaskFuture(@Nullable Callable<T> body) {
+    this.scheduler = null;
+    this.body = body;
+  }
+
   @Override
   public void run() {
-    if (!STATE.compareAndSet(this, QUEUED, RUNNING)) {
-      return;
-    }
-    ExecutionContext context = ExecutionContext.current();
-    WorkerContext worker = context instanceof WorkerContext own ? own : null;
-    TaskFuture<?> outer = worker == null ? null : worker.runningFuture;
-    int ending = FAILED;
-    try {
-      if (worker != null) {
-        worker.runningFuture = this;
-      }
-      outcome = call(context);
-      ending = SUCCEEDED;
-    } catch (Throwable failure) {
-      outcome = failure;
-    }
-    if (worker != null) {
-      worker.runningFuture = outer;
-    }
-    if (STATE.compareAndSet(this, RUNNING, ending)) {
-      done();
-    } else {
-      outcome = null;
+    if (STATE.compareAndSet(this, QUEUED, RUNNING)) {
+      Callable<T> task = requireNonNull(body);
+      body = null;
+      settle(attempt(task));
     }
   }
 
-  private T call(ExecutionContext context) throws Exception {
-    Callable<T> task = requireNonNull(body);
+  /**
+   * Runs the body and leaves the future queued, to run again.
+   *
+   * @param failureSettles whether an exception instead makes the future fail
+   * @return what the body threw, if anything, unless the future was cancelled meanwhile
+   */
+  protected final @Nullable Throwable runAndReset(boolean failureSettles) {
+    if (!STATE.compareAndSet(this, QUEUED, RUNNING)) {
+      return null;
+    }
+    Throwable failure = attempt(requireNonNull(body)) == FAILED ? (Throwable) outcome : null;
+    if (failure == null || !failureSettles) {
+      outcome = null;
+      if (STATE.compareAndSet(this, RUNNING, QUEUED)) {
+        return failure;
+      }
+    }
     body = null;
+    return settle(FAILED) ? failure : null;
+  }
+
+  /** Sets the outcome, and returns the state that goes with it. */
+  private int attempt(Callable<T> task) {
+    WorkerContext worker = null;
+    TaskFuture<?> outer = null;
+    try {
+      ExecutionContext context = ExecutionContext.current();
+      if (context instanceof WorkerContext own) {
+        worker = own;
+        outer = own.runningFuture;
+        own.runningFuture = this;
+      }
+      outcome = call(context, task);
+      return SUCCEEDED;
+    } catch (Throwable failure) {
+      outcome = failure;
+      return FAILED;
+    } finally {
+      if (worker != null) {
+        worker.runningFuture = outer;
+      }
+    }
+  }
+
+  /** Returns false if the future was cancelled while it ran. */
+  private boolean settle(int ending) {
+    if (!STATE.compareAndSet(this, RUNNING, ending)) {
+      outcome = null;
+      return false;
+    }
+    done();
+    return true;
+  }
+
+  private T call(ExecutionContext context, Callable<T> task) throws Exception {
     RunningTask current = new RunningTask(Scopes.newTaskScope(context));
     // Each store to running pairs with cancel(), which sets stopWanted and then reads it. So a stop
     // is
@@ -104,7 +145,7 @@ class TaskFuture<T extends @Nullable Object> implements RunnableFuture<T>, Aband
   }
 
   /** Called once, when the future is settled. */
-  void done() {
+  protected void done() {
     waiters.wakeAll();
   }
 
@@ -115,7 +156,7 @@ class TaskFuture<T extends @Nullable Object> implements RunnableFuture<T>, Aband
       return true;
     }
     if (!STATE.compareAndSet(this, RUNNING, CANCELLED)) {
-      return false;
+      return !isDone() && cancel(mayInterrupt); // A periodic task goes back to being queued.
     }
     if (mayInterrupt) {
       stopWanted = true;
@@ -197,6 +238,7 @@ class TaskFuture<T extends @Nullable Object> implements RunnableFuture<T>, Aband
    */
   void runHereIfQueued(boolean owned) throws InterruptedException {
     if (state != QUEUED
+        || scheduler == null
         || !(ExecutionContext.current() instanceof WorkerContext context)
         || context.scheduler != scheduler) {
       return;

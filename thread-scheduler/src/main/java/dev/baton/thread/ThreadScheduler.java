@@ -2,7 +2,10 @@ package dev.baton.thread;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.baton.Cadence;
 import dev.baton.Location;
+import dev.baton.MessageLoop;
+import dev.baton.PeriodicTask;
 import dev.baton.ScheduleGroup;
 import dev.baton.SchedulerMetrics;
 import dev.baton.groups.GroupQueues;
@@ -11,9 +14,9 @@ import dev.baton.internal.AttachmentFrame;
 import dev.baton.internal.ExecutionContext;
 import dev.baton.internal.Host;
 import dev.baton.internal.Scopes;
-import dev.baton.internal.Timers;
 import dev.baton.internal.Waits;
 import dev.baton.policy.SchedulerPolicy;
+import dev.baton.thread.timer.SchedulerTimers;
 import java.lang.Thread.UncaughtExceptionHandler;
 import java.util.Collection;
 import java.util.List;
@@ -22,6 +25,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
@@ -43,6 +47,9 @@ public final class ThreadScheduler implements Host {
   private final SchedulerPolicy policy;
   private final Lookout lookout;
   private final Shutdown shutdown;
+
+  /** Made on first need, so that a program without timers never loads them. */
+  volatile @Nullable SchedulerTimers timers;
 
   public ThreadScheduler(SchedulerPolicy policy, Environment environment) {
     this.policy = policy;
@@ -156,6 +163,47 @@ public final class ThreadScheduler implements Host {
     return ring;
   }
 
+  // Timers and message loops.
+
+  @Override
+  public ScheduledFuture<?> schedule(Runnable task, long delay, TimeUnit unit) {
+    return timers().schedule(task, unit.toNanos(delay));
+  }
+
+  @Override
+  public <T extends @Nullable Object> ScheduledFuture<T> schedule(
+      Callable<T> task, long delay, TimeUnit unit) {
+    return timers().schedule(task, unit.toNanos(delay));
+  }
+
+  @Override
+  public ScheduledFuture<?> scheduleAtFixedRate(
+      Runnable task, long initialDelay, long period, TimeUnit unit) {
+    return timers().repeatAsJdk(task, initialDelay, period, unit, /* fixedRate= */ true);
+  }
+
+  @Override
+  public ScheduledFuture<?> scheduleWithFixedDelay(
+      Runnable task, long initialDelay, long delay, TimeUnit unit) {
+    return timers().repeatAsJdk(task, initialDelay, delay, unit, /* fixedRate= */ false);
+  }
+
+  @Override
+  public PeriodicTask repeat(Cadence cadence, Runnable task) {
+    return timers().repeat(cadence, task);
+  }
+
+  @Override
+  public MessageLoop createLoop(String name) {
+    return timers().createLoop(name);
+  }
+
+  @Override
+  public SchedulerTimers timers() {
+    SchedulerTimers existing = timers;
+    return existing != null ? existing : TimerAccess.createTimers(this);
+  }
+
   // Limits and counts.
 
   @Override
@@ -228,6 +276,9 @@ public final class ThreadScheduler implements Host {
   void releaseResources() {
     dispatcher.proxy.close();
     Watcher.forget(lookout);
+    if (timers != null) {
+      timers().terminated();
+    }
     pool.dismissSpares();
   }
 
@@ -244,11 +295,6 @@ public final class ThreadScheduler implements Host {
   @Override
   public boolean isStopping() {
     return lifecycle.isStopping();
-  }
-
-  @Override
-  public Timers timers() {
-    return environment.timers();
   }
 
   @Override

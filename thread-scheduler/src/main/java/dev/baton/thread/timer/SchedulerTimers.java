@@ -1,0 +1,196 @@
+package dev.baton.thread.timer;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Ticker;
+import dev.baton.Cadence;
+import dev.baton.MessageLoop;
+import dev.baton.PeriodicTask;
+import dev.baton.internal.Host;
+import dev.baton.internal.Propagation;
+import dev.baton.internal.Timers;
+import dev.baton.policy.Propagator;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.WeakHashMap;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that one scheduler has to do with time: its program's timers, its message loops, and, as
+ * {@link Timers}, the runtime's own timers, which no shutdown touches.
+ */
+public final class SchedulerTimers implements Timers {
+  final SchedulerAccess access;
+  final Host scheduler;
+  final Timers clock;
+  final TimeBase time;
+
+  private final @Nullable Propagator<?> propagator;
+
+  /** Weak, so that an idle loop can be collected. A busy one has its alarm or chore to keep it. */
+  private final Set<Timeline<?>> timelines = Collections.newSetFromMap(new WeakHashMap<>());
+
+  // Written under this lock, which also guards the set.
+  private volatile @Nullable TaskTimers tasks;
+  private volatile @Nullable Timer hold;
+
+  public SchedulerTimers(SchedulerAccess access, Timers clock) {
+    this.access = access;
+    this.scheduler = access.scheduler();
+    this.clock = clock;
+    this.propagator = scheduler.policy().propagator().orElse(null);
+    this.time =
+        new TimeBase(
+            new Ticker() {
+              @Override
+              public long read() {
+                return clock.nanoTime();
+              }
+            });
+  }
+
+  // The runtime's own timers.
+
+  @Override
+  public long nanoTime() {
+    return clock.nanoTime();
+  }
+
+  @Override
+  public Timer start(long delayNanos, Runnable action) {
+    if (hold == null) {
+      holdClock();
+    }
+    return clock.start(delayNanos, action);
+  }
+
+  private synchronized void holdClock() {
+    if (hold == null && !scheduler.isTerminated()) {
+      hold = clock.hold();
+    }
+  }
+
+  /** Call before accepting anything with a delay, which nothing would ever wake otherwise. */
+  void requireClock() {
+    if (hold == null) {
+      try {
+        holdClock();
+      } catch (OutOfMemoryError refusal) {
+        throw new RejectedExecutionException("The timer thread could not be started", refusal);
+      }
+    }
+  }
+
+  // The program's.
+
+  public ScheduledFuture<?> schedule(Runnable task, long delayNanos) {
+    requireNonNull(task, "task");
+    return propagator != null
+        ? schedule(Executors.callable(task), delayNanos)
+        : tasks().schedule(task, delayNanos);
+  }
+
+  public <T extends @Nullable Object> ScheduledFuture<T> schedule(
+      Callable<T> task, long delayNanos) {
+    return tasks().schedule(propagating(task), delayNanos);
+  }
+
+  public PeriodicTask repeat(Cadence cadence, Runnable task) {
+    requireNonNull(cadence, "cadence");
+    requireNonNull(task, "task");
+    return tasks().repeat(cadence, propagating(Executors.<@Nullable Void>callable(task, null)));
+  }
+
+  /** Repeats a task as {@code ScheduledExecutorService} specifies. */
+  public PeriodicTask repeatAsJdk(
+      Runnable task, long initialDelay, long period, TimeUnit unit, boolean fixedRate) {
+    return repeat(
+        new Cadence(
+            Duration.ofNanos(unit.toNanos(period)),
+            fixedRate,
+            Duration.ofNanos(unit.toNanos(initialDelay)),
+            Cadence.OnMissed.CATCH_UP,
+            Cadence.OnFailure.STOP),
+        task);
+  }
+
+  public MessageLoop createLoop(String name) {
+    return register(new Loop(this, requireNonNull(name, "name")));
+  }
+
+  private <T extends @Nullable Object> Callable<T> propagating(Callable<T> task) {
+    requireNonNull(task, "task");
+    return propagator == null ? task : Propagation.capture(propagator).around(task);
+  }
+
+  @Nullable Propagation<?> capture() {
+    return propagator == null ? null : Propagation.capture(propagator);
+  }
+
+  private TaskTimers tasks() {
+    TaskTimers existing = tasks;
+    return existing != null ? existing : createTasks();
+  }
+
+  private synchronized TaskTimers createTasks() {
+    TaskTimers existing = tasks;
+    if (existing == null) {
+      requireClock();
+      existing = register(new TaskTimers(this));
+      tasks = existing;
+    }
+    return existing;
+  }
+
+  private synchronized <T extends Timeline<?>> T register(T timeline) {
+    // Pairs with end(), which comes after the flag and takes this lock: it misses no timeline.
+    if (scheduler.isShutdown()) {
+      throw rejection();
+    }
+    timelines.add(timeline);
+    return timeline;
+  }
+
+  synchronized void forget(Timeline<?> timeline) {
+    timelines.remove(timeline);
+  }
+
+  RejectedExecutionException rejection() {
+    return new RejectedExecutionException(
+        "Scheduler " + scheduler.policy().name() + " has shut down");
+  }
+
+  // Ending.
+
+  /**
+   * Returns the timers and messages that it cancels. The caller has set the scheduler's flag, and
+   * is holding off its termination.
+   */
+  public List<Runnable> end(Ending ending) {
+    List<Runnable> dropped = new ArrayList<>();
+    for (Timeline<?> timeline : snapshot()) {
+      dropped.addAll(timeline.endWithScheduler(ending));
+    }
+    return dropped;
+  }
+
+  private synchronized List<Timeline<?>> snapshot() {
+    return new ArrayList<>(timelines);
+  }
+
+  /** Lets the timer thread end. Called once, on termination. */
+  public synchronized void terminated() {
+    Timer held = hold;
+    if (held != null) {
+      held.stop();
+    }
+  }
+}

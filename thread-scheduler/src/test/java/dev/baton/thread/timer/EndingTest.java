@@ -1,0 +1,136 @@
+package dev.baton.thread.timer;
+
+import static dev.baton.thread.Fixtures.eventually;
+import static java.time.Duration.ofHours;
+import static java.time.Duration.ofSeconds;
+import static java.util.concurrent.TimeUnit.HOURS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.baton.Context;
+import dev.baton.MessageLoop;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ScheduledFuture;
+import org.junit.jupiter.api.Test;
+
+/** What shutdown, shutdownNow and close do to timers and messages. */
+@SuppressWarnings("FutureReturnValueIgnored")
+class EndingTest extends OnManualClock {
+  private final MessageLoop loop = scheduler.createLoop("loop");
+  private final CountDownLatch started = new CountDownLatch(1);
+  private final CountDownLatch gate = new CountDownLatch(1);
+
+  @Test
+  void shutdownCancelsPeriodicTasksAndLetsTheRestRunWhenDue() throws Exception {
+    ScheduledFuture<?> periodic = scheduler.scheduleAtFixedRate(logs("periodic"), 1, 1, SECONDS);
+    ScheduledFuture<?> timer = scheduler.schedule(logs("timer"), 1, SECONDS);
+    loop.postDelayed(logs("first"), ofSeconds(2));
+    loop.postDelayed(logs("second"), ofSeconds(3));
+    scheduler.shutdown();
+    assertThat(periodic.isCancelled()).isTrue();
+    assertThatThrownBy(() -> scheduler.schedule(logs("late"), 0, SECONDS))
+        .isInstanceOf(RejectedExecutionException.class);
+    assertThatThrownBy(() -> scheduler.createLoop("late"))
+        .isInstanceOf(RejectedExecutionException.class);
+    assertThat(loop.post(logs("late"))).isFalse();
+
+    clock.advance(ofSeconds(1));
+    timer.get();
+    clock.advance(ofSeconds(1));
+    eventually(() -> log.size() == 2);
+    assertThat(scheduler.isTerminated()).isFalse();
+    clock.advance(ofSeconds(1));
+    scheduler.termination().toCompletableFuture().get();
+    assertThat(log).containsExactly("timer", "first", "second");
+    assertThat(loop.termination().toCompletableFuture().getNow(null)).isEmpty();
+  }
+
+  @Test
+  void cancellingTheLastTimerAfterShutdownTerminatesOffTheTimerThread() throws Exception {
+    ScheduledFuture<?> timer = scheduler.schedule(logs("timer"), 1, HOURS);
+    loop.postDelayed(logs("message"), ofHours(1), "token");
+    CompletableFuture<Thread> caller = new CompletableFuture<>();
+    scheduler.termination().thenRun(() -> caller.complete(Thread.currentThread()));
+    scheduler.shutdown();
+    loop.remove("token");
+    loop.termination().toCompletableFuture().get();
+    assertThat(scheduler.isTerminated()).isFalse();
+    timer.cancel(false);
+    assertThat(caller.get()).isNotIn(clock.threads);
+  }
+
+  @Test
+  void closeRunsWhatIsDueAndCancelsTheRest() throws Exception {
+    scheduler.execute(waitsFor(started, gate));
+    started.await();
+    scheduler.schedule(logs("due timer"), 1, SECONDS);
+    loop.postDelayed(logs("due message"), ofSeconds(1));
+    ScheduledFuture<?> timeout = scheduler.schedule(logs("timeout"), 1, HOURS);
+    Runnable later = logs("later message");
+    loop.postDelayed(later, ofHours(1));
+    clock.advance(ofSeconds(1));
+    Thread closer = new Thread(scheduler::close);
+    closer.start();
+    eventually(timeout::isCancelled);
+    gate.countDown();
+    closer.join();
+    assertThat(log).containsExactlyInAnyOrder("due timer", "due message");
+    assertThat(loop.termination().toCompletableFuture().getNow(null)).containsExactly(later);
+  }
+
+  @Test
+  void shutdownNowHandsBackEverythingThatNeverStarted() throws Exception {
+    scheduler.execute(waitsFor(started, gate));
+    started.await();
+    ScheduledFuture<?> queued = scheduler.schedule(logs("queued"), 0, SECONDS);
+    eventually(() -> !((Entry) queued).isPending());
+    clock.advance(ofSeconds(1));
+    ScheduledFuture<?> pending = scheduler.schedule(logs("pending"), 1, HOURS);
+    ScheduledFuture<?> periodic = scheduler.scheduleAtFixedRate(logs("periodic"), 1, 1, HOURS);
+    scheduler.schedule(logs("cancelled"), 1, HOURS).cancel(false);
+    Runnable message = logs("message");
+    loop.post(message);
+
+    List<Object> unstarted = List.copyOf(scheduler.shutdownNow());
+    gate.countDown();
+    assertThat(unstarted).containsExactlyInAnyOrder(queued, pending, periodic, message);
+    assertThat(List.of(queued, pending, periodic)).allMatch(Future::isCancelled);
+    scheduler.termination().toCompletableFuture().get();
+    assertThat(log).isEmpty();
+  }
+
+  @Test
+  void aSleepOutlastsCloseAndThenTheTimerThreadEnds() throws Exception {
+    Future<?> sleeper =
+        scheduler.submit(
+            () -> {
+              Context.sleep(ofHours(1));
+              return null;
+            });
+    Thread closer = new Thread(scheduler::close);
+    closer.start();
+    eventually(() -> scheduler.isShutdown() && !clock.threads.isEmpty());
+    assertThat(sleeper.isDone()).isFalse();
+    eventually(
+        () -> {
+          clock.advance(ofHours(1));
+          return sleeper.isDone();
+        });
+    sleeper.get();
+    closer.join();
+    clock.threads.get(0).join();
+  }
+
+  @Test
+  void aSchedulerWithIdleLoopsClosesWithoutStartingAThread() {
+    scheduler.close();
+    assertThat(loop.termination().toCompletableFuture()).isDone();
+    assertThat(scheduler.metrics().wakeUps()).isZero();
+    assertThat(clock.threads).isEmpty();
+  }
+}
