@@ -36,7 +36,7 @@ class NumaTest {
         wait
         END
         "$PROJECT/baton" classpath > /dev/null 2>&1
-        "$SHARED/tools/numa-vm" --timeout 150 bash guest "$PROJECT/baton"
+        "$PROJECT/.ci/numa-vm" --timeout 150 bash guest "$PROJECT/baton"
         cat preferred interleave bind
         """;
     assertThat(new Terminal(folder).run(script))

@@ -57,6 +57,9 @@ class ProcessTest {
         await test -e 1 -a -e 2; await grep -q once log
         baton run --joblog log --resume -a jobs
         cp log copy; cp log.journal copy.journal; baton run --joblog copy --resume -a jobs
+        for process in $(grep -ls "^PPid:.$runner$" /proc/[0-9]*/status); do
+          grep -qsa baton-sentinel "${process%/*}/cmdline" && kill -9 "${process//[^0-9]/}"
+        done
         disown; kill -9 $runner; await eval "! kill -0 $runner 2>/dev/null"
         baton run --joblog log --resume -a jobs; echo "status $?"; cat count
         """;
@@ -69,6 +72,18 @@ class ProcessTest {
             status 0
             once
             """);
+  }
+
+  @Test
+  void aKilledRunnerTakesItsJobsWithIt() throws Exception {
+    String script =
+        """
+        baton run -j3 --grace 0.3 ::: true 'sleep 99 & echo $! > p; mv p 1; wait' \\
+          'trap "" TERM; echo $$ > q; mv q 2; sleep 99' & runner=$!
+        await test -e 1 -a -e 2; disown; kill -9 $runner
+        await eval "! alive $(cat 1) && ! alive $(cat 2)"; echo ended
+        """;
+    assertThat(terminal.run(script)).isEqualTo("ended\n");
   }
 
   @Test

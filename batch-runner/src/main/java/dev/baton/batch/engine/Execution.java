@@ -128,6 +128,7 @@ final class Execution {
   private Outcome supervise(Body running, Consumer<BatchException> onError) {
     try {
       if (running instanceof ProcessBody process) {
+        workshop.sentinel.watch(placement.slot(), process.child().pid());
         workshop.recorder.spawned(ticket.id(), process.child().pid());
       }
     } catch (BatchException e) {
@@ -149,6 +150,7 @@ final class Execution {
     if (remains != null) {
       remains.join();
     }
+    workshop.sentinel.forget(placement.slot());
     return outcome;
   }
 

@@ -2,6 +2,7 @@ package dev.baton.batch.engine;
 
 import dev.baton.batch.output.Output;
 import dev.baton.batch.process.Daemons;
+import dev.baton.batch.process.Sentinel;
 import dev.baton.batch.process.Spawner;
 import java.time.Duration;
 import java.util.concurrent.Future;
@@ -12,6 +13,7 @@ import java.util.concurrent.TimeUnit;
 final class Workshop implements AutoCloseable {
   final Output output;
   final Recorder recorder;
+  final Sentinel sentinel;
 
   private final String bash = Spawner.locate("bash");
   private final ThreadLocal<Spawner> spawners = ThreadLocal.withInitial(Spawner::create);
@@ -24,8 +26,7 @@ final class Workshop implements AutoCloseable {
     this.recorder = recorder;
     binders = ThreadLocal.withInitial(() -> new Binder(run, site));
     timer.setRemoveOnCancelPolicy(true);
-    // Loads the native code now, so that it does not count as the first job's time.
-    Spawner.create();
+    sentinel = Sentinel.post(bash, run.options.grace());
   }
 
   String bash() {
@@ -47,5 +48,6 @@ final class Workshop implements AutoCloseable {
   @Override
   public void close() {
     timer.shutdownNow();
+    sentinel.close();
   }
 }

@@ -1,5 +1,7 @@
 package dev.baton.batch.output;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.baton.batch.BatchException;
 import dev.baton.batch.process.Sink;
 import java.io.IOException;
@@ -22,18 +24,20 @@ public final class Capture {
    */
   record Route(
       @Nullable Console console,
-      byte[] tag,
+      String tag,
       BooleanSupplier live,
       @Nullable Path folder,
       Consumer<BatchException> onLoss) {}
 
   private final Route route;
+  private final byte[] tag;
   private final Channel out;
   private final Channel err;
   private volatile boolean lost;
 
   Capture(Route route, Spool.Store store) {
     this.route = route;
+    tag = route.tag().getBytes(UTF_8);
     out = new Channel("stdout", store);
     err = new Channel("stderr", store);
   }
@@ -138,7 +142,7 @@ public final class Capture {
 
     void print(Console console) {
       if (!spool.isEmpty()) {
-        console.print(spool, this == err, route.tag());
+        console.print(spool, this == err, tag);
         spool.clear();
       }
     }

@@ -1,7 +1,5 @@
 package dev.baton.batch.output;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.baton.batch.BatchException;
 import dev.baton.batch.BatchOptions;
 import dev.baton.batch.Job;
@@ -63,7 +61,7 @@ public final class Output {
     return new Capture(
         new Capture.Route(
             storeFolder == null && options.results() == null ? console : null,
-            (options.tag() ? tag + "\t" : "").getBytes(UTF_8),
+            options.tag() ? tag + "\t" : "",
             () -> options.lineBuffer() && isTurnOf(sequence),
             prepareFolder(sequence, job),
             onLoss),

@@ -9,6 +9,7 @@ import dev.baton.resource.BindingException;
 /** The C library's process calls, on 64-bit Linux. Addresses are passed as {@code long}. */
 final class Libc {
   static final int EINTR = 4;
+  static final int O_CLOEXEC = 0x80000;
   static final int SIGTERM = 15;
   private static final int SIGCHLD = 17;
   private static final long SIG_DFL = 0;
@@ -59,6 +60,10 @@ final class Libc {
   static native int close(int descriptor);
 
   static native long read(int descriptor, long buffer, long size);
+
+  static native long pwrite(int descriptor, byte[] bytes, long size, long offset);
+
+  static native int memfd_create(String name, int flags);
 
   static native int poll(int[] descriptors, long count, int timeoutMillis);
 

@@ -21,8 +21,10 @@ import java.util.Objects;
  * child a session of its own, and tells an exit status from a signal.
  */
 final class NativeSpawner implements Spawner {
-  private static final int O_RDONLY = 0;
-  private static final int O_CLOEXEC = 0x80000;
+  /** In place of a descriptor: {@code /dev/null}. */
+  static final int NOTHING = -1;
+
+  private static final int O_RDWR = 2;
   private static final short SETSIGMASK_AND_SETSID = 0x08 | 0x80;
   private static final int E2BIG = 7;
 
@@ -57,34 +59,49 @@ final class NativeSpawner implements Spawner {
   public Child spawn(List<String> arguments, Map<String, String> variables) throws IOException {
     int[] out = {-1, -1};
     int[] err = {-1, -1};
-    int[] pid = {0};
-    int error =
-        Libc.pipe2(out, O_CLOEXEC) != 0 || Libc.pipe2(err, O_CLOEXEC) != 0
-            ? Native.getLastError()
-            : start(pid, arguments, variables, out[1], err[1]);
-    Libc.close(out[1]);
-    Libc.close(err[1]);
-    if (error != 0) {
+    try {
+      if (Libc.pipe2(out, Libc.O_CLOEXEC) != 0 || Libc.pipe2(err, Libc.O_CLOEXEC) != 0) {
+        throw new IOException(Libc.strerror(Native.getLastError()));
+      }
+      int pid = start(arguments, variables, new int[] {NOTHING, out[1], err[1]});
+      return new NativeChild(pid, out[0], err[0], buffer);
+    } catch (IOException e) {
       Libc.close(out[0]);
       Libc.close(err[0]);
-      throw new IOException(
-          error == E2BIG ? "the command is longer than Linux allows" : Libc.strerror(error));
+      throw e;
+    } finally {
+      Libc.close(out[1]);
+      Libc.close(err[1]);
     }
-    return new NativeChild(pid[0], out[0], err[0], buffer);
   }
 
-  private int start(
-      int[] pid, List<String> arguments, Map<String, String> variables, int out, int err) {
+  /**
+   * Starts a process, and returns its id.
+   *
+   * @param descriptors what it gets as its descriptors 0, 1 and so on; it gets no others
+   */
+  int start(List<String> arguments, Map<String, String> variables, int[] descriptors)
+      throws IOException {
     long steps = address(actions);
     Libc.posix_spawn_file_actions_init(steps);
     try {
-      Libc.posix_spawn_file_actions_adddup2(steps, out, 1);
-      Libc.posix_spawn_file_actions_adddup2(steps, err, 2);
-      Libc.posix_spawn_file_actions_addopen(steps, 0, "/dev/null", O_RDONLY, 0);
-      closeOtherDescriptors(steps);
+      for (int target = 0; target < descriptors.length; target++) {
+        if (descriptors[target] == NOTHING) {
+          Libc.posix_spawn_file_actions_addopen(steps, target, "/dev/null", O_RDWR, 0);
+        } else {
+          Libc.posix_spawn_file_actions_adddup2(steps, descriptors[target], target);
+        }
+      }
+      closeFrom(descriptors.length, steps);
       long argv = writeVectors(arguments, variables);
       long envp = argv + (arguments.size() + 1L) * Long.BYTES;
-      return Libc.posix_spawn(pid, vectors.getLong(0), steps, address(attributes), argv, envp);
+      int[] pid = {0};
+      int error = Libc.posix_spawn(pid, vectors.getLong(0), steps, address(attributes), argv, envp);
+      if (error != 0) {
+        throw new IOException(
+            error == E2BIG ? "the command is longer than Linux allows" : Libc.strerror(error));
+      }
+      return pid[0];
     } finally {
       Libc.posix_spawn_file_actions_destroy(steps);
       Reference.reachabilityFence(this);
@@ -92,14 +109,14 @@ final class NativeSpawner implements Spawner {
   }
 
   /** The JVM opens its files without close-on-exec. */
-  private static void closeOtherDescriptors(long steps) {
+  private static void closeFrom(int lowest, long steps) {
     if (Libc.Recent.AVAILABLE) {
-      Libc.Recent.posix_spawn_file_actions_addclosefrom_np(steps, 3);
+      Libc.Recent.posix_spawn_file_actions_addclosefrom_np(steps, lowest);
       return;
     }
     for (String name :
         Objects.requireNonNullElse(new File("/proc/self/fd").list(), new String[0])) {
-      if (Integer.parseInt(name) > 2) {
+      if (Integer.parseInt(name) >= lowest) {
         Libc.posix_spawn_file_actions_addclose(steps, Integer.parseInt(name));
       }
     }
