@@ -36,4 +36,16 @@
       <version>2.2.0</version>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- The runner respects these, so a developer's own would change what the tests see. -->
+          <excludedEnvironmentVariables>OMP_NUM_THREADS,MKL_NUM_THREADS,GOMAXPROCS,SLURM_JOB_ID,SLURM_CPUS_ON_NODE</excludedEnvironmentVariables>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -3,7 +3,7 @@ package dev.baton.cli;
 import dev.baton.cli.run.RunCommand;
 import dev.baton.cli.topology.TopologyCommand;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Mixin;
 
 /** The top-level command, which only lists the others. */
 @Command(
@@ -20,9 +20,5 @@ import picocli.CommandLine.Option;
       CompletionCommand.class,
     })
 final class BatonCommand {
-  @Option(
-      names = {"-h", "--help"},
-      usageHelp = true,
-      description = "Show this help.")
-  boolean help;
+  @Mixin HelpOption help;
 }

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import java.io.File;
 import java.util.regex.Pattern;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Mixin;
 
 /** {@code baton classpath}. */
 @Command(
@@ -14,11 +14,7 @@ import picocli.CommandLine.Option;
     footerHeading = "%nExample:%n",
     footer = "  java -cp \"$(baton classpath)\" examples/WordCount.java")
 final class ClasspathCommand implements Runnable {
-  @Option(
-      names = {"-h", "--help"},
-      usageHelp = true,
-      description = "Show this help.")
-  boolean help;
+  @Mixin HelpOption help;
 
   @Override
   public void run() {

@@ -4,6 +4,7 @@ import dev.baton.batch.BatchException;
 import dev.baton.batch.BatchOptions;
 import dev.baton.batch.BatchRunner;
 import dev.baton.batch.JobGraph;
+import dev.baton.cli.HelpOption;
 import dev.baton.resource.ResourceManager;
 import dev.baton.resource.Topology;
 import java.io.IOException;
@@ -64,11 +65,7 @@ public final class RunCommand implements Callable<Integer> {
       description = "With --dry-run: plan for the machine whose /sys is copied to DIR/sys.")
   @Nullable Path root;
 
-  @Option(
-      names = {"-h", "--help"},
-      usageHelp = true,
-      description = "Show this help.")
-  boolean help;
+  @Mixin HelpOption help;
 
   @Override
   public Integer call() throws InterruptedException {
