@@ -6,7 +6,8 @@ import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
 
 /**
- * Locks whose waiters give up their virtual processors. They are handed over in order of arrival.
+ * Locks whose waiters give up their virtual processors. Waiters get them in order of arrival; a
+ * running task may take a free lock first, but never so often that a waiter starves.
  *
  * <p>A lock belongs to the task that took it, not to its thread, and is not reentrant: a child task
  * that runs on its parent's stack can neither enter nor unlock it. A wait that could never end for

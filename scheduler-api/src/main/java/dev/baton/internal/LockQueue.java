@@ -10,10 +10,16 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Who holds a cooperative lock, and who is next. It is handed over in order of arrival, so neither
- * readers nor writers starve. A holder is a task: a thread together with the group it is running.
+ * Who holds a cooperative lock, and who is next. A holder is a task: a thread together with the
+ * group it is running.
+ *
+ * <p>Waiters get the lock in order of arrival. Handing it to each in turn would make every use of a
+ * busy lock cost a thread switch, so a waiting writer is usually only invited to try again, and a
+ * running one may get there first. Regular direct hand-overs keep anyone from starving.
  */
 public final class LockQueue {
+  private static final long HAND_OVER_PERIOD_NANOS = 500_000;
+
   /** One task's claim on the lock. */
   static final class Claim {
     final Thread thread;
@@ -21,6 +27,7 @@ public final class LockQueue {
     final boolean shared;
     final WaitList waiters = new WaitList();
     volatile boolean granted;
+    volatile boolean invited;
 
     /** A claim that a task lower on the same stack holds. */
     @Nullable Claim below;
@@ -31,12 +38,17 @@ public final class LockQueue {
       this.task = Scopes.taskOf(context);
       this.shared = shared;
     }
+
+    boolean isCalled() {
+      return granted || invited;
+    }
   }
 
   // Guarded by this.
   private final Map<Thread, Claim> holders = new HashMap<>(2);
   private final Set<Claim> waiting = new LinkedHashSet<>(2);
   private boolean exclusive;
+  private long handedOverAt = System.nanoTime() - HAND_OVER_PERIOD_NANOS;
 
   /**
    * Takes the lock if it is free; otherwise queues for it, if the caller will wait.
@@ -46,8 +58,9 @@ public final class LockQueue {
   synchronized Claim claim(boolean shared, long timeoutNanos) {
     Claim claim = new Claim(shared);
     boolean onThisStack = holders.containsKey(claim.thread);
-    // A writer in the queue waits for the holders, and they may be waiting for this reader.
-    if (admits(claim) && (waiting.isEmpty() || onThisStack || descendsFromHolder(claim))) {
+    // A reader passes only a writer that waits for holders who may be waiting for that reader.
+    if (admits(claim)
+        && (!shared || waiting.isEmpty() || onThisStack || descendsFromHolder(claim))) {
       grant(claim);
     } else if (onThisStack && timeoutNanos == Waits.FOREVER) {
       throw new IllegalStateException(
@@ -58,18 +71,30 @@ public final class LockQueue {
     return claim;
   }
 
-  /** Takes back a claim whose wait ended early, whether or not it was granted meanwhile. */
+  /** Answers a call, and returns whether the claim now holds the lock. */
+  synchronized boolean answer(Claim claim) {
+    if (!claim.granted && admits(claim)) {
+      waiting.remove(claim);
+      grant(claim);
+    }
+    claim.invited = false;
+    return claim.granted;
+  }
+
+  /** Ends a claim, whether it holds the lock or is waiting for it. */
   void withdraw(Claim claim) {
-    List<Claim> granted;
+    List<Claim> called;
     synchronized (this) {
       if (claim.granted) {
         drop(claim);
       } else {
         waiting.remove(claim);
       }
-      granted = grantNext();
+      called = callNext();
     }
-    wake(granted);
+    for (Claim next : called) {
+      next.waiters.wakeAll();
+    }
   }
 
   /** Returns the calling task's claim. */
@@ -112,26 +137,33 @@ public final class LockQueue {
     }
   }
 
-  private List<Claim> grantNext() {
+  private List<Claim> callNext() {
     if (waiting.isEmpty()) {
       return List.of();
     }
-    List<Claim> granted = new ArrayList<>();
+    List<Claim> called = new ArrayList<>();
     for (Iterator<Claim> queue = waiting.iterator(); queue.hasNext(); ) {
       Claim next = queue.next();
       if (!admits(next)) {
         break;
       }
+      called.add(next);
+      if (!next.shared && !isHandOverDue()) {
+        next.invited = true;
+        break;
+      }
       queue.remove();
       grant(next);
-      granted.add(next);
     }
-    return granted;
+    return called;
   }
 
-  private static void wake(List<Claim> granted) {
-    for (Claim claim : granted) {
-      claim.waiters.wakeAll();
+  private boolean isHandOverDue() {
+    long now = System.nanoTime();
+    boolean due = now - handedOverAt >= HAND_OVER_PERIOD_NANOS;
+    if (due) {
+      handedOverAt = now;
     }
+    return due;
   }
 }

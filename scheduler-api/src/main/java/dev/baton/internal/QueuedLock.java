@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.Lock;
+import java.util.function.BooleanSupplier;
 
 /** One side, shared or exclusive, of a {@link LockQueue}. */
 public final class QueuedLock implements Lock {
@@ -15,17 +16,14 @@ public final class QueuedLock implements Lock {
     this.shared = shared;
   }
 
-  /** A way to wait for a claim. */
-  private interface ClaimWait<X extends Exception> {
-    boolean until(LockQueue.Claim claim) throws X;
+  /** One of the methods of {@link Waits}. */
+  private interface Wait<X extends Exception> {
+    boolean until(BooleanSupplier condition, List<WaitList> lists, long timeoutNanos) throws X;
   }
 
   @Override
   public void lock() {
-    acquire(
-        Waits.FOREVER,
-        claim ->
-            Waits.untilUninterruptibly(() -> claim.granted, List.of(claim.waiters), Waits.FOREVER));
+    acquire(Waits.FOREVER, Waits::untilUninterruptibly);
   }
 
   @Override
@@ -35,28 +33,38 @@ public final class QueuedLock implements Lock {
 
   @Override
   public boolean tryLock() {
-    return acquire(0, claim -> false);
+    return acquire(0, Waits::untilUninterruptibly);
   }
 
   @Override
   public boolean tryLock(long time, TimeUnit unit) throws InterruptedException {
     Waits.throwIfInterrupted();
-    long nanos = unit.toNanos(time);
-    return acquire(nanos, claim -> Waits.until(() -> claim.granted, List.of(claim.waiters), nanos));
+    return acquire(unit.toNanos(time), Waits::until);
   }
 
-  private <X extends Exception> boolean acquire(long timeoutNanos, ClaimWait<X> wait) throws X {
+  private <X extends Exception> boolean acquire(long timeoutNanos, Wait<X> wait) throws X {
     StackHeadroom.require();
     LockQueue.Claim claim = queue.claim(shared, timeoutNanos);
     boolean acquired = false;
     try {
-      acquired = claim.granted || wait.until(claim);
+      acquired = claim.granted || (timeoutNanos > 0 && awaitTurn(claim, timeoutNanos, wait));
       return acquired;
     } finally {
       if (!acquired) {
         queue.withdraw(claim);
       }
     }
+  }
+
+  private <X extends Exception> boolean awaitTurn(
+      LockQueue.Claim claim, long timeoutNanos, Wait<X> wait) throws X {
+    Deadline deadline = new Deadline(timeoutNanos);
+    while (wait.until(claim::isCalled, List.of(claim.waiters), deadline.nanosLeft())) {
+      if (queue.answer(claim)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Needs no check of the stack's headroom: taking the lock made one, at about this depth. */

@@ -7,10 +7,8 @@ import dev.baton.internal.WaitList;
 import dev.baton.internal.Waits;
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.thread.Submission.Stage;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Queue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -30,9 +28,9 @@ final class Admission {
   /** Tasks that have not begun, held or released. Written under the lock. */
   private volatile int queued;
 
-  // Guarded by this.
-  private final Queue<Submission> held = new ArrayDeque<>();
-  private int withdrawnFromHeld;
+  // Guarded by this. Held tasks link to each other, so that one can leave from the middle.
+  private @Nullable Submission oldestHeld;
+  private @Nullable Submission newestHeld;
   private int inFlight;
 
   Admission(ThreadScheduler scheduler) {
@@ -66,6 +64,9 @@ final class Admission {
    */
   boolean submit(Submission submission, long timeoutNanos, BooleanSupplier needless)
       throws InterruptedException {
+    if (maxInFlight != SchedulerPolicy.UNLIMITED && tryHold(submission)) {
+      return true;
+    }
     StackHeadroom.require();
     // A worker that waited might be the one that has to make room.
     boolean mayOverfill = queueTimeoutNanos > 0 && ExecutionContext.current().home() != null;
@@ -88,6 +89,11 @@ final class Admission {
       return false;
     }
     throw new RejectedExecutionException(describeFullQueue());
+  }
+
+  /** The way in for a backlog. It wakes nobody, so a stack overflow cannot leave it half done. */
+  private synchronized boolean tryHold(Submission submission) {
+    return inFlight == maxInFlight && place(submission, /* mayOverfill= */ false) == Stage.HELD;
   }
 
   private boolean tryAdmit(Submission submission, boolean mayOverfill) {
@@ -115,7 +121,13 @@ final class Admission {
       inFlight++;
       submission.stage = Stage.RELEASED;
     } else {
-      held.add(submission);
+      submission.older = newestHeld;
+      if (newestHeld == null) {
+        oldestHeld = submission;
+      } else {
+        newestHeld.newer = submission;
+      }
+      newestHeld = submission;
       submission.stage = Stage.HELD;
     }
     if (maxQueued != SchedulerPolicy.UNLIMITED) {
@@ -151,10 +163,8 @@ final class Admission {
     synchronized (this) {
       Stage stage = submission.stage;
       submission.stage = Stage.GONE;
-      // Sweeping only when half are dead bounds both the garbage and the cost for each task.
-      if (stage == Stage.HELD && ++withdrawnFromHeld > held.size() / 2) {
-        held.removeIf(entry -> entry.stage == Stage.GONE);
-        withdrawnFromHeld = 0;
+      if (stage == Stage.HELD) {
+        unlink(submission);
       }
       if (stage == Stage.GONE || maxQueued == SchedulerPolicy.UNLIMITED || --queued >= maxQueued) {
         return;
@@ -171,15 +181,29 @@ final class Admission {
   }
 
   private synchronized @Nullable Submission passSlotOn() {
-    for (Submission next = held.poll(); next != null; next = held.poll()) {
-      if (next.stage == Stage.HELD) {
-        next.stage = Stage.RELEASED;
-        return next;
-      }
-      withdrawnFromHeld--;
+    Submission next = oldestHeld;
+    if (next == null) {
+      inFlight--;
+    } else {
+      unlink(next);
+      next.stage = Stage.RELEASED;
     }
-    inFlight--;
-    return null;
+    return next;
+  }
+
+  private void unlink(Submission held) {
+    if (held.older == null) {
+      oldestHeld = held.newer;
+    } else {
+      held.older.newer = held.newer;
+    }
+    if (held.newer == null) {
+      newestHeld = held.older;
+    } else {
+      held.newer.older = held.older;
+    }
+    held.older = null;
+    held.newer = null;
   }
 
   void wakeSubmitters() {
@@ -187,8 +211,12 @@ final class Admission {
   }
 
   synchronized List<Runnable> drain() {
-    List<Runnable> tasks = new ArrayList<>(held);
-    held.clear();
+    List<Runnable> tasks = new ArrayList<>();
+    for (Submission held = oldestHeld; held != null; held = oldestHeld) {
+      tasks.add(held);
+      unlink(held);
+      held.stage = Stage.GONE;
+    }
     return tasks;
   }
 }

@@ -21,8 +21,10 @@ final class Submission implements Runnable {
   final Runnable task;
   final @Nullable GroupQueues group;
 
-  /** Guarded by the admission. */
+  // Guarded by the admission.
   Stage stage = Stage.GONE;
+  @Nullable Submission older;
+  @Nullable Submission newer;
 
   private final @Nullable Propagation<?> propagation;
   private final @Nullable Admission admission;

@@ -67,6 +67,25 @@ class LockTest extends EveryShape {
   }
 
   @Test
+  void tasksThatRelockAtOnceStarveNoWaiter() throws Exception {
+    AtomicInteger served = new AtomicInteger();
+    Gauge inside = new Gauge();
+    List<Future<?>> tasks = new ArrayList<>();
+    for (int task = 0; task < 6; task++) {
+      tasks.add(
+          start(
+              () -> {
+                holding(lock, served::incrementAndGet);
+                while (served.get() < 6) {
+                  holding(lock, () -> inside.during(Context::yieldNow));
+                }
+              }));
+    }
+    awaitAll(tasks);
+    assertThat(inside.peak()).isLessThanOrEqualTo(1);
+  }
+
+  @Test
   void plainLockKeepsAnInterruptForLater() throws Exception {
     Sleeper waiter =
         new Sleeper(() -> holding(lock, () -> assertThat(Thread.interrupted()).isTrue()));
