@@ -2,11 +2,15 @@ import dev.baton.Parallel;
 import dev.baton.Scheduler;
 import dev.baton.policy.Propagator;
 import dev.baton.policy.SchedulerPolicy;
+import java.lang.reflect.Method;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
+import org.slf4j.LoggerFactory;
 import org.slf4j.MDC;
+import org.slf4j.helpers.BasicMDCAdapter;
+import org.slf4j.spi.MDCAdapter;
 
 /** Carries SLF4J's logging context into submitted, forked and stolen tasks. */
 public class LoggingContext {
@@ -24,10 +28,7 @@ public class LoggingContext {
   }
 
   public static void main(String[] args) throws Exception {
-    // Without a logging back end the MDC keeps nothing, so this borrows the one inside slf4j-api.
-    // A program that has Logback or Log4j leaves these two lines out.
-    System.setProperty("slf4j.provider", "org.slf4j.helpers.SubstituteServiceProvider");
-    System.setProperty("slf4j.internal.verbosity", "WARN");
+    standInForALoggingBackEnd();
 
     SchedulerPolicy policy = SchedulerPolicy.builder().propagator(new MdcPropagator()).build();
     try (Scheduler scheduler = Scheduler.create(policy)) {
@@ -53,5 +54,14 @@ public class LoggingContext {
           seen.add(String.valueOf(MDC.get("request")));
         });
     return seen;
+  }
+
+  /** The MDC keeps nothing without a back end. A program with Logback or Log4j leaves this out. */
+  private static void standInForALoggingBackEnd() throws ReflectiveOperationException {
+    System.setProperty("slf4j.internal.verbosity", "ERROR");
+    LoggerFactory.getILoggerFactory();
+    Method setAdapter = MDC.class.getDeclaredMethod("setMDCAdapter", MDCAdapter.class);
+    setAdapter.setAccessible(true);
+    setAdapter.invoke(null, new BasicMDCAdapter());
   }
 }
