@@ -4,6 +4,7 @@ import dev.baton.Context.BlockingAction;
 import dev.baton.Context.BlockingCall;
 import dev.baton.internal.ExecutionContext;
 import dev.baton.internal.Failures;
+import dev.baton.internal.Interrupter;
 import dev.baton.internal.Scopes;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +40,21 @@ public final class Cancellation {
   /** Like {@link #shielded(BlockingCall)}, without a result. */
   public static <X extends Exception> void shielded(BlockingAction<X> body) throws X {
     shielded(Scopes.asCall(body));
+  }
+
+  /**
+   * Like {@link Context#blocking(BlockingCall)}, but cancelling the task interrupts the body. That
+   * interrupt comes out as a {@link java.util.concurrent.CancellationException}, and leaves no
+   * flag.
+   */
+  public static <T extends @Nullable Object, X extends Exception> T interruptibly(
+      BlockingCall<T, X> body) throws X {
+    return Interrupter.call(body);
+  }
+
+  /** Like {@link #interruptibly(BlockingCall)}, without a result. */
+  public static <X extends Exception> void interruptibly(BlockingAction<X> body) throws X {
+    interruptibly(Scopes.asCall(body));
   }
 
   /** Calls a body whose waits, groups and parallel algorithms a token cancels. */

@@ -30,7 +30,7 @@ public final class Parallel {
     try {
       return merge.apply(left.call(), right.call());
     } catch (Exception failure) {
-      throw Failures.unchecked(failure);
+      throw Failures.ofDirectCall(failure);
     }
   }
 

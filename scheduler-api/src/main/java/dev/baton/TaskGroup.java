@@ -48,7 +48,8 @@ public interface TaskGroup extends AutoCloseable {
    *
    * <p>The first exception of a task cancels the group and is thrown here, a checked one inside a
    * {@link java.util.concurrent.CompletionException}, with later ones suppressed. An interrupt
-   * cancels the group; the wait still lasts until running tasks have stopped, and keeps the flag.
+   * cancels the group; the wait still lasts until running tasks have stopped, and keeps the flag. A
+   * task that ends with {@link InterruptedException} likewise cancels the group.
    *
    * @throws java.util.concurrent.CancellationException if the group was cancelled
    * @throws IllegalStateException if called by one of the group's own tasks

@@ -17,6 +17,15 @@ public final class Failures {
         : new CompletionException(failure);
   }
 
+  /** Like {@link #unchecked}, for a task that was simply called where it might have been forked. */
+  public static RuntimeException ofDirectCall(Exception failure) {
+    if (failure instanceof InterruptedException) {
+      Thread.currentThread().interrupt();
+      return cancelled();
+    }
+    return unchecked(failure);
+  }
+
   public static CancellationException cancelled() {
     return new CancellationException("The task group was cancelled");
   }

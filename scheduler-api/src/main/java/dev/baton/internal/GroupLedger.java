@@ -174,7 +174,7 @@ final class GroupLedger {
         Throwable failure = group.unreported;
         if (failure != null) {
           markUnawaited();
-          fail(failure);
+          fail(failure, group.openedOn());
           group.unreported = null;
         }
       }
@@ -182,7 +182,15 @@ final class GroupLedger {
   }
 
   /** Records what a task threw, and cancels the group. */
-  synchronized void fail(Throwable failure) {
+  synchronized void fail(Throwable failure, Thread ranOn) {
+    if (failure instanceof InterruptedException) {
+      ranOn.interrupt(); // It may have been meant for a waiter, which only lent the task its stack.
+    }
+    if (failure instanceof InterruptedException
+        || (failure instanceof CancellationException && ranOn.isInterrupted())) {
+      CancellationTree.cancel(group);
+      return;
+    }
     if (failure instanceof CancellationException && CancellationTree.isCancelled(group)) {
       return; // That is how a task obeys a cancellation.
     }

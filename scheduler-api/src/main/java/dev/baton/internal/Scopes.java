@@ -170,7 +170,7 @@ public final class Scopes {
     try {
       return body.call();
     } catch (Exception failure) {
-      throw Failures.unchecked(failure);
+      throw Failures.ofDirectCall(failure);
     }
   }
 }

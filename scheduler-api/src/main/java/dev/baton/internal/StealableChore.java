@@ -60,7 +60,7 @@ public final class StealableChore<T extends @Nullable Object> implements Task<T>
       }
     } catch (Throwable failure) {
       work = failure;
-      group.ledger().fail(failure);
+      group.ledger().fail(failure, context.thread);
     } finally {
       context.exit(outer, attention);
       group.countFinished(context);

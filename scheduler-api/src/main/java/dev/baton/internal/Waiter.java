@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * One sleep of one context. Whatever can end it (a signal, a timeout, an interrupt, a cancellation)
  * races on a single CAS, so the context is resumed exactly once and a late wake-up hits nothing.
  */
-public final class Waiter {
+public class Waiter {
   /** Where a wait stands. All but the first two are final. */
   public enum Outcome {
     PREPARING,
@@ -63,8 +63,12 @@ public final class Waiter {
   public void wake(Outcome outcome) {
     if (!STATE.compareAndSet(this, Outcome.PREPARING, outcome)
         && STATE.compareAndSet(this, Outcome.ASLEEP, outcome)) {
-      context.resume();
+      resume();
     }
+  }
+
+  void resume() {
+    context.resume();
   }
 
   /** Returns the action for a timer that ends this wait. */

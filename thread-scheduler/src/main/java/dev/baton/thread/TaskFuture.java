@@ -127,9 +127,8 @@ public class TaskFuture<T extends @Nullable Object> implements RunnableFuture<T>
 
   private T call(ExecutionContext context, Callable<T> task) throws Exception {
     RunningTask current = new RunningTask(Scopes.newTaskScope(context));
-    // Each store to running pairs with cancel(), which sets stopWanted and then reads it. So a stop
-    // is
-    // neither missed at the start, nor still on its way after the end.
+    // Each store to running pairs with cancel(), which sets stopWanted and then reads running: a
+    // stop is neither missed at the start, nor still on its way after the end.
     running = current;
     try {
       if (stopWanted) {

@@ -1,5 +1,6 @@
 package dev.baton.thread.blocking;
 
+import static dev.baton.thread.Fixtures.computeUntil;
 import static dev.baton.thread.Fixtures.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -20,6 +21,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -63,6 +66,7 @@ class CancellationTest extends EveryShape {
             Context::block,
             () -> Context.sleep(NEVER),
             () -> Context.blocking(() -> never.await()),
+            () -> Cancellation.interruptibly(() -> Thread.sleep(NEVER.toMillis())),
             held::lock,
             unfinished::get,
             () -> scheduler.invokeAll(List.of(endless, endless)),
@@ -119,6 +123,10 @@ class CancellationTest extends EveryShape {
     Gauge running = new Gauge();
     try (TaskGroup group = openGroup()) {
       group.run(() -> running.during(() -> nested(2, () -> Context.sleep(NEVER))));
+      group.run(
+          () ->
+              running.during(
+                  () -> Cancellation.interruptibly(new CompletableFuture<String>()::get)));
       group.run(() -> running.during(CancellationTest::checkForEver));
       group.cancelAfter(Duration.ofMillis(20));
       assertThat(group.awaitStatus()).isEqualTo(TaskGroup.Status.CANCELLED);
@@ -209,6 +217,51 @@ class CancellationTest extends EveryShape {
       waiter.asleep().interrupt();
       assertThat(waiter.ending()).isNull();
       assertThat(child.ending()).isInstanceOf(CancellationException.class);
+    }
+  }
+
+  @Test
+  void interruptThatHitsAChildOnTheWaitersStackDoesTheSame() {
+    Scheduler oneCore = fixtures.create(1, protocol);
+    Callable<Boolean> endless = () -> never.await(NEVER);
+    List<Action> parents =
+        List.of(
+            () -> nested(3, never::await),
+            () -> oneCore.invoke(endless),
+            () -> Parallel.forRange(0, 1, index -> never.await()));
+    for (Action parent : parents) {
+      Sleeper waiter =
+          Sleeper.on(
+              oneCore,
+              () -> {
+                assertThatThrownBy(parent::run).isInstanceOf(CancellationException.class);
+                assertThat(Thread.interrupted()).isTrue();
+              });
+      waiter.interrupt();
+      assertThat(waiter.ending()).isNull();
+    }
+  }
+
+  @Test
+  void interruptOfAnInterruptibleSectionNeverOutlivesIt() {
+    for (int round = 0; round < 100; round++) {
+      CountDownLatch entered = new CountDownLatch(1);
+      Sleeper task =
+          new Sleeper(
+              () -> {
+                Cancellation.interruptibly(entered::countDown);
+                computeUntil(Cancellation::isRequested);
+                assertThat(Thread.interrupted()).isFalse();
+              });
+      try (TaskGroup group = openGroup()) {
+        group.run(task);
+        while (entered.getCount() > 0) {
+          Context.yieldNow();
+        }
+        group.cancel();
+        assertThat(group.awaitStatus()).isEqualTo(TaskGroup.Status.CANCELLED);
+      }
+      assertThat(task.ending()).isNull();
     }
   }
 

@@ -1,0 +1,76 @@
+package dev.baton.internal;
+
+import dev.baton.Context.BlockingCall;
+import java.io.InterruptedIOException;
+import java.nio.channels.ClosedByInterruptException;
+import java.util.concurrent.CancellationException;
+import org.jspecify.annotations.Nullable;
+
+/** A wait that happens in someone else's code, so that only an interrupt can end it. */
+public final class Interrupter extends Waiter {
+  private final Thread thread = Thread.currentThread();
+
+  // Guarded by this.
+  private boolean interrupted;
+  private boolean ended;
+
+  private Interrupter(ExecutionContext context) {
+    super(context, /* interruptible= */ false);
+  }
+
+  /** Calls a blocking body, and interrupts it if the calling task is cancelled. */
+  public static <T extends @Nullable Object, X extends Exception> T call(BlockingCall<T, X> body)
+      throws X {
+    ExecutionContext context = ExecutionContext.current();
+    return context.runBlocking(() -> new Interrupter(context).guard(context, body));
+  }
+
+  private <T extends @Nullable Object, X extends Exception> T guard(
+      ExecutionContext context, BlockingCall<T, X> body) throws X {
+    ForkGroup scope = context.cursor.scope;
+    commit();
+    try {
+      if (scope != null) {
+        CancellationTree.watch(scope, this);
+      }
+      if (context.isCancelled()) {
+        throw Failures.cancelled();
+      }
+      return body.call();
+    } catch (Exception failure) {
+      if (isInterruption(failure) && context.isCancelled()) {
+        CancellationException cancelled = Failures.cancelled();
+        cancelled.initCause(failure);
+        throw cancelled;
+      }
+      throw failure;
+    } finally {
+      end();
+      if (scope != null) {
+        CancellationTree.unwatch(scope, this);
+      }
+    }
+  }
+
+  private static boolean isInterruption(Exception failure) {
+    return failure instanceof InterruptedException
+        || failure instanceof InterruptedIOException
+        || failure instanceof ClosedByInterruptException;
+  }
+
+  @Override
+  synchronized void resume() {
+    if (!ended) {
+      interrupted = true;
+      thread.interrupt();
+    }
+  }
+
+  /** After this, the interrupt is neither on its way nor pending on the thread. */
+  private synchronized void end() {
+    ended = true;
+    if (interrupted) {
+      Thread.interrupted();
+    }
+  }
+}
