@@ -26,8 +26,8 @@ import org.openjdk.jmh.annotations.Warmup;
 @State(Scope.Benchmark)
 @BenchmarkMode(Mode.SingleShotTime)
 @OutputTimeUnit(TimeUnit.MILLISECONDS)
-@Warmup(iterations = 100)
-@Measurement(iterations = 40)
+@Warmup(iterations = 80)
+@Measurement(iterations = 30)
 @Fork(
     value = 3,
     jvmArgsAppend = {
@@ -65,11 +65,13 @@ public class SleepBenchmark {
     if (cold) {
       close();
       open();
-      Thread.sleep(50); // Lets the old threads end.
+      Thread.sleep(25); // Lets the old threads end.
     }
   }
 
   @Benchmark
+  @Warmup(iterations = 5)
+  @Measurement(iterations = 10)
   public void undeclaredBaton() throws InterruptedException {
     runAll(baton, SleepBenchmark::sleep);
   }
