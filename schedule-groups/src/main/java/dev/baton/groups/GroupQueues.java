@@ -63,6 +63,11 @@ public final class GroupQueues extends Roster.Member implements SearchAlgorithm.
     }
   }
 
+  /** Takes the oldest lightweight task in the FIFO, outside any search. */
+  public @Nullable Runnable poll() {
+    return fifo.poll();
+  }
+
   /** Queues an unblocked context. The caller then signals. */
   public void offerRunnable(RunnableContext context) {
     runnables.add(context);

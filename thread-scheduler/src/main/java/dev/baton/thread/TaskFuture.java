@@ -205,6 +205,11 @@ public class TaskFuture<T extends @Nullable Object> implements RunnableFuture<T>
     return submission != null && submission.isHeld();
   }
 
+  /** Whether this is a submitted task that running would not start. */
+  boolean isSpent() {
+    return scheduler != null && state != QUEUED;
+  }
+
   boolean hasSucceeded() {
     return state == SUCCEEDED;
   }
@@ -261,6 +266,7 @@ public class TaskFuture<T extends @Nullable Object> implements RunnableFuture<T>
         host.reclaimThread();
       }
     }
+    context.sweeper.noteSpent(context);
     if (scheduler.isStopping()) {
       context.thread().interrupt(); // The task may have used up the interrupt meant for both.
     }

@@ -31,6 +31,7 @@ final class WorkerContext extends ExecutionContext implements ContextQueues.Owne
   final ThreadScheduler scheduler;
   final ContextQueues queues;
   final Observation observation = new Observation();
+  final Sweeper sweeper = new Sweeper();
 
   /** Counts dispatches and resumptions. The watcher's racy reads may only be late. */
   int progress;

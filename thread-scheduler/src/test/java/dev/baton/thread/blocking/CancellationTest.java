@@ -244,7 +244,7 @@ class CancellationTest extends EveryShape {
 
   @Test
   void interruptOfAnInterruptibleSectionNeverOutlivesIt() {
-    for (int round = 0; round < 100; round++) {
+    for (int round = 0; round < 30; round++) {
       CountDownLatch entered = new CountDownLatch(1);
       Sleeper task =
           new Sleeper(

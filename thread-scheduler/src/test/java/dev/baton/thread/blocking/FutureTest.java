@@ -17,6 +17,7 @@ import dev.baton.Parallel;
 import dev.baton.Scheduler;
 import dev.baton.policy.SchedulerPolicy;
 import java.io.IOException;
+import java.lang.ref.WeakReference;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -27,6 +28,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.Lock;
 import org.junit.jupiter.api.Test;
 
@@ -97,6 +99,25 @@ class FutureTest extends EveryShape {
     Scheduler single = create(SchedulerPolicy.fixedPool(1).toBuilder());
     assertThat(scheduler.submit(() -> fibonacci(12)).get()).isEqualTo(144);
     assertThat(single.submit(() -> fibonacci(12)).get()).isEqualTo(144);
+  }
+
+  @Test
+  void longTaskDoesNotPileUpTheResultsThatItRanItself() throws Exception {
+    Scheduler oneCore = fixtures.create(1, protocol);
+    AtomicInteger bystanders = new AtomicInteger();
+    Action loop =
+        () -> {
+          oneCore.execute(bystanders::incrementAndGet);
+          WeakReference<?> first = new WeakReference<>(oneCore.submit(Object::new).get());
+          for (int round = 0; round < 20_000; round++) {
+            oneCore.submit(Object::new).get();
+          }
+          System.gc();
+          assertThat(first.get()).isNull();
+        };
+    start(oneCore, loop).get();
+    oneCore.close();
+    assertThat(bystanders).hasValue(1);
   }
 
   private static int fibonacci(int n) throws Exception {
