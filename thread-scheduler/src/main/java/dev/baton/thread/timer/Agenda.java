@@ -163,8 +163,10 @@ final class Agenda extends Padded {
         return null;
       }
       if (first != null) {
+        // Taken before it is unlinked, or a walk could miss an entry that is still pending.
+        boolean mine = first.tryTake();
         unlink(first);
-        if (first.tryTake()) {
+        if (mine) {
           TAKEN.lazySet(this, taken + 1);
           return first;
         }
