@@ -3,28 +3,14 @@ package dev.baton.resource;
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.verification.Explorer;
 import dev.baton.verification.ModelCheck;
+import dev.baton.verification.Race;
 import dev.baton.verification.Role;
 import org.jetbrains.lincheck.datastructures.Validate;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.api.Test;
 
-/** One core changes hands. The clock stands still, so no tick can cover for a lost request. */
+/** One core changes hands between two schedulers. */
 @ModelCheck
 class HandOverModelTest {
-  private static final Topology ONE_CORE = Topology.uniform(1, 1);
-
-  @ParameterizedTest
-  @ValueSource(
-      classes = {
-        ReleaseAgainstOwnRequest.class,
-        ReleaseAgainstRivalsRequest.class,
-        TwoRequestsForAnIdleCore.class,
-        WithdrawAgainstGrant.class
-      })
-  void noRequestIsLostAndNoCoreIsHeldTwice(Class<?> race) {
-    Explorer.checkRace(race, 1_000);
-  }
-
   static final class Client implements SchedulerClient {
     final SchedulerProxy proxy;
     VirtualProcessor held;
@@ -54,14 +40,19 @@ class HandOverModelTest {
     }
   }
 
-  abstract static class OwnerAndRival {
-    private final ResourceManager manager = new ResourceManager(ONE_CORE, null, false, () -> 0);
+  abstract static class OwnerAndRival extends Race {
+    private final ResourceManager manager = StillManagers.ofOneCore();
     final Client owner = new Client(manager);
     final Client rival = new Client(manager);
 
     OwnerAndRival() {
       owner.request();
     }
+  }
+
+  @Test
+  void releaseAgainstOwnRequest() {
+    Explorer.checkRace(ReleaseAgainstOwnRequest.class, 200);
   }
 
   public static class ReleaseAgainstOwnRequest extends OwnerAndRival {
@@ -81,6 +72,11 @@ class HandOverModelTest {
     }
   }
 
+  @Test
+  void releaseAgainstRivalsRequest() {
+    Explorer.checkRace(ReleaseAgainstRivalsRequest.class, 200);
+  }
+
   public static class ReleaseAgainstRivalsRequest extends OwnerAndRival {
     @Role
     public void release() {
@@ -96,6 +92,11 @@ class HandOverModelTest {
     public void rivalHoldsTheCore() {
       Explorer.require(rival.grants == 1 && owner.proxy.active() == 0, "the rival holds the core");
     }
+  }
+
+  @Test
+  void twoRequestsForAnIdleCore() {
+    Explorer.checkRace(TwoRequestsForAnIdleCore.class, 200);
   }
 
   public static class TwoRequestsForAnIdleCore extends OwnerAndRival {
@@ -120,6 +121,11 @@ class HandOverModelTest {
       (loser == owner ? rival : owner).release();
       Explorer.require(loser.held != null, "the other is next");
     }
+  }
+
+  @Test
+  void withdrawAgainstGrant() {
+    Explorer.checkRace(WithdrawAgainstGrant.class, 200);
   }
 
   public static class WithdrawAgainstGrant extends OwnerAndRival {

@@ -7,12 +7,17 @@ import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
+import net.bytebuddy.agent.ByteBuddyAgent;
 import org.jetbrains.kotlinx.lincheck.Actor;
 import org.jetbrains.kotlinx.lincheck.execution.ExecutionResult;
 import org.jetbrains.kotlinx.lincheck.execution.ExecutionScenario;
 import org.jetbrains.kotlinx.lincheck.util.ExceptionResult;
+import org.jetbrains.lincheck.datastructures.ManagedStrategyGuarantee.GuaranteeBuilder;
+import org.jetbrains.lincheck.datastructures.ManagedStrategyGuarantee.MethodBuilder;
 import org.jetbrains.lincheck.datastructures.ModelCheckingOptions;
 import org.jetbrains.lincheck.datastructures.verifier.Verifier;
+import org.jetbrains.lincheck.jvm.agent.InstrumentationMode;
+import org.jetbrains.lincheck.jvm.agent.LincheckInstrumentation;
 
 /**
  * Runs Lincheck, which tries interleavings in order of how many thread switches they need. The
@@ -20,6 +25,42 @@ import org.jetbrains.lincheck.datastructures.verifier.Verifier;
  */
 public final class Explorer {
   private static final int EFFORT = Integer.getInteger("baton.effort", 1);
+
+  /** Switching threads inside these would only multiply equivalent interleavings. */
+  private static final List<String> SHARE_NOTHING =
+      List.of(
+          "dev.baton.groups.fifo.Backoff",
+          "dev.baton.internal.StackHeadroom",
+          "dev.baton.internal.Waits#pause",
+          "dev.baton.policy.",
+          "dev.baton.thread.timer.Backoff",
+          "dev.baton.resource.ThreadProbe",
+          "dev.baton.resource.allocation.");
+
+  /** The JDK's collections count as single steps. */
+  private static final List<String> TRUSTED =
+      List.of(
+          "java.lang.ThreadLocal",
+          "java.util.ArrayList",
+          "java.util.Hash",
+          "java.util.LinkedHash",
+          "java.util.concurrent.Concurrent");
+
+  /** Lincheck stops the clock, so these would never end. Hidden from it, each is one step. */
+  private static final List<String> TIMED_SPINS =
+      List.of(
+          "dev.baton.internal.GroupWait#spinForChore",
+          "dev.baton.internal.Waits#spinUntil",
+          "dev.baton.thread.Worker#spinForWork");
+
+  static {
+    // Lincheck instruments every class anew for each check, which takes longer than a quick check
+    // does. Instrumenting once would slow down any ordinary test that shared the JVM.
+    if (Boolean.getBoolean("baton.modelChecksOnly")) {
+      LincheckInstrumentation.INSTANCE.attachJavaAgentStatically(ByteBuddyAgent.install());
+      LincheckInstrumentation.INSTANCE.install(InstrumentationMode.MODEL_CHECKING);
+    }
+  }
 
   private Explorer() {}
 
@@ -42,23 +83,45 @@ public final class Explorer {
   /**
    * Races a class's {@link Role} methods, a thread each, and then calls its {@code @Validate}
    * method. Fails if any of them throws or hangs.
+   *
+   * @param provenElsewhere prefixes of classes, or {@code class#method}, to run as single steps
    */
-  public static void checkRace(Class<?> race, int interleavings) {
+  public static void checkRace(
+      Class<? extends Race> race, int interleavings, String... provenElsewhere) {
     List<List<Actor>> threads =
-        Arrays.stream(race.getMethods())
-            .filter(method -> method.isAnnotationPresent(Role.class))
-            .sorted(comparing(Method::getName))
-            .map(method -> List.of(new Actor(method, List.of())))
+        rolesOf(race).stream()
+            .map(
+                method ->
+                    List.of(step(race, "enter"), new Actor(method, List.of()), step(race, "leave")))
             .toList();
-    if (threads.size() < 2) {
-      throw new IllegalArgumentException(race + " needs at least two public roles");
+    if (threads.isEmpty()) {
+      throw new IllegalArgumentException(race + " has no public role");
     }
-    options()
+    ModelCheckingOptions options = options();
+    for (String name : Stream.concat(TRUSTED.stream(), Stream.of(provenElsewhere)).toList()) {
+      options.addGuarantee(methodsOf(name).treatAsAtomic());
+    }
+    options
         .addCustomScenario(new ExecutionScenario(List.of(), threads, List.of(), null))
         .iterations(0)
         .invocationsPerIteration(interleavings * EFFORT)
         .verifier(NothingThrown.class)
         .check(race);
+  }
+
+  public static List<Method> rolesOf(Class<? extends Race> race) {
+    return Arrays.stream(race.getMethods())
+        .filter(method -> method.isAnnotationPresent(Role.class))
+        .sorted(comparing(Method::getName))
+        .toList();
+  }
+
+  private static Actor step(Class<? extends Race> race, String name) {
+    try {
+      return new Actor(race.getMethod(name), List.of());
+    } catch (NoSuchMethodException impossible) {
+      throw new AssertionError(impossible);
+    }
   }
 
   /** Asserts inside a race, where Lincheck would explore every step of an assertion library. */
@@ -69,15 +132,17 @@ public final class Explorer {
   }
 
   private static ModelCheckingOptions options() {
-    return new ModelCheckingOptions()
-        .minimizeFailedScenario(false)
-        .addGuarantee(forClasses(Explorer::sharesNothing).allMethods().ignore());
+    ModelCheckingOptions options = new ModelCheckingOptions().minimizeFailedScenario(false);
+    for (String name : Stream.concat(SHARE_NOTHING.stream(), TIMED_SPINS.stream()).toList()) {
+      options.addGuarantee(methodsOf(name).ignore());
+    }
+    return options;
   }
 
-  /** Switching threads inside these classes would only multiply equivalent interleavings. */
-  private static boolean sharesNothing(String className) {
-    return Stream.of("dev.baton.groups.fifo.Backoff", "dev.baton.resource.allocation.")
-        .anyMatch(className::startsWith);
+  private static GuaranteeBuilder methodsOf(String name) {
+    String[] parts = name.split("#", 2);
+    MethodBuilder classes = forClasses((String className) -> className.startsWith(parts[0]));
+    return parts.length == 1 ? classes.allMethods() : classes.methods(parts[1]);
   }
 
   /** Lincheck creates its verifier by reflection. */

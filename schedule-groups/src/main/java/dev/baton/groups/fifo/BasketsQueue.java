@@ -85,10 +85,11 @@ final class BasketsQueue extends LinkedQueue {
     for (int losses = 0; ; ) {
       Node start = head;
       Node dummy = start;
-      Node first;
+      Node first = dummy.next;
       int crossed = 0;
-      while ((first = dummy.next) instanceof Mark mark) {
+      while (first instanceof Mark mark) {
         dummy = cross(mark);
+        first = dummy.next;
         crossed++;
       }
       if (first == null) {

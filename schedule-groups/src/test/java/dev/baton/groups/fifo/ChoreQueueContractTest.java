@@ -124,6 +124,7 @@ class ChoreQueueContractTest {
     assertThat(found).isGreaterThan(20).isEqualTo(accepted[0]);
   }
 
+  @SuppressWarnings("InfiniteRecursion") // Ended by the overflow.
   private void offerAtEveryDepth(Runnable chore, int[] accepted) {
     try {
       offerAtEveryDepth(chore, accepted);

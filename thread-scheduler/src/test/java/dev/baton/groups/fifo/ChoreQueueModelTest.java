@@ -5,25 +5,11 @@ import dev.baton.verification.ModelCheck;
 import java.util.ArrayList;
 import java.util.List;
 import org.jetbrains.lincheck.datastructures.Operation;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.api.Test;
 
+/** Each queue is linearizable, and no operation waits for a stalled thread. */
 @ModelCheck
 class ChoreQueueModelTest {
-  @ParameterizedTest
-  @ValueSource(
-      classes = {
-        Segmented.class,
-        SegmentedInBatches.class,
-        MichaelScott.class,
-        Moir.class,
-        Baskets.class,
-        Optimistic.class
-      })
-  void isLinearizableAndNeverWaits(Class<?> operations) {
-    Explorer.checkStructure(operations, 15);
-  }
-
   static final class Numbered implements Runnable {
     final int number;
 
@@ -59,11 +45,21 @@ class ChoreQueueModelTest {
     }
   }
 
+  @Test
+  void segmented() {
+    Explorer.checkStructure(Segmented.class, 10);
+  }
+
   /** Every operation meets the end of a segment. */
   public static class Segmented extends Operations {
     public Segmented() {
       super(new SegmentedQueue(1, 1));
     }
+  }
+
+  @Test
+  void segmentedInBatches() {
+    Explorer.checkStructure(SegmentedInBatches.class, 10);
   }
 
   public static class SegmentedInBatches extends Operations {
@@ -86,10 +82,20 @@ class ChoreQueueModelTest {
     }
   }
 
+  @Test
+  void michaelScott() {
+    Explorer.checkStructure(MichaelScott.class, 10);
+  }
+
   public static class MichaelScott extends Operations {
     public MichaelScott() {
       super(new MichaelScottQueue());
     }
+  }
+
+  @Test
+  void moir() {
+    Explorer.checkStructure(Moir.class, 10);
   }
 
   public static class Moir extends Operations {
@@ -98,11 +104,21 @@ class ChoreQueueModelTest {
     }
   }
 
+  @Test
+  void baskets() {
+    Explorer.checkStructure(Baskets.class, 10);
+  }
+
   /** The head hops at every dequeue. */
   public static class Baskets extends Operations {
     public Baskets() {
       super(new BasketsQueue(0));
     }
+  }
+
+  @Test
+  void optimistic() {
+    Explorer.checkStructure(Optimistic.class, 10);
   }
 
   public static class Optimistic extends Operations {

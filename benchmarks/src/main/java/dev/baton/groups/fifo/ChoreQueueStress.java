@@ -1,10 +1,10 @@
-package dev.baton.benchmarks.ordering;
+package dev.baton.groups.fifo;
 
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 
-import dev.baton.groups.fifo.ChoreQueue;
 import dev.baton.policy.ChoreQueueKind;
+import org.jspecify.annotations.Nullable;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.Arbiter;
 import org.openjdk.jcstress.annotations.JCStressTest;
@@ -26,7 +26,7 @@ public final class ChoreQueueStress {
     }
 
     /** Returns -1 for no parcel, and 0 for one that was seen before its content. */
-    static int open(Runnable chore) {
+    static int open(@Nullable Runnable chore) {
       return chore == null ? -1 : ((Parcel) chore).content;
     }
 

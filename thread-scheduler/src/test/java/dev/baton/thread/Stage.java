@@ -1,0 +1,126 @@
+package dev.baton.thread;
+
+import dev.baton.Action;
+import dev.baton.Scheduler;
+import dev.baton.internal.Parker;
+import dev.baton.internal.StrictParker;
+import dev.baton.policy.SchedulerPolicy;
+import dev.baton.resource.ResourceManager;
+import dev.baton.verification.Explorer;
+import dev.baton.verification.Race;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jetbrains.lincheck.datastructures.Validate;
+
+/**
+ * Real schedulers with real workers, under the model checker. There is no watcher and no timer, so
+ * nothing covers for a lost wake-up. A race ends by shutting its schedulers down: a worker that is
+ * still asleep then is reported as a hang.
+ */
+public abstract class Stage extends Race {
+  /** Parts that have checks of their own. */
+  private static final String[] PROVEN_ELSEWHERE = {
+    "dev.baton.groups.fifo.",
+    "dev.baton.groups.Roster",
+    "dev.baton.groups.LocalRing",
+    "dev.baton.resource.Rebalancer#decideAndApply",
+    "dev.baton.resource.Rebalancer#updateAccounts",
+    "dev.baton.resource.Rebalancer#isAnyHungry",
+    "dev.baton.resource.Monitor",
+    "dev.baton.thread.Patience",
+    "dev.baton.thread.ThreadLimit",
+    "dev.baton.thread.Watcher",
+  };
+
+  private final Environment environment;
+  private final List<ThreadScheduler> schedulers = new ArrayList<>();
+  private final Queue<Thread> workers = new ConcurrentLinkedQueue<>();
+  private final AtomicInteger rolesLeft = new AtomicInteger(Explorer.rolesOf(getClass()).size());
+  private volatile Throwable uncaught;
+
+  /** The newest scheduler's, for races that play the watcher. */
+  Lookout lookout;
+
+  Stage(ResourceManager resources) {
+    ThreadLimit threadLimit = new ThreadLimit(8);
+    environment =
+        new Environment(resources) {
+          @Override
+          public Parker parker(Thread thread) {
+            return new StrictParker(thread);
+          }
+
+          @Override
+          ThreadLimit threadLimit() {
+            return threadLimit;
+          }
+
+          @Override
+          public void start(Thread worker) {
+            worker.setUncaughtExceptionHandler((thread, failure) -> uncaught = failure);
+            worker.start();
+            workers.add(worker);
+          }
+
+          @Override
+          void watch(Lookout unwatched) {
+            lookout = unwatched;
+          }
+        };
+  }
+
+  static void check(Class<? extends Race> race) {
+    Explorer.checkRace(race, 150, PROVEN_ELSEWHERE);
+  }
+
+  final ThreadScheduler scheduler() {
+    return scheduler(SchedulerPolicy.builder());
+  }
+
+  final ThreadScheduler scheduler(SchedulerPolicy.Builder policy) {
+    policy.name("checked").uncaughtExceptionHandler((thread, failure) -> uncaught = failure);
+    ThreadScheduler scheduler = new ThreadScheduler(policy.build(), environment);
+    schedulers.add(scheduler);
+    return scheduler;
+  }
+
+  /** Submits a task that may throw, which fails the race. */
+  final void execute(Scheduler scheduler, Action task) {
+    scheduler.execute(
+        () -> {
+          try {
+            task.run();
+          } catch (Exception failure) {
+            uncaught = failure;
+          }
+        });
+  }
+
+  /** The last role out waits for the workers, which Lincheck would leave running. */
+  @Override
+  public final void leave() throws InterruptedException {
+    if (rolesLeft.decrementAndGet() == 0) {
+      for (Thread worker = workers.poll(); worker != null; worker = workers.poll()) {
+        worker.join();
+      }
+    }
+  }
+
+  @Validate
+  public final void endsAtRest() {
+    if (uncaught != null) {
+      throw new AssertionError(uncaught);
+    }
+    for (ThreadScheduler scheduler : schedulers) {
+      Explorer.require(scheduler.isTerminated(), "the scheduler terminates");
+      Explorer.require(scheduler.dispatcher.proxy.active() == 0, "no virtual processor is kept");
+    }
+    checkOutcome();
+  }
+
+  /** Checks what is particular to a race, after all its threads have ended. */
+  void checkOutcome() {}
+}

@@ -1,0 +1,202 @@
+package dev.baton.thread;
+
+import dev.baton.Event;
+import dev.baton.Scheduler;
+import dev.baton.Task;
+import dev.baton.TaskGroup;
+import dev.baton.resource.StillManagers;
+import dev.baton.verification.Explorer;
+import dev.baton.verification.ModelCheck;
+import dev.baton.verification.Role;
+import dev.baton.verification.Signal;
+import org.junit.jupiter.api.Test;
+
+/** A task group's completion against its waiters and its cancellation. */
+@ModelCheck
+class TaskGroupModelTest {
+  @Test
+  void thiefAgainstAwait() {
+    Stage.check(ThiefAgainstAwait.class);
+  }
+
+  public static class ThiefAgainstAwait extends Stage {
+    private final Scheduler scheduler = scheduler();
+    private final Signal stolen = new Signal();
+
+    public ThiefAgainstAwait() {
+      super(StillManagers.ofTwoCores());
+    }
+
+    @Role
+    public void submitter() {
+      scheduler.execute(this::parent);
+      scheduler.shutdown();
+    }
+
+    private void parent() {
+      try (TaskGroup group = TaskGroup.open()) {
+        Task<Integer> first =
+            group.fork(
+                () -> {
+                  stolen.give();
+                  return 1;
+                });
+        Task<Integer> second = group.fork(() -> 2);
+        stolen.take();
+        group.await();
+        Explorer.require(first.result() + second.result() == 3, "both results are there");
+      }
+    }
+  }
+
+  @Test
+  void inlineFinishAgainstOutsideWaiter() {
+    Stage.check(InlineFinishAgainstOutsideWaiter.class);
+  }
+
+  /** The opener runs its task on the fast path, and the task shows the group to another thread. */
+  public static class InlineFinishAgainstOutsideWaiter extends Stage {
+    private final Scheduler scheduler = scheduler();
+    private final Signal published = new Signal();
+    private TaskGroup group;
+
+    public InlineFinishAgainstOutsideWaiter() {
+      super(StillManagers.ofOneCore());
+    }
+
+    @Role
+    public void outsider() {
+      scheduler.execute(this::opener);
+      scheduler.shutdown();
+      published.take();
+      outsiderAwaits(group);
+    }
+
+    private void opener() {
+      group = TaskGroup.open();
+      group.run(
+          () -> {
+            published.give();
+            finishTask();
+          });
+      openerAwaits(group);
+    }
+
+    void finishTask() {}
+
+    void outsiderAwaits(TaskGroup awaited) {
+      awaited.await();
+    }
+
+    void openerAwaits(TaskGroup awaited) {
+      awaited.await();
+    }
+  }
+
+  @Test
+  void inlineFailureAgainstOutsideWaiter() {
+    Stage.check(InlineFailureAgainstOutsideWaiter.class);
+  }
+
+  /** The opener was waiting before the task failed, so it is told, whoever else is. */
+  public static class InlineFailureAgainstOutsideWaiter extends InlineFinishAgainstOutsideWaiter {
+    private final ArithmeticException failure = new ArithmeticException();
+
+    @Override
+    void finishTask() {
+      throw failure;
+    }
+
+    @Override
+    void outsiderAwaits(TaskGroup awaited) {
+      throwsFailure(awaited); // It may come too late, and find the group ready for reuse.
+    }
+
+    @Override
+    void openerAwaits(TaskGroup awaited) {
+      Explorer.require(throwsFailure(awaited), "the opener's await throws what its task threw");
+    }
+
+    private boolean throwsFailure(TaskGroup awaited) {
+      try {
+        awaited.await();
+        return false;
+      } catch (ArithmeticException thrown) {
+        return true;
+      }
+    }
+  }
+
+  @Test
+  void outsideForkAgainstCancel() {
+    Stage.check(OutsideForkAgainstCancel.class);
+  }
+
+  public static class OutsideForkAgainstCancel extends Stage {
+    private final Scheduler scheduler = scheduler();
+    private final Signal opened = new Signal();
+    private TaskGroup group;
+    private volatile boolean ran;
+
+    public OutsideForkAgainstCancel() {
+      super(StillManagers.ofOneCore());
+    }
+
+    @Role
+    public void opener() {
+      try (Scheduler.Attachment attachment = scheduler.attach()) {
+        group = TaskGroup.open();
+      }
+      opened.give();
+      group.run(() -> ran = true);
+      boolean completed = group.awaitStatus() == TaskGroup.Status.COMPLETED;
+      Explorer.require(ran || !completed, "a dropped task makes the group cancelled");
+      scheduler.shutdown();
+    }
+
+    @Role
+    public void canceller() {
+      opened.take();
+      group.cancel();
+    }
+  }
+
+  @Test
+  void cancelAgainstNestedSleep() {
+    Stage.check(CancelAgainstNestedSleep.class);
+  }
+
+  /** Only the cancellation, passed down from the outer group, can end the inner task's wait. */
+  public static class CancelAgainstNestedSleep extends Stage {
+    private final Scheduler scheduler = scheduler();
+    private final Signal published = new Signal();
+    private final Event never = new Event();
+    private TaskGroup outer;
+
+    public CancelAgainstNestedSleep() {
+      super(StillManagers.ofOneCore());
+    }
+
+    @Role
+    public void canceller() {
+      scheduler.execute(this::root);
+      scheduler.shutdown();
+      published.take();
+      outer.cancel();
+    }
+
+    private void root() {
+      outer = TaskGroup.open();
+      outer.run(this::child);
+      Explorer.require(outer.awaitStatus() == TaskGroup.Status.CANCELLED, "it ends cancelled");
+    }
+
+    private void child() {
+      try (TaskGroup inner = TaskGroup.open()) {
+        inner.run(never::await);
+        published.give();
+        inner.await();
+      }
+    }
+  }
+}
