@@ -6,7 +6,8 @@ module dev.baton.groups {
   requires transitive dev.baton;
 
   exports dev.baton.groups to
-      dev.baton.thread;
+      dev.baton.thread,
+      dev.baton.usermode;
   exports dev.baton.groups.fifo to
       dev.baton.thread;
 }

@@ -8,7 +8,8 @@ module dev.baton {
   exports dev.baton;
   exports dev.baton.internal to
       dev.baton.groups,
-      dev.baton.thread;
+      dev.baton.thread,
+      dev.baton.usermode;
 
   uses dev.baton.internal.SchedulerProvider;
 }

@@ -8,6 +8,9 @@ module dev.baton.thread {
   requires com.google.common;
   requires dev.baton.groups;
 
+  exports dev.baton.thread to
+      dev.baton.usermode;
+
   provides dev.baton.internal.SchedulerProvider with
       dev.baton.thread.ThreadSchedulerProvider;
 }

@@ -120,7 +120,7 @@ public final class ContextQueues {
   }
 
   /** Call before running a chore of a group, so that what it forks belongs there. */
-  void moveTo(GroupQueues next) {
+  public void moveTo(GroupQueues next) {
     if (next == group) {
       return;
     }

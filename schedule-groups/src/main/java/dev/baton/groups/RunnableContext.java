@@ -1,6 +1,5 @@
 package dev.baton.groups;
 
-import dev.baton.internal.ExecutionContext;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
@@ -13,15 +12,16 @@ import java.util.concurrent.atomic.AtomicBoolean;
  */
 public final class RunnableContext implements Runnable {
   private final AtomicBoolean claimed = new AtomicBoolean();
-  private final ExecutionContext context;
+  private final Object context;
   private final GroupQueues group;
 
-  public RunnableContext(ExecutionContext context, GroupQueues group) {
+  public RunnableContext(Object context, GroupQueues group) {
     this.context = context;
     this.group = group;
   }
 
-  public ExecutionContext context() {
+  /** Whatever the scheduler knows the context by. */
+  public Object context() {
     return context;
   }
 

@@ -4,6 +4,7 @@ import dev.baton.Context;
 import dev.baton.policy.Propagator;
 import java.util.concurrent.Callable;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,9 +21,13 @@ public abstract class ExecutionContext extends Padded {
       new ThreadLocal<>() {
         @Override
         protected ExecutionContext initialValue() {
-          return new OutsideContext(new Parker(Thread.currentThread()));
+          Supplier<@Nullable ExecutionContext> source = carriedContexts;
+          ExecutionContext carried = source == null ? null : source.get();
+          return carried != null ? carried : new OutsideContext(new Parker(Thread.currentThread()));
         }
       };
+
+  private static volatile @Nullable Supplier<@Nullable ExecutionContext> carriedContexts;
 
   protected final Thread thread;
 
@@ -80,6 +85,11 @@ public abstract class ExecutionContext extends Padded {
 
   public static ExecutionContext current() {
     return Thread.currentThread() instanceof ContextThread worker ? worker.context : OUTSIDE.get();
+  }
+
+  /** Names who makes the context of a calling thread that a scheduler carries, on first need. */
+  public static void findCarriedWith(Supplier<@Nullable ExecutionContext> source) {
+    carriedContexts = source;
   }
 
   /** Makes a guest, or its outside context again, the calling thread's context. */

@@ -84,7 +84,7 @@ final class Dispatcher implements SchedulerClient {
       // After termination no spare may be used either, and late chores go back to their submitters.
       if (searchers.decrement()
           && !scheduler.isTerminated()
-          && (rings.hasRunnable() || scheduler.pool.hasSpare())) {
+          && ((handsOver() && rings.hasRunnable()) || scheduler.pool.hasSpare())) {
         lookAgain();
       }
       Watcher.arm();
@@ -96,7 +96,7 @@ final class Dispatcher implements SchedulerClient {
     // Pairs with WorkerContext.occupy(), which sets the occupant and then alerts itself.
     WorkerContext occupant = processor.attachment() instanceof Seat seat ? seat.occupant : null;
     if (occupant != null) {
-      occupant.alert();
+      occupant.alertSeatUsers();
     }
     Watcher.arm();
   }
@@ -129,7 +129,7 @@ final class Dispatcher implements SchedulerClient {
 
   /** Gives a seat, and the searcher count that the caller holds, to a context. */
   boolean staff(Seat seat, boolean steer) {
-    RunnableContext runnable = seat.search.nextRunnable();
+    RunnableContext runnable = handsOver() ? seat.search.nextRunnable() : null;
     return runnable != null ? resume(runnable, seat, steer) : staffWithSpare(seat, steer);
   }
 
@@ -137,8 +137,13 @@ final class Dispatcher implements SchedulerClient {
     if (scheduler.pool.activate(seat, steer)) {
       return true;
     }
-    RunnableContext runnable = rings.claimRunnable();
+    RunnableContext runnable = handsOver() ? rings.claimRunnable() : null;
     return runnable != null && resume(runnable, seat, steer);
+  }
+
+  /** Whether a runnable context has a thread to take a seat with. A carried one needs a worker. */
+  private boolean handsOver() {
+    return scheduler.carriage == null;
   }
 
   private static boolean resume(RunnableContext runnable, Seat seat, boolean steer) {
@@ -147,7 +152,11 @@ final class Dispatcher implements SchedulerClient {
   }
 
   /** A thread woken by one that goes on running would otherwise queue behind it on its CPU. */
-  private static boolean wakerKeepsRunning() {
+  private boolean wakerKeepsRunning() {
+    if (scheduler.carriage != null) {
+      Worker waker = scheduler.carriage.callersWorker();
+      return waker != null && waker.context.seat() != null;
+    }
     return ExecutionContext.current() instanceof WorkerContext waker && waker.seat() != null;
   }
 

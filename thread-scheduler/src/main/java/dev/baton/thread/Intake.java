@@ -52,6 +52,10 @@ final class Intake {
     }
   }
 
+  @Nullable Carriage carriage() {
+    return scheduler.carriage;
+  }
+
   void rejectIfShutdown() {
     if (lifecycle.isShutdown()) {
       throw rejection();
@@ -67,7 +71,10 @@ final class Intake {
         && worker.context.seat() != null) {
       worker.context.queues.pushLocal(chore);
       Watcher.armWithHeadroom();
-    } else {
+    } else if (group != null
+        || !usesLocalQueues
+        || scheduler.carriage == null
+        || !scheduler.carriage.tryPushLocal(chore)) {
       offer(group != null ? group : callersRing().defaultGroup(), chore);
     }
   }
@@ -87,7 +94,8 @@ final class Intake {
     if (oneInbox) {
       return dispatcher.rings.first();
     }
-    Thread thread = Thread.currentThread();
+    Worker carrying = scheduler.carriage == null ? null : scheduler.carriage.callersWorker();
+    Thread thread = carrying != null ? carrying : Thread.currentThread();
     return thread instanceof Worker worker && worker.context.scheduler == scheduler
         ? worker.context.queues.ring()
         : dispatcher.rings.inboxOf(thread);

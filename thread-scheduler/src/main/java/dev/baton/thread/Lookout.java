@@ -31,6 +31,7 @@ final class Lookout {
 
   private static final long LONG_CHORE_NANOS = 5_000_000;
   private static final long RESCUE_NANOS = 10_000_000;
+  private static final long SEATLESS_RESCUE_NANOS = 500_000_000;
 
   final AtomicLong revocations = new AtomicLong();
   final AtomicLong rescues = new AtomicLong();
@@ -73,6 +74,9 @@ final class Lookout {
     progressed = false;
     for (WorkerContext context : scheduler.pool.contexts) {
       urgency = urgency.or(lookAt(context, now, coreWanted || hasWork));
+    }
+    if (scheduler.carriage != null && scheduler.carriage.inspectRanges()) {
+      urgency = urgency.or(Urgency.WAITING);
     }
     rescueIfStalled(now);
     scheduler.pool.yieldSpares();
@@ -142,6 +146,8 @@ final class Lookout {
     } else if (!stalled) {
       stalled = dispatcher.rings.hasRunnable();
       stalledSince = now;
+    } else if (scheduler.carriage != null) {
+      rescueCarried(scheduler.carriage, now);
     } else if (isRescueDue(now - stalledSince)) {
       stalledSince = now;
       // A scheduler without any seat is waiting for its turn, which the resource manager bounds.
@@ -152,6 +158,21 @@ final class Lookout {
         rescues.incrementAndGet();
         rescued.add(WorkerContext.of(runnable));
         WorkerContext.of(runnable).handOver(null, /* steer= */ false);
+      }
+    }
+  }
+
+  /**
+   * A carried context can unmount inside Baton's own code, while it is granting the very seat that
+   * it then needs. So it is rescued in the end even if the scheduler has no seat.
+   */
+  private void rescueCarried(Carriage carriage, long now) {
+    long patience = dispatcher.proxy.active() > 0 ? RESCUE_NANOS : SEATLESS_RESCUE_NANOS;
+    if (now - stalledSince >= patience * (1 + carriage.rescuers.get())) {
+      stalledSince = now;
+      stalled = carriage.rescue();
+      if (stalled) {
+        rescues.incrementAndGet();
       }
     }
   }

@@ -21,8 +21,11 @@ final class Shutdown {
   /** How long at a time a close waits, past its timeout, for workers that have no task left. */
   private static final long WIND_DOWN_NANOS = 1_000_000;
 
+  /** More than there can be worker threads; there can be millions of virtual ones. */
+  private static final int MOST_DESCRIBED = 10_000;
+
   private static final String RUNTIME_PACKAGES =
-      "dev\\.baton(\\.(internal|thread(\\.timer)?|groups.*|resource.*))?|com\\.sun\\.jna";
+      "dev\\.baton(\\.(internal|thread(\\.timer)?|usermode|groups.*|resource.*))?|com\\.sun\\.jna";
 
   private final ThreadScheduler scheduler;
   private final Lifecycle lifecycle;
@@ -163,10 +166,10 @@ final class Shutdown {
 
   private String describeRunning() {
     StringBuilder text = new StringBuilder();
-    for (WorkerContext context : scheduler.pool.contexts) {
-      StackTraceElement place = findTask(List.of(context.thread().getStackTrace()));
+    for (Thread thread : scheduler.pool.taskThreads().limit(MOST_DESCRIBED).toList()) {
+      StackTraceElement place = findTask(List.of(thread.getStackTrace()));
       if (place != null) {
-        text.append("\n  ").append(context.thread().getName()).append(" at ").append(place);
+        text.append("\n  ").append(thread.getName()).append(" at ").append(place);
       }
     }
     return text.toString();
@@ -181,7 +184,7 @@ final class Shutdown {
       if (!inPackage.matches(RUNTIME_PACKAGES) && !"java.base".equals(frame.getModuleName())) {
         return frame;
       }
-      inChore |= type.equals(Worker.class.getName()) && frame.getMethodName().equals("runChore");
+      inChore |= frame.getMethodName().equals("runChore");
     }
     return inChore ? stack.get(0) : null; // A method reference leaves no frame of its own.
   }

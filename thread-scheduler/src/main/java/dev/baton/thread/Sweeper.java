@@ -15,7 +15,7 @@ final class Sweeper {
   private int spent;
 
   /** Counts one more spent entry of the calling context's. */
-  void noteSpent(WorkerContext context) {
+  void noteSpent(HomeContext context) {
     if (chore != context.progress) {
       chore = context.progress;
       spent = 0;

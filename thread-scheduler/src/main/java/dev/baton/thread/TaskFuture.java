@@ -94,11 +94,11 @@ public class TaskFuture<T extends @Nullable Object> implements RunnableFuture<T>
 
   /** Sets the outcome, and returns the state that goes with it. */
   private int attempt(Callable<T> task) {
-    WorkerContext worker = null;
+    HomeContext worker = null;
     TaskFuture<?> outer = null;
     try {
       ExecutionContext context = ExecutionContext.current();
-      if (context instanceof WorkerContext own) {
+      if (context instanceof HomeContext own) {
         worker = own;
         outer = own.runningFuture;
         own.runningFuture = this;
@@ -243,7 +243,7 @@ public class TaskFuture<T extends @Nullable Object> implements RunnableFuture<T>
   void runHereIfQueued(boolean owned) throws InterruptedException {
     if (state != QUEUED
         || scheduler == null
-        || !(ExecutionContext.current() instanceof WorkerContext context)
+        || !(ExecutionContext.current() instanceof HomeContext context)
         || context.scheduler != scheduler) {
       return;
     }

@@ -29,6 +29,7 @@ import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +45,9 @@ public final class ThreadScheduler implements Host {
   final Intake intake;
   final Consumer<Throwable> reporter = this::report;
 
+  /** Null if the workers are the contexts. */
+  final @Nullable Carriage carriage;
+
   private final SchedulerPolicy policy;
   private final Lookout lookout;
   private final Shutdown shutdown;
@@ -52,8 +56,17 @@ public final class ThreadScheduler implements Host {
   volatile @Nullable SchedulerTimers timers;
 
   public ThreadScheduler(SchedulerPolicy policy, Environment environment) {
+    this(policy, environment, null);
+  }
+
+  /** With a carriage, the workers run no chores themselves but carry the contexts that do. */
+  public ThreadScheduler(
+      SchedulerPolicy policy,
+      Environment environment,
+      @Nullable Function<ThreadScheduler, Carriage> carriages) {
     this.policy = policy;
     this.environment = environment;
+    carriage = carriages == null ? null : carriages.apply(this);
     pool = new WorkerPool(this);
     dispatcher = new Dispatcher(this, environment.resources());
     intake = new Intake(this);

@@ -6,8 +6,8 @@ import dev.baton.groups.GroupQueues;
 
 /** A program's handle on a schedule group. */
 final class UserGroup implements ScheduleGroup {
-  private final Intake intake;
-  private final GroupQueues queues;
+  final Intake intake;
+  final GroupQueues queues;
   private final Location location;
 
   UserGroup(Intake intake, GroupQueues queues, Location location) {

@@ -8,8 +8,11 @@ import dev.baton.resource.ThreadProbe;
 import org.jspecify.annotations.Nullable;
 
 /** A worker thread and its dispatch loop: find a chore, run it, and sleep when there is none. */
-final class Worker extends ContextThread {
+public final class Worker extends ContextThread {
   final WorkerContext context;
+
+  /** Null if this thread runs chores on its own stack. */
+  final @Nullable Carrier carrier;
 
   private final ThreadScheduler scheduler;
   private final Dispatcher dispatcher;
@@ -24,6 +27,7 @@ final class Worker extends ContextThread {
     this.dispatcher = scheduler.dispatcher;
     this.context = new WorkerContext(scheduler, this);
     setContext(context);
+    this.carrier = scheduler.carriage == null ? null : scheduler.carriage.newCarrier(this);
   }
 
   @Override
@@ -37,6 +41,9 @@ final class Worker extends ContextThread {
       }
     } finally {
       scheduler.pool.retired(this);
+      if (carrier != null) {
+        carrier.retire();
+      }
     }
   }
 
@@ -49,7 +56,7 @@ final class Worker extends ContextThread {
         if (chore == null && (chore = spinForWork(seat)) == null) {
           return null;
         }
-        if (chore instanceof RunnableContext runnable) {
+        if (chore instanceof RunnableContext runnable && carrier == null) {
           return runnable;
         }
         runChore(chore);
@@ -71,6 +78,10 @@ final class Worker extends ContextThread {
       dispatcher.stopSearching();
     }
     context.progress++;
+    if (carrier != null) {
+      carrier.carry(chore);
+      return;
+    }
     // An interrupt meant for the last chore stops here. The check for shutdownNow comes after the
     // clearing, as its interrupt comes after its flag, so that one is never lost.
     Thread.interrupted();

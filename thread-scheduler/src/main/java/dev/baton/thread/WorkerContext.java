@@ -21,23 +21,18 @@ import org.jspecify.annotations.Nullable;
  * <p>The seat is a permit. The {@link Watcher} may take it from a thread that is blocked and does
  * not know; that thread runs on as overshoot until its next checkpoint.
  */
-final class WorkerContext extends ExecutionContext implements ContextQueues.Owner {
+final class WorkerContext extends HomeContext implements ContextQueues.Owner {
   private static final AtomicReferenceFieldUpdater<WorkerContext, Seat> SEAT =
       AtomicReferenceFieldUpdater.newUpdater(WorkerContext.class, Seat.class, "seat");
 
   /** How long a wait spins at most while other work could use the seat. */
   private static final long HURRIED_NANOS = 5_000;
 
-  final ThreadScheduler scheduler;
   final ContextQueues queues;
   final Observation observation = new Observation();
-  final Sweeper sweeper = new Sweeper();
 
-  /** Counts dispatches and resumptions. The watcher's racy reads may only be late. */
-  int progress;
-
-  /** The innermost future that is running on this stack. */
-  @Nullable TaskFuture<?> runningFuture;
+  /** The context that this one's thread is carrying, which depends on the same seat. */
+  volatile @Nullable ExecutionContext carried;
 
   private final Dispatcher dispatcher;
   private final Parker parker;
@@ -54,8 +49,7 @@ final class WorkerContext extends ExecutionContext implements ContextQueues.Owne
   private volatile boolean woken;
 
   WorkerContext(ThreadScheduler scheduler, Thread thread) {
-    super(thread, scheduler, scheduler.dispatcher.searchers);
-    this.scheduler = scheduler;
+    super(thread, scheduler);
     this.dispatcher = scheduler.dispatcher;
     this.parker = scheduler.environment.parker(thread);
     this.queues = new ContextQueues(this, dispatcher.rings.first());
@@ -92,8 +86,17 @@ final class WorkerContext extends ExecutionContext implements ContextQueues.Owne
     if (held != null) {
       held.occupant = null;
     }
-    alert();
+    alertSeatUsers();
     return held;
+  }
+
+  /** Any thread: says that the seat is recalled or gone. */
+  void alertSeatUsers() {
+    alert();
+    ExecutionContext other = carried;
+    if (other != null) {
+      other.alert();
+    }
   }
 
   // Sleeping and waking.
@@ -217,7 +220,7 @@ final class WorkerContext extends ExecutionContext implements ContextQueues.Owne
     return isSeated();
   }
 
-  private boolean isSeated() {
+  boolean isSeated() {
     Seat held = seat;
     return held != null && !held.isRecalled();
   }

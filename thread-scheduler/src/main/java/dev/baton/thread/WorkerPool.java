@@ -11,6 +11,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A scheduler's contexts: makes workers within the limits, keeps spare ones, and admits guests. */
@@ -166,6 +167,10 @@ final class WorkerPool {
 
   /** Interrupts the workers, and ends the waits that ignore interrupts and those of guests. */
   void stopContexts() {
+    if (scheduler.carriage != null) {
+      scheduler.carriage.stopContexts();
+      return;
+    }
     for (WorkerContext context : contexts) {
       if (context.thread() instanceof Worker worker) {
         worker.interrupt();
@@ -174,8 +179,18 @@ final class WorkerPool {
     }
   }
 
+  /** The threads on whose stacks tasks run. */
+  Stream<Thread> taskThreads() {
+    return scheduler.carriage != null
+        ? scheduler.carriage.threads()
+        : contexts.stream().map(WorkerContext::thread);
+  }
+
   @Nullable WorkerContext admitGuest() {
-    if (!admitsGuests || scheduler.isShutdown() || !scheduler.lifecycle.enter()) {
+    if (!admitsGuests
+        || scheduler.carriage != null
+        || scheduler.isShutdown()
+        || !scheduler.lifecycle.enter()) {
       return null;
     }
     VirtualProcessor processor = scheduler.dispatcher.proxy.tryAcquire();

@@ -10,6 +10,7 @@ import dev.baton.resource.ResourceManager;
 import dev.baton.resource.Topology;
 import java.lang.ref.Reference;
 import java.util.List;
+import java.util.ServiceLoader;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
@@ -21,6 +22,18 @@ import org.junit.jupiter.api.extension.ExtensionContext;
  * test it checks that they terminate and that their handlers heard of nothing unexpected.
  */
 public final class Fixtures implements AfterEachCallback {
+  /**
+   * Lets another module run these tests on its own kind of scheduler, by providing this service.
+   */
+  public interface Kind {
+    Scheduler create(SchedulerPolicy.Builder policy, Environment environment);
+  }
+
+  private static final Kind KIND =
+      ServiceLoader.load(Kind.class)
+          .findFirst()
+          .orElse((policy, environment) -> new ThreadScheduler(policy.build(), environment));
+
   /** What the schedulers' handlers were told. A test that expects something clears it. */
   public final List<Throwable> uncaught = new CopyOnWriteArrayList<>();
 
@@ -41,7 +54,7 @@ public final class Fixtures implements AfterEachCallback {
 
   public Scheduler create(Environment environment, SchedulerPolicy.Builder policy) {
     policy.uncaughtExceptionHandler((thread, failure) -> uncaught.add(failure));
-    Scheduler scheduler = new ThreadScheduler(policy.build(), environment);
+    Scheduler scheduler = KIND.create(policy, environment);
     schedulers.add(scheduler);
     return scheduler;
   }

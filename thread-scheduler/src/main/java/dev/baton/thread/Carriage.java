@@ -1,0 +1,151 @@
+package dev.baton.thread;
+
+import dev.baton.ScheduleGroup;
+import dev.baton.Scheduler;
+import dev.baton.groups.GroupQueues;
+import dev.baton.groups.RunnableContext;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns a scheduler's workers into carriers of contexts that are not platform threads. The abstract
+ * methods are all that the scheduler needs of such contexts, and the final ones, with those of
+ * {@link Carrier}, all that they need of it.
+ */
+public abstract class Carriage {
+  /** How many threads are carrying a context without a seat, at the watcher's request. */
+  final AtomicInteger rescuers = new AtomicInteger();
+
+  private final ThreadScheduler scheduler;
+
+  /** The scheduler is still being built, and has only its policy. */
+  protected Carriage(ThreadScheduler scheduler) {
+    this.scheduler = scheduler;
+  }
+
+  public static @Nullable Carriage of(Scheduler scheduler) {
+    return scheduler instanceof ThreadScheduler own ? own.carriage : null;
+  }
+
+  public static @Nullable Carriage of(ScheduleGroup group) {
+    return group instanceof UserGroup own ? own.intake.carriage() : null;
+  }
+
+  public static GroupQueues queuesOf(ScheduleGroup group) {
+    return ((UserGroup) group).queues;
+  }
+
+  // What the scheduler needs.
+
+  protected abstract Carrier newCarrier(Worker worker);
+
+  /** The platform thread that the caller runs on: its carrier, or else itself. */
+  protected abstract Thread platformThread();
+
+  /**
+   * Makes a task the next of the caller's carrier; false if that is not one of this scheduler's.
+   */
+  protected abstract boolean tryPushLocal(Runnable chore);
+
+  /** Carries a context, on a thread that is no worker, until it unmounts. */
+  protected abstract void carryWithoutSeat(RunnableContext runnable);
+
+  /** Watcher only: inspects the contexts' loops, and returns whether any needs further looks. */
+  protected abstract boolean inspectRanges();
+
+  /** Interrupts the contexts, and ends their waits that ignore interrupts. */
+  protected abstract void stopContexts();
+
+  protected abstract Stream<Thread> threads();
+
+  // What the contexts need.
+
+  public final ThreadScheduler scheduler() {
+    return scheduler;
+  }
+
+  /** Holds off termination until {@link #exit}; false if it is too late. */
+  public final boolean enter() {
+    return scheduler.lifecycle.enter();
+  }
+
+  public final void exit() {
+    scheduler.lifecycle.exit();
+  }
+
+  public final void rejectIfShutdown() {
+    scheduler.intake.rejectIfShutdown();
+  }
+
+  public final GroupQueues defaultGroup() {
+    return scheduler.intake.callersRing().defaultGroup();
+  }
+
+  /** Queues a chore in a group's FIFO, whatever the limits. */
+  public final void offer(GroupQueues group, Runnable chore) {
+    scheduler.intake.offer(group, chore);
+  }
+
+  /** Any thread: queues a context that can go on. Takes no lock, and is never refused. */
+  public final void resume(RunnableContext runnable) {
+    runnable.group().offerRunnable(runnable);
+    Worker waker = callersWorker();
+    Seat wakers = waker == null ? null : waker.context.seat();
+    if (wakers != null) {
+      wakers.search.cache(runnable);
+    }
+    if (scheduler.dispatcher.searchers.isZero()) {
+      scheduler.dispatcher.request(runnable.group().preferredNode());
+    } else {
+      Watcher.arm(); // The searcher count may be this context's own, if it unmounted in a grant.
+    }
+  }
+
+  /** Wakes a searcher for work that was just queued in a group. */
+  public final void signal(GroupQueues group) {
+    scheduler.dispatcher.signal(group.preferredNode());
+  }
+
+  public final void requestWatch() {
+    Watcher.armWithHeadroom();
+  }
+
+  final @Nullable Worker callersWorker() {
+    return platformThread() instanceof Worker worker && worker.context.scheduler == scheduler
+        ? worker
+        : null;
+  }
+
+  /** Lets a runnable context run as overshoot; false if there is none, or no thread for it. */
+  final boolean rescue() {
+    RunnableContext runnable = scheduler.dispatcher.rings.claimRunnable();
+    if (runnable == null) {
+      return false;
+    }
+    rescuers.incrementAndGet();
+    try {
+      String name = scheduler.policy().name() + "-rescuer";
+      Thread rescuer = new Thread(null, () -> carryRescued(runnable), name, stackBytes(), false);
+      rescuer.setDaemon(true);
+      rescuer.start();
+      return true;
+    } catch (OutOfMemoryError noThread) {
+      rescuers.decrementAndGet();
+      resume(new RunnableContext(runnable.context(), runnable.group()));
+      return false;
+    }
+  }
+
+  private long stackBytes() {
+    return scheduler.policy().contextStackSize();
+  }
+
+  private void carryRescued(RunnableContext runnable) {
+    try {
+      carryWithoutSeat(runnable);
+    } finally {
+      rescuers.decrementAndGet();
+    }
+  }
+}
