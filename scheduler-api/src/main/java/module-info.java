@@ -4,6 +4,7 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module dev.baton {
   requires transitive dev.baton.policy;
+  requires transitive java.management;
 
   exports dev.baton;
   exports dev.baton.internal to

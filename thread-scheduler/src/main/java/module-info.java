@@ -7,6 +7,7 @@ module dev.baton.thread {
   requires transitive dev.baton.resource;
   requires com.google.common;
   requires dev.baton.groups;
+  requires jdk.jfr;
 
   exports dev.baton.thread to
       dev.baton.usermode;

@@ -22,7 +22,7 @@ public final class Event {
   /** Counts the sets and resets that changed anything, so it is odd while the event is set. */
   private final AtomicLong changes = new AtomicLong();
 
-  private final WaitList waiters = new WaitList();
+  private final WaitList waiters = new WaitList(this);
 
   public Event() {}
 

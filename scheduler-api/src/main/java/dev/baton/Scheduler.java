@@ -95,7 +95,20 @@ public interface Scheduler extends ScheduledExecutorService, AutoCloseable {
   /** Changes the weight. */
   void setWeight(int weight);
 
+  /** Takes a snapshot of the scheduler's counts. */
   SchedulerMetrics metrics();
+
+  /**
+   * Describes, for a person, what each context is running or waiting for and each group's backlog,
+   * and points out wait cycles, stalls and limits that have been reached. It needs no worker, so it
+   * works while the scheduler is wedged. It briefly stops the JVM, as a thread dump does.
+   */
+  String dump();
+
+  /** Like {@link #dump}, for every scheduler that has not terminated. */
+  static String dumpAll() {
+    return Schedulers.dumpAll();
+  }
 
   /** Completes when the scheduler has shut down and its last task has ended. */
   CompletionStage<Void> termination();

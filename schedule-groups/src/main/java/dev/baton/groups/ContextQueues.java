@@ -24,6 +24,12 @@ public final class ContextQueues {
 
     /** Wakes a searcher, as work has become visible. */
     void signalWork();
+
+    /** For metrics: the context has taken tasks from another's queue. */
+    default void stole(GroupQueues group, int tasks, boolean acrossNodes) {}
+
+    /** For metrics: the context's next chore belongs to another group than this. */
+    default void leaving(GroupQueues group) {}
   }
 
   private final Owner owner;
@@ -74,7 +80,7 @@ public final class ContextQueues {
 
   /** Steals, for a waiter, a task of the awaited group or of one nested in it. */
   public @Nullable StealableChore<?> stealWithin(@Nullable ForkGroup awaited) {
-    return group.steal(ring, thiefId(), awaited);
+    return group.steal(this, thiefId(), awaited);
   }
 
   /** Makes a lightweight task this context's next. */
@@ -124,6 +130,7 @@ public final class ContextQueues {
     if (next == group) {
       return;
     }
+    owner.leaving(group);
     leaveStealQueue();
     if (stealable != null && stealable.hasWork()) {
       owner.replaceQueue(new WorkStealingQueue());
@@ -134,7 +141,14 @@ public final class ContextQueues {
 
   @Nullable Runnable takeLocal() {
     LocalQueue queue = local;
-    return queue == null ? null : queue.take();
+    if (queue == null) {
+      return null;
+    }
+    Runnable chore = queue.take();
+    if (queue.group != group && chore != null) {
+      moveTo(queue.group);
+    }
+    return chore;
   }
 
   /** Takes a lightweight task from a group, and maybe more to run after it. */
@@ -143,7 +157,7 @@ public final class ContextQueues {
     if (!inBatches || from != from.ring.defaultGroup()) {
       Runnable chore = from.fifo.poll();
       LocalQueue victim = chore == null ? from.localQueues.nextWithWork(thiefId()) : null;
-      return victim == null ? chore : victim.ring.poll();
+      return victim == null ? chore : takeOneFrom(victim);
     }
     if (!from.fifo.isEmpty()) {
       Runnable[] batch = new Runnable[RING_CAPACITY / 2];
@@ -154,7 +168,27 @@ public final class ContextQueues {
       return null;
     }
     Runnable[] batch = new Runnable[RING_CAPACITY / 2];
-    return keepAllButFirst(batch, victim.ring.stealHalf(batch));
+    int count = victim.ring.stealHalf(batch);
+    tookFrom(victim, count);
+    return keepAllButFirst(batch, count);
+  }
+
+  @Nullable Runnable takeOneFrom(LocalQueue victim) {
+    Runnable chore = victim.ring.poll();
+    tookFrom(victim, chore == null ? 0 : 1);
+    return chore;
+  }
+
+  private void tookFrom(LocalQueue victim, int tasks) {
+    if (tasks > 0 && victim != sharedLocal) {
+      owner.stole(victim.group, tasks, victim.group.ring != ring);
+    }
+  }
+
+  void tookFrom(GroupQueues from, ListedStealQueue victim) {
+    if (victim != stealable) {
+      owner.stole(from, 1, victim.ownerRing != ring);
+    }
   }
 
   private @Nullable Runnable keepAllButFirst(Runnable[] batch, int count) {
@@ -171,7 +205,7 @@ public final class ContextQueues {
   /** Takes this context's newest stealable task in a group, or else another's oldest. */
   @Nullable Runnable takeStealable(GroupQueues from) {
     Runnable chore = from == group ? owner.queue().pop() : null;
-    return chore != null ? chore : from.steal(ring, thiefId(), null);
+    return chore != null ? chore : from.steal(this, thiefId(), null);
   }
 
   /** Where this context starts among its victims, so that thieves spread out. */

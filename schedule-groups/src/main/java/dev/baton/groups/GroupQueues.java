@@ -16,6 +16,8 @@ public final class GroupQueues extends Roster.Member implements SearchAlgorithm.
   /** As a preferred node: none. */
   public static final int ANYWHERE = -1;
 
+  public final GroupMeter meter = new GroupMeter();
+
   final SchedulingRing ring;
   final ChoreQueue fifo;
 
@@ -92,16 +94,33 @@ public final class GroupQueues extends Roster.Member implements SearchAlgorithm.
   }
 
   /** Steals a task, from the nearest node that has one. */
-  @Nullable StealableChore<?> steal(SchedulingRing near, long thiefId, @Nullable ForkGroup within) {
-    for (SchedulingRing ring : near.nearestFirst) {
+  @Nullable StealableChore<?> steal(ContextQueues thief, long thiefId, @Nullable ForkGroup within) {
+    for (SchedulingRing ring : thief.ring().nearestFirst) {
       for (ListedStealQueue victim : stealQueues.withWork(thiefId)) {
         StealableChore<?> chore = victim.ownerRing == ring ? victim.queue.steal(within) : null;
         if (chore != null) {
+          thief.tookFrom(this, victim);
           return chore;
         }
       }
     }
     return null;
+  }
+
+  /** Estimates, for metrics, how many tasks of both kinds are queued. */
+  public long queuedTasks() {
+    long tasks = fifo.size();
+    for (LocalQueue queue : localQueues.withWork(Roster.BEFORE_ALL)) {
+      tasks += queue.ring.size();
+    }
+    for (ListedStealQueue listed : stealQueues.withWork(Roster.BEFORE_ALL)) {
+      tasks += listed.queue.size();
+    }
+    return tasks;
+  }
+
+  public int runnableContexts() {
+    return (int) runnables.stream().filter(context -> !context.isClaimed()).count();
   }
 
   /** Takes out every lightweight task. */

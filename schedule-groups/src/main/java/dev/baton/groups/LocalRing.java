@@ -42,6 +42,11 @@ final class LocalRing extends Padded {
     return tail == first;
   }
 
+  int size() {
+    int first = head;
+    return tail - first;
+  }
+
   int halfCapacity() {
     return (mask + 1) / 2;
   }

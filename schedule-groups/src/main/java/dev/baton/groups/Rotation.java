@@ -28,7 +28,7 @@ final class Rotation {
     while (true) {
       GroupQueues current = group;
       while (current != null && nextKind < KINDS.length) {
-        Runnable chore = take(current, KINDS[nextKind++ % KINDS.length]);
+        Runnable chore = take(current, KINDS[nextKind++ % KINDS.length], own);
         if (chore != null) {
           own.moveTo(current);
           return chore;
@@ -44,7 +44,7 @@ final class Rotation {
     }
   }
 
-  private static @Nullable Runnable take(GroupQueues group, Kind kind) {
+  private static @Nullable Runnable take(GroupQueues group, Kind kind, ContextQueues own) {
     return switch (kind) {
       case RUNNABLE_CONTEXTS -> group.pollRunnable();
       case FIFO -> group.fifo.poll();
@@ -54,7 +54,7 @@ final class Rotation {
           yield null;
         }
         group.lastLocalQueue = queue.id;
-        yield queue.ring.poll();
+        yield own.takeOneFrom(queue);
       }
       case STEAL_QUEUES -> {
         ListedStealQueue victim = group.stealQueues.nextWithWork(group.lastStealQueue);
@@ -62,7 +62,11 @@ final class Rotation {
           yield null;
         }
         group.lastStealQueue = victim.id;
-        yield victim.queue.steal(null);
+        Runnable chore = victim.queue.steal(null);
+        if (chore != null) {
+          own.tookFrom(group, victim);
+        }
+        yield chore;
       }
     };
   }

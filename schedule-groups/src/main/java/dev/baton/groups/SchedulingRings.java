@@ -62,6 +62,10 @@ public final class SchedulingRings {
     return rings.length == 1 ? rings[0] : rings[System.identityHashCode(thread) % rings.length];
   }
 
+  public List<GroupQueues> defaultGroups() {
+    return Arrays.stream(rings).map(SchedulingRing::defaultGroup).toList();
+  }
+
   public boolean hasWork() {
     return first().findWork() != null;
   }

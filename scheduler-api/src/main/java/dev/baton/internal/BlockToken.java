@@ -12,7 +12,7 @@ public final class BlockToken implements Context {
   private static final int UNBLOCKED_EARLY = 1;
 
   private final Thread thread;
-  private final WaitList waiters = new WaitList();
+  private final WaitList waiters = new WaitList("Context.unblock");
 
   /** Unblocks minus blocks. */
   private final AtomicInteger balance = new AtomicInteger();

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** One group's place in the {@link CancellationTree}. */
 final class CancellationNode {
   /** Waits to end when the group is cancelled. */
-  final WaitList waiters = new WaitList();
+  final WaitList waiters = new WaitList(null);
 
   /** Whether ancestors' cancellation stops here. Set before the group is used. */
   boolean shielded;

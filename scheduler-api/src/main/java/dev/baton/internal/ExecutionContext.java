@@ -241,6 +241,7 @@ public abstract class ExecutionContext extends Padded {
   }
 
   public final void replaceQueue(WorkStealingQueue fresh) {
+    fresh.inheritCount(queue);
     queue = fresh;
   }
 
@@ -314,7 +315,7 @@ public abstract class ExecutionContext extends Padded {
 
   // Blocking.
 
-  protected final boolean isBlocking() {
+  public final boolean isBlocking() {
     return blocking;
   }
 

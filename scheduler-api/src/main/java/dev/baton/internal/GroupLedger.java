@@ -17,7 +17,7 @@ final class GroupLedger {
   final @Nullable Host host;
   final Thread maker = Thread.currentThread();
   final CancellationNode cancellation = new CancellationNode();
-  final WaitList waiters = new WaitList();
+  final WaitList waiters;
   final Round firstRound = new Round();
 
   /** The next in {@link ExecutionContext#owed}. */
@@ -41,6 +41,7 @@ final class GroupLedger {
   GroupLedger(ForkGroup group, @Nullable Host host) {
     this.group = group;
     this.host = host;
+    this.waiters = new WaitList(group);
   }
 
   Host host() {

@@ -25,18 +25,19 @@ public final class LockQueue {
     final Thread thread;
     final @Nullable ForkGroup task;
     final boolean shared;
-    final WaitList waiters = new WaitList();
+    final WaitList waiters;
     volatile boolean granted;
     volatile boolean invited;
 
     /** A claim that a task lower on the same stack holds. */
     @Nullable Claim below;
 
-    Claim(boolean shared) {
+    Claim(LockQueue lock, boolean shared) {
       ExecutionContext context = ExecutionContext.current();
       this.thread = context.thread;
       this.task = Scopes.taskOf(context);
       this.shared = shared;
+      this.waiters = new WaitList(lock);
     }
 
     boolean isCalled() {
@@ -56,7 +57,7 @@ public final class LockQueue {
    * @throws IllegalStateException if the wait has no limit and could never end
    */
   synchronized Claim claim(boolean shared, long timeoutNanos) {
-    Claim claim = new Claim(shared);
+    Claim claim = new Claim(this, shared);
     boolean onThisStack = holders.containsKey(claim.thread);
     // A reader passes only a writer that waits for holders who may be waiting for that reader.
     if (admits(claim)
@@ -105,6 +106,11 @@ public final class LockQueue {
       throw new IllegalMonitorStateException("This task does not hold the lock");
     }
     return claim;
+  }
+
+  /** For dumps. */
+  public synchronized List<Thread> holders() {
+    return List.copyOf(holders.keySet());
   }
 
   private boolean admits(Claim claim) {

@@ -24,7 +24,9 @@ final class OutsideContext extends ExecutionContext {
       if (left <= 0) {
         waiter.wake(Waiter.Outcome.TIMED_OUT);
       } else {
+        parker.outsider = waiter;
         parker.park(left);
+        parker.outsider = null;
         waiter.noteInterrupt();
       }
     }

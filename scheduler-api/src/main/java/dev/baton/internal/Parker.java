@@ -1,10 +1,14 @@
 package dev.baton.internal;
 
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /** Puts one thread to sleep. A seam, because a model checker cannot see a lost unpark. */
 public class Parker {
   private final Thread thread;
+
+  /** The wait of an outside thread, which a dump finds through the thread's blocker. */
+  @Nullable Waiter outsider;
 
   public Parker(Thread thread) {
     this.thread = thread;

@@ -13,7 +13,7 @@ import java.util.concurrent.locks.Condition;
 @SuppressWarnings("WaitNotInLoop") // The callers loop.
 final class QueuedCondition implements Condition {
   private static final class Sleeper {
-    final WaitList waiters = new WaitList();
+    final WaitList waiters = new WaitList("a signal on a condition");
     volatile boolean signalled;
   }
 

@@ -8,4 +8,9 @@ public interface SchedulerProvider {
   SchedulerKind kind();
 
   Host create(SchedulerPolicy policy);
+
+  /** Dumps the schedulers that this provider keeps track of. */
+  default String dumpAll() {
+    return "";
+  }
 }

@@ -25,6 +25,13 @@ public final class Schedulers {
             + " schedulers is on the class path or module path; baton-thread-scheduler provides THREAD");
   }
 
+  public static String dumpAll() {
+    StringBuilder text = new StringBuilder();
+    ServiceLoader.load(SchedulerProvider.class, Schedulers.class.getClassLoader())
+        .forEach(provider -> text.append(provider.dumpAll()));
+    return text.toString();
+  }
+
   static Host defaultScheduler() {
     Host host = defaultScheduler;
     return host != null && !host.isShutdown() ? host : createDefault();

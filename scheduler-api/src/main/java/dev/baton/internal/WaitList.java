@@ -9,17 +9,30 @@ import org.jspecify.annotations.Nullable;
  * it true does so and then wakes the list. Both steps are volatile, so one sees the other.
  */
 public final class WaitList {
+  private final @Nullable Object subject;
   private volatile boolean occupied;
 
   // Guarded by this. Most lists never have a second waiter, and so never make the set.
   private @Nullable Waiter oldest;
   private @Nullable Set<Waiter> others;
 
+  /**
+   * Makes an empty list.
+   *
+   * @param subject what a dump says that the waiters wait for; null if not worth saying
+   */
+  public WaitList(@Nullable Object subject) {
+    this.subject = subject;
+  }
+
   public boolean isEmpty() {
     return !occupied;
   }
 
   synchronized void add(Waiter waiter) {
+    if (subject != null) {
+      waiter.subject = subject;
+    }
     if (!occupied) {
       oldest = waiter;
       occupied = true;

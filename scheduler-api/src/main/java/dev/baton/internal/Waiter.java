@@ -26,6 +26,9 @@ public class Waiter {
   private final boolean interruptible;
   private boolean interrupted;
 
+  /** Set by the list that it joins. */
+  @Nullable Object subject;
+
   Waiter(ExecutionContext context, boolean interruptible) {
     this.context = context;
     this.interruptible = interruptible;
@@ -76,7 +79,12 @@ public class Waiter {
     return () -> wake(Outcome.TIMED_OUT);
   }
 
-  boolean isDecided() {
+  /** What the wait is for; null for a plain sleep. */
+  public @Nullable Object subject() {
+    return subject;
+  }
+
+  public boolean isDecided() {
     return state.compareTo(Outcome.ASLEEP) > 0;
   }
 

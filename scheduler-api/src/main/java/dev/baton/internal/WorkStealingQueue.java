@@ -27,6 +27,9 @@ public final class WorkStealingQueue extends Padded {
   private @Nullable StealableChore<?>[] ownerSlots = NO_SLOTS;
   private int pushesLeft;
 
+  /** The pushes so far, and those left: counting them this way costs a push nothing. */
+  private long pushesAllowed;
+
   private volatile int top;
   private volatile int base;
   private volatile @Nullable StealableChore<?>[] slots = NO_SLOTS;
@@ -65,7 +68,17 @@ public final class WorkStealingQueue extends Padded {
 
   /** Owner only: sends the next push through its context's slow path. */
   public void spend() {
+    pushesAllowed -= pushesLeft;
     pushesLeft = 0;
+  }
+
+  /** How many chores have been pushed. Another thread may be out by an array's worth. */
+  public long pushes() {
+    return pushesAllowed - pushesLeft;
+  }
+
+  void inheritCount(WorkStealingQueue predecessor) {
+    pushesAllowed += predecessor.pushes();
   }
 
   /** Owner only. Makes no call, so a stack overflow cannot leave it half done. */
@@ -91,6 +104,7 @@ public final class WorkStealingQueue extends Padded {
       fresh[position & (capacity - 1)] = old[position & (old.length - 1)];
     }
     ownerSlots = fresh;
+    pushesAllowed += capacity - size - pushesLeft;
     pushesLeft = capacity - size;
     // Pairs with steal(), which moves base and then reads slots: one of the two sees that a stolen
     // chore was copied and clears it, so that it does not stay reachable.

@@ -23,7 +23,7 @@ final class Admission {
   private final int maxQueued;
   private final long queueTimeoutNanos;
 
-  private final WaitList submitters = new WaitList();
+  private final WaitList submitters = new WaitList("room under maxQueued");
 
   /** Tasks that have not begun, held or released. Written under the lock. */
   private volatile int queued;
@@ -32,6 +32,7 @@ final class Admission {
   private @Nullable Submission oldestHeld;
   private @Nullable Submission newestHeld;
   private int inFlight;
+  private int heldCount;
 
   Admission(ThreadScheduler scheduler) {
     this.scheduler = scheduler;
@@ -129,6 +130,7 @@ final class Admission {
       }
       newestHeld = submission;
       submission.stage = Stage.HELD;
+      heldCount++;
     }
     if (maxQueued != SchedulerPolicy.UNLIMITED) {
       queued++;
@@ -146,6 +148,14 @@ final class Admission {
         + " has its maxQueued of "
         + maxQueued
         + " tasks waiting";
+  }
+
+  synchronized int heldCount() {
+    return heldCount;
+  }
+
+  boolean isFull() {
+    return queued >= maxQueued;
   }
 
   synchronized boolean isHeld(Submission submission) {
@@ -192,6 +202,7 @@ final class Admission {
   }
 
   private void unlink(Submission held) {
+    heldCount--;
     if (held.older == null) {
       oldestHeld = held.newer;
     } else {

@@ -23,7 +23,7 @@ final class BulkInvocations<T extends @Nullable Object> implements AutoCloseable
   // For invokeAny.
   private final AtomicInteger settled = new AtomicInteger();
   private final AtomicReference<@Nullable TaskFuture<T>> winner = new AtomicReference<>();
-  private final WaitList caller = new WaitList();
+  private final WaitList caller = new WaitList("the tasks of invokeAll or invokeAny");
   private volatile @Nullable TaskFuture<T> runByCaller;
 
   BulkInvocations(ThreadScheduler scheduler, long timeoutNanos) {

@@ -32,6 +32,9 @@ public abstract class Carrier {
   public final @Nullable Runnable nextChore() {
     Seat seat = context.seat();
     Runnable chore = seat == null || seat.isRecalled() ? null : seat.search.next(context.queues);
+    if (seat != null) {
+      seat.meter.carrying(context, chore);
+    }
     if (chore != null) {
       context.progress++;
     }
@@ -45,6 +48,7 @@ public abstract class Carrier {
     if (seat != null && !seat.isRecalled()) {
       // Chosen before the other is queued, or it would often be the same context.
       successor = seat.search.nextRunnable();
+      seat.meter.carrying(context, successor);
       if (successor == null) {
         seat.search.preferChore(yielder.group());
       } else {
@@ -61,7 +65,7 @@ public abstract class Carrier {
     if (context.seat() == null) {
       return false;
     }
-    context.queues.pushLocal(chore);
+    context.queues.pushLocal(Timed.ifWanted(ring().defaultGroup(), chore));
     Watcher.armWithHeadroom();
     return true;
   }

@@ -12,6 +12,9 @@ import dev.baton.resource.ResourceManager;
 import dev.baton.resource.SchedulerClient;
 import dev.baton.resource.SchedulerProxy;
 import dev.baton.resource.VirtualProcessor;
+import dev.baton.thread.diagnostics.FlightEvents;
+import dev.baton.thread.diagnostics.Recording;
+import dev.baton.thread.diagnostics.Track;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -77,8 +80,11 @@ final class Dispatcher implements SchedulerClient {
   @Override
   public void granted(VirtualProcessor processor) {
     Seat seat = seatOf(processor);
+    if (Recording.on) {
+      FlightEvents.grant(seat.meter.track, proxy.active());
+    }
     if (!staff(seat, wakerKeepsRunning() || processor.isHandedOver() || rings.size() > 1)) {
-      proxy.release(processor);
+      releaseProcessor(seat);
       // No thread can be had, so only a context that frees up could use a seat: looking again for
       // chores would go round for ever. The watcher retries, in case the limit was the process's.
       // After termination no spare may be used either, and late chores go back to their submitters.
@@ -93,6 +99,9 @@ final class Dispatcher implements SchedulerClient {
 
   @Override
   public void recalled(VirtualProcessor processor) {
+    if (Recording.on && processor.attachment() instanceof Seat seat) {
+      FlightEvents.recall(seat.meter.track);
+    }
     // Pairs with WorkerContext.occupy(), which sets the occupant and then alerts itself.
     WorkerContext occupant = processor.attachment() instanceof Seat seat ? seat.occupant : null;
     if (occupant != null) {
@@ -119,12 +128,19 @@ final class Dispatcher implements SchedulerClient {
   /** Gives a seat, if any, back to the resource manager. Ends the caller's search, if any. */
   void release(@Nullable Seat seat, boolean searching) {
     if (seat != null) {
-      proxy.release(seat.processor);
+      releaseProcessor(seat);
     }
     if (searching) {
       searchers.decrement();
     }
     lookAgain();
+  }
+
+  private void releaseProcessor(Seat seat) {
+    if (Recording.on) {
+      FlightEvents.release(seat.meter.track, proxy.active() - 1);
+    }
+    proxy.release(seat.processor);
   }
 
   /** Gives a seat, and the searcher count that the caller holds, to a context. */
@@ -169,8 +185,10 @@ final class Dispatcher implements SchedulerClient {
         new Seat(
             processor,
             Search.create(
-                scheduler.policy(), ring == null ? rings.first() : ring, scheduler.reporter));
+                scheduler.policy(), ring == null ? rings.first() : ring, scheduler.reporter),
+            new SeatMeter(new Track(scheduler.census.label, processor.cpu())));
     processor.attach(seat);
+    scheduler.census.seats.add(seat);
     return seat;
   }
 }

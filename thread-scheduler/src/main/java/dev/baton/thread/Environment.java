@@ -27,6 +27,7 @@ public class Environment {
 
   void watch(Lookout lookout) {
     Watcher.watch(lookout);
+    RecorderLink.ensure();
   }
 
   public Parker parker(Thread thread) {

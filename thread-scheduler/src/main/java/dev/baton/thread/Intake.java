@@ -2,6 +2,7 @@ package dev.baton.thread;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.baton.groups.ContextQueues;
 import dev.baton.groups.GroupQueues;
 import dev.baton.groups.SchedulingRing;
 import dev.baton.groups.Search;
@@ -69,7 +70,8 @@ final class Intake {
         && Thread.currentThread() instanceof Worker worker
         && worker.context.scheduler == scheduler
         && worker.context.seat() != null) {
-      worker.context.queues.pushLocal(chore);
+      ContextQueues queues = worker.context.queues;
+      queues.pushLocal(Timed.ifWanted(queues.ring().defaultGroup(), chore));
       Watcher.armWithHeadroom();
     } else if (group != null
         || !usesLocalQueues
@@ -81,7 +83,7 @@ final class Intake {
 
   /** Like {@link #enqueue}, but always through the group's FIFO. */
   void offer(GroupQueues group, Runnable chore) {
-    group.offer(chore);
+    group.offer(Timed.ifWanted(group, chore));
     dispatcher.signal(group.preferredNode());
     // Pairs with Lifecycle.exit(), which reads the flag and then the queues: if this misses the
     // shutdown, that sees the chore.
@@ -114,7 +116,7 @@ final class Intake {
   private synchronized boolean reclaim(Runnable chore) {
     stranded.addAll(dispatcher.rings.drain());
     for (int index = 0; index < stranded.size(); index++) {
-      if (stranded.get(index) == chore) {
+      if (Timed.unwrap(stranded.get(index)) == chore) {
         stranded.remove(index);
         return true;
       }
@@ -126,6 +128,7 @@ final class Intake {
   List<Runnable> drain() {
     List<Runnable> held = admission == null ? List.of() : admission.drain();
     List<Runnable> chores = dispatcher.rings.drain();
+    chores.replaceAll(Timed::unwrap);
     chores.addAll(held);
     return chores;
   }

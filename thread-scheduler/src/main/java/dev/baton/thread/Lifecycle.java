@@ -27,7 +27,7 @@ final class Lifecycle {
    */
   private final AtomicLong activity = new AtomicLong();
 
-  private final WaitList waiters = new WaitList();
+  private final WaitList waiters = new WaitList("a scheduler's termination");
 
   /** One for each caller, who can then neither complete nor cancel another's. */
   private final Queue<CompletableFuture<@Nullable Void>> stages = new ConcurrentLinkedQueue<>();

@@ -1,6 +1,8 @@
 package dev.baton.thread;
 
 import dev.baton.groups.RunnableContext;
+import dev.baton.thread.diagnostics.FlightEvents;
+import dev.baton.thread.diagnostics.Recording;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -36,7 +38,7 @@ final class Lookout {
   final AtomicLong revocations = new AtomicLong();
   final AtomicLong rescues = new AtomicLong();
 
-  private final ThreadScheduler scheduler;
+  final ThreadScheduler scheduler;
   private final Dispatcher dispatcher;
 
   /** Contexts that were resumed without a seat, and may still be running. */
@@ -88,6 +90,9 @@ final class Lookout {
     Observation seen = context.observation;
     Seat seat = context.seat();
     progressed |= seen.update(context.progress, now) && seat != null;
+    if (seat != null) {
+      seat.meter.look(context, now);
+    }
     Urgency urgency = freeRunNext(context);
     if (context.inspectRanges(seen::isBlocked)) {
       urgency = urgency.or(Urgency.WAITING);
@@ -137,6 +142,7 @@ final class Lookout {
     if (seat != null) {
       revocations.incrementAndGet();
       dispatcher.pass(seat);
+      record(context, "blocked without saying so");
     }
   }
 
@@ -158,6 +164,7 @@ final class Lookout {
         rescues.incrementAndGet();
         rescued.add(WorkerContext.of(runnable));
         WorkerContext.of(runnable).handOver(null, /* steer= */ false);
+        record(WorkerContext.of(runnable), "resumed beyond the budget, as nothing else progressed");
       }
     }
   }
@@ -185,6 +192,12 @@ final class Lookout {
     rescued.removeIf(
         context -> context.seat() != null || context.thread().getState() != Thread.State.RUNNABLE);
     return stalledNanos >= RESCUE_NANOS * (1 + rescued.size());
+  }
+
+  private void record(WorkerContext context, String reason) {
+    if (Recording.on) {
+      FlightEvents.compensation(scheduler.census.label, context.thread(), reason);
+    }
   }
 
   private void reportLimit() {

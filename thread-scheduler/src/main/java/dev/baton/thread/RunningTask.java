@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 final class RunningTask {
   final ForkGroup scope;
 
-  private final Thread thread = Thread.currentThread();
+  final Thread thread = Thread.currentThread();
 
   // Guarded by this.
   private boolean stopped;

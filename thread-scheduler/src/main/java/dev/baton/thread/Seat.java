@@ -8,13 +8,15 @@ import org.jspecify.annotations.Nullable;
 final class Seat {
   final VirtualProcessor processor;
   final Search search;
+  final SeatMeter meter;
 
   /** Whom a recall must alert. */
   volatile @Nullable WorkerContext occupant;
 
-  Seat(VirtualProcessor processor, Search search) {
+  Seat(VirtualProcessor processor, Search search, SeatMeter meter) {
     this.processor = processor;
     this.search = search;
+    this.meter = meter;
   }
 
   boolean isRecalled() {

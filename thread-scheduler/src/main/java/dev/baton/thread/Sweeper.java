@@ -31,8 +31,9 @@ final class Sweeper {
     Runnable end = new End(); // One full turn leaves the live tasks in their order.
     intake.offer(group, end);
     for (int left = 2 * MOST_SPENT; left > 0; left--) {
-      Runnable entry = group.poll();
-      if (entry == null || entry == end) {
+      Runnable queued = group.poll();
+      Runnable entry = queued == null ? end : Timed.unwrap(queued);
+      if (entry == end) {
         return;
       }
       Runnable task = entry instanceof Submission submission ? submission.task : entry;

@@ -41,7 +41,7 @@ public class TaskFuture<T extends @Nullable Object> implements RunnableFuture<T>
   /** Whose workers may run the task while they wait for it. Null for a timer, which must wait. */
   private final @Nullable ThreadScheduler scheduler;
 
-  private final WaitList waiters = new WaitList();
+  private final WaitList waiters = new WaitList(this);
   private volatile int state = QUEUED;
   private @Nullable Callable<T> body;
 
@@ -208,6 +208,17 @@ public class TaskFuture<T extends @Nullable Object> implements RunnableFuture<T>
   /** Whether this is a submitted task that running would not start. */
   boolean isSpent() {
     return scheduler != null && state != QUEUED;
+  }
+
+  /** For dumps: the thread that is running the task, if any. */
+  public final @Nullable Thread runner() {
+    RunningTask current = running;
+    return current == null ? null : current.thread;
+  }
+
+  /** For recordings: what the task will call; null once it has started. */
+  final @Nullable Object pendingBody() {
+    return body;
   }
 
   boolean hasSucceeded() {

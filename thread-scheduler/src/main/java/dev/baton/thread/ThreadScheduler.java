@@ -43,6 +43,7 @@ public final class ThreadScheduler implements Host {
   final Dispatcher dispatcher;
   final WorkerPool pool;
   final Intake intake;
+  final Census census;
   final Consumer<Throwable> reporter = this::report;
 
   /** Null if the workers are the contexts. */
@@ -66,6 +67,7 @@ public final class ThreadScheduler implements Host {
       @Nullable Function<ThreadScheduler, Carriage> carriages) {
     this.policy = policy;
     this.environment = environment;
+    census = new Census(this);
     carriage = carriages == null ? null : carriages.apply(this);
     pool = new WorkerPool(this);
     dispatcher = new Dispatcher(this, environment.resources());
@@ -158,7 +160,7 @@ public final class ThreadScheduler implements Host {
     requireNonNull(name, "name");
     int node = location.nodeId().orElse(GroupQueues.ANYWHERE);
     SchedulingRing ring = node == GroupQueues.ANYWHERE ? intake.callersRing() : ringOn(node);
-    return new UserGroup(intake, ring.createGroup(name, node), location);
+    return new UserGroup(intake, census.enrol(ring.createGroup(name, node)), location);
   }
 
   private SchedulingRing ringOn(int node) {
@@ -236,16 +238,12 @@ public final class ThreadScheduler implements Host {
 
   @Override
   public SchedulerMetrics metrics() {
-    long revocations = lookout.revocations.get();
-    return new SchedulerMetrics(
-        dispatcher.proxy.active(),
-        pool.workerCount(),
-        pool.spareCount(),
-        pool.wakeUps.get(),
-        revocations,
-        // A task whose virtual processor was revoked runs on without one when it wakes.
-        dispatcher.proxy.overshoots() + lookout.rescues.get() + revocations,
-        pool.limitHits.get());
+    return census.take(lookout);
+  }
+
+  @Override
+  public String dump() {
+    return Dump.of(List.of(this));
   }
 
   // Ending.

@@ -19,4 +19,9 @@ public final class ThreadSchedulerProvider implements SchedulerProvider {
   public Host create(SchedulerPolicy policy) {
     return new ThreadScheduler(policy, new Environment(ResourceManager.shared()));
   }
+
+  @Override
+  public String dumpAll() {
+    return Dump.of(Watcher.schedulers());
+  }
 }

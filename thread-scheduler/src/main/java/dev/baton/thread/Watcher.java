@@ -2,6 +2,7 @@ package dev.baton.thread;
 
 import dev.baton.internal.StackHeadroom;
 import dev.baton.thread.Lookout.Urgency;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
@@ -48,6 +49,11 @@ final class Watcher extends Thread {
     if (LOOKOUTS.isEmpty()) {
       LockSupport.unpark(instance);
     }
+  }
+
+  /** Every scheduler that has not terminated. */
+  static List<ThreadScheduler> schedulers() {
+    return LOOKOUTS.stream().map(lookout -> lookout.scheduler).toList();
   }
 
   /** Call after doing something that needs watching. */

@@ -5,6 +5,7 @@ import dev.baton.groups.RunnableContext;
 import dev.baton.internal.ContextThread;
 import dev.baton.internal.Waits;
 import dev.baton.resource.ThreadProbe;
+import dev.baton.thread.diagnostics.Recording;
 import org.jspecify.annotations.Nullable;
 
 /** A worker thread and its dispatch loop: find a chore, run it, and sleep when there is none. */
@@ -59,7 +60,7 @@ public final class Worker extends ContextThread {
         if (chore instanceof RunnableContext runnable && carrier == null) {
           return runnable;
         }
-        runChore(chore);
+        runChore(chore, seat.meter);
       } catch (Throwable failure) {
         scheduler.report(failure);
       }
@@ -72,23 +73,33 @@ public final class Worker extends ContextThread {
     return null;
   }
 
-  private void runChore(Runnable chore) {
+  private void runChore(Runnable chore, SeatMeter meter) {
     if (searching) {
       searching = false;
       dispatcher.stopSearching();
     }
     context.progress++;
     if (carrier != null) {
+      meter.carrying(context, chore);
       carrier.carry(chore);
+      Seat kept = context.seat();
+      if (kept != null) {
+        kept.meter.carrying(context, null);
+      }
       return;
     }
+    meter.chores++;
     // An interrupt meant for the last chore stops here. The check for shutdownNow comes after the
     // clearing, as its interrupt comes after its flag, so that one is never lost.
     Thread.interrupted();
     if (scheduler.isStopping()) {
       interrupt();
     }
-    chore.run();
+    if (Recording.chores) {
+      meter.runRecorded(context, chore);
+    } else {
+      chore.run();
+    }
   }
 
   private @Nullable Runnable spinForWork(Seat seat) {
@@ -115,6 +126,7 @@ public final class Worker extends ContextThread {
 
   /** Becomes a spare, and gives the seat to a runnable context or back to the resource manager. */
   private void standDown(@Nullable RunnableContext successor) {
+    context.idle = true;
     context.queues.leave();
     Seat seat = context.vacate();
     patience.beforeSleep();

@@ -12,6 +12,8 @@ import dev.baton.internal.Timers;
 import dev.baton.internal.Waiter;
 import dev.baton.internal.Waits;
 import dev.baton.resource.ThreadBinding;
+import dev.baton.thread.diagnostics.FlightEvents;
+import dev.baton.thread.diagnostics.Recording;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +35,15 @@ final class WorkerContext extends HomeContext implements ContextQueues.Owner {
 
   /** The context that this one's thread is carrying, which depends on the same seat. */
   volatile @Nullable ExecutionContext carried;
+
+  // For metrics, dumps and recordings, whose racy reads may only be late.
+  boolean idle = true;
+  boolean asleep;
+  long unseatedAt;
+  long forksCounted;
+  @Nullable Waiter waiter;
+  @Nullable Class<?> recordedTask;
+  private FlightEvents.@Nullable Block blocked;
 
   private final Dispatcher dispatcher;
   private final Parker parker;
@@ -75,6 +86,8 @@ final class WorkerContext extends HomeContext implements ContextQueues.Owner {
     }
     queues.arrive(taken.search.home());
     progress++;
+    idle = false;
+    taken.meter.start(this);
     taken.occupant = this;
     seat = taken;
     alert(); // Covers a recall that came before the occupant was set.
@@ -85,6 +98,7 @@ final class WorkerContext extends HomeContext implements ContextQueues.Owner {
     Seat held = SEAT.getAndSet(this, null);
     if (held != null) {
       held.occupant = null;
+      held.meter.stop(this);
     }
     alertSeatUsers();
     return held;
@@ -118,6 +132,7 @@ final class WorkerContext extends HomeContext implements ContextQueues.Owner {
   /** Sleeps until {@link #handOver} or the timeout, and returns whether it was woken. */
   boolean park(long timeoutNanos) {
     if (!woken) {
+      scheduler.census.parks.incrementAndGet();
       parker.park(timeoutNanos);
     }
     return woken;
@@ -138,6 +153,7 @@ final class WorkerContext extends HomeContext implements ContextQueues.Owner {
   /** Sleeps in the middle of a task. Without a waiter, an interrupt is only kept for later. */
   private void awaitResumption(@Nullable Waiter waiter) {
     boolean interrupted = false;
+    asleep = true;
     while (!park(Waits.FOREVER)) {
       if (waiter != null) {
         waiter.noteInterrupt();
@@ -145,8 +161,15 @@ final class WorkerContext extends HomeContext implements ContextQueues.Owner {
         interrupted |= Thread.interrupted();
       }
     }
+    asleep = false;
     if (takeOffer(patience)) {
       dispatcher.stopSearching();
+    }
+    FlightEvents.Block ended = blocked;
+    if (ended != null && !isBlocking()) {
+      blocked = null;
+      Object subject = waiter == null ? "a blocking section" : waiter.subject();
+      ended.finish(scheduler.census.label, queues.group().name(), subject);
     }
     if (interrupted) {
       thread.interrupt();
@@ -164,8 +187,10 @@ final class WorkerContext extends HomeContext implements ContextQueues.Owner {
     // Committing while still seated is safe: an offer waits in its own field until this is done.
     if (waiter.commit()) {
       patience.beforeSleep();
+      this.waiter = waiter;
       stepAside();
       awaitResumption(waiter);
+      this.waiter = null;
     }
     if (timer != null) {
       timer.stop();
@@ -192,6 +217,9 @@ final class WorkerContext extends HomeContext implements ContextQueues.Owner {
 
   @Override
   protected void stepAside() {
+    if (Recording.on && blocked == null) {
+      blocked = FlightEvents.beginBlock();
+    }
     queues.leave();
     Seat held = vacate();
     if (held != null) {
@@ -312,5 +340,21 @@ final class WorkerContext extends HomeContext implements ContextQueues.Owner {
   @Override
   protected @Nullable StealableChore<?> stealWithin(ForkGroup group) {
     return queues.stealWithin(group);
+  }
+
+  @Override
+  public void stole(GroupQueues group, int tasks, boolean acrossNodes) {
+    Seat held = seat;
+    if (held != null) {
+      held.meter.countSteal(group, tasks, acrossNodes);
+    }
+  }
+
+  @Override
+  public void leaving(GroupQueues group) {
+    Seat held = seat;
+    if (held != null) {
+      held.meter.leaveGroup(group);
+    }
   }
 }

@@ -1,5 +1,6 @@
 package dev.baton.thread;
 
+import dev.baton.Parallel;
 import dev.baton.internal.Waits;
 import dev.baton.policy.Binding;
 import dev.baton.policy.SchedulerPolicy;
@@ -200,6 +201,7 @@ final class WorkerPool {
     }
     WorkerContext guest = new WorkerContext(scheduler, Thread.currentThread());
     guest.observation.probe = GUEST_PROBE.get();
+    guest.recordedTask = Parallel.class;
     contexts.add(guest);
     guest.occupy(scheduler.dispatcher.seatOf(processor));
     return guest;

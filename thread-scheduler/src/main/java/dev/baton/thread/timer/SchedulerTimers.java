@@ -6,6 +6,8 @@ import com.google.common.base.Ticker;
 import dev.baton.Cadence;
 import dev.baton.MessageLoop;
 import dev.baton.PeriodicTask;
+import dev.baton.SchedulerMetrics;
+import dev.baton.internal.DelayMeter;
 import dev.baton.internal.Host;
 import dev.baton.internal.Propagation;
 import dev.baton.internal.Timers;
@@ -14,7 +16,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.WeakHashMap;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executors;
@@ -28,6 +32,9 @@ import org.jspecify.annotations.Nullable;
  * {@link Timers}, the runtime's own timers, which no shutdown touches.
  */
 public final class SchedulerTimers implements Timers {
+  /** Written by the timer thread. */
+  public final DelayMeter lateness = new DelayMeter();
+
   final SchedulerAccess access;
   final Host scheduler;
   final Timers clock;
@@ -124,6 +131,19 @@ public final class SchedulerTimers implements Timers {
 
   public MessageLoop createLoop(String name) {
     return register(new Loop(this, requireNonNull(name, "name")));
+  }
+
+  /** The backlogs of the message loops, by name. */
+  public List<SchedulerMetrics.Loop> loops() {
+    Map<String, Long> backlogs = new TreeMap<>();
+    for (Timeline<?> timeline : snapshot()) {
+      if (timeline instanceof Loop loop) {
+        backlogs.merge(loop.name(), (long) loop.backlog(), Long::sum);
+      }
+    }
+    return backlogs.entrySet().stream()
+        .map(entry -> new SchedulerMetrics.Loop(entry.getKey(), entry.getValue()))
+        .toList();
   }
 
   private <T extends @Nullable Object> Callable<T> propagating(Callable<T> task) {

@@ -103,13 +103,15 @@ final class TaskTimers extends Timeline<TaskTimers.TaskEntry> {
   }
 
   private void dispatchDue() {
-    queue.collect(time.now());
+    long now = time.now();
+    queue.collect(now);
     for (int count = 0; count < DISPATCHES_PER_TURN; count++) {
       TaskEntry due = queue.poll();
       if (due == null) {
         rest();
         return;
       }
+      owner.lateness.add(Math.max(0, now - due.deadline));
       dispatch(due.task());
     }
     wake();

@@ -1,0 +1,157 @@
+package dev.baton.internal;
+
+import dev.baton.Scheduler;
+import dev.baton.SchedulerMXBean;
+import dev.baton.SchedulerMetrics;
+import java.lang.management.ManagementFactory;
+import java.util.List;
+import javax.management.InstanceAlreadyExistsException;
+import javax.management.InstanceNotFoundException;
+import javax.management.JMException;
+import javax.management.ObjectName;
+
+/** Answers each JMX request from a fresh snapshot. */
+public final class SchedulerBean implements SchedulerMXBean {
+  private final Scheduler scheduler;
+
+  private SchedulerBean(Scheduler scheduler) {
+    this.scheduler = scheduler;
+  }
+
+  public static ObjectName register(Scheduler scheduler) {
+    String plain = "dev.baton:type=Scheduler,name=" + ObjectName.quote(scheduler.policy().name());
+    for (int id = 1; ; id++) {
+      try {
+        ObjectName name = new ObjectName(id == 1 ? plain : plain + ",id=" + id);
+        ManagementFactory.getPlatformMBeanServer()
+            .registerMBean(new SchedulerBean(scheduler), name);
+        scheduler.termination().thenRun(() -> unregister(name));
+        return name;
+      } catch (InstanceAlreadyExistsException taken) {
+        // Schedulers may share a name.
+      } catch (JMException refusal) {
+        throw new IllegalStateException("Cannot register " + plain, refusal);
+      }
+    }
+  }
+
+  private static void unregister(ObjectName name) {
+    try {
+      ManagementFactory.getPlatformMBeanServer().unregisterMBean(name);
+    } catch (InstanceNotFoundException gone) {
+      // The program has unregistered it.
+    } catch (JMException refusal) {
+      throw new IllegalStateException("Cannot unregister " + name, refusal);
+    }
+  }
+
+  @Override
+  public long getTasksRun() {
+    return scheduler.metrics().tasksRun();
+  }
+
+  @Override
+  public long getTasksForked() {
+    return scheduler.metrics().tasksForked();
+  }
+
+  @Override
+  public long getLocalSteals() {
+    return scheduler.metrics().localSteals();
+  }
+
+  @Override
+  public long getRemoteSteals() {
+    return scheduler.metrics().remoteSteals();
+  }
+
+  @Override
+  public long getParks() {
+    return scheduler.metrics().parks();
+  }
+
+  @Override
+  public long getWakeUps() {
+    return scheduler.metrics().wakeUps();
+  }
+
+  @Override
+  public long getQueuedTasks() {
+    return scheduler.metrics().queuedTasks();
+  }
+
+  @Override
+  public int getHeldTasks() {
+    return scheduler.metrics().heldTasks();
+  }
+
+  @Override
+  public int getActiveProcessors() {
+    return scheduler.metrics().activeProcessors();
+  }
+
+  @Override
+  public long getCoresLent() {
+    return scheduler.metrics().coresLent();
+  }
+
+  @Override
+  public long getCoresBorrowed() {
+    return scheduler.metrics().coresBorrowed();
+  }
+
+  @Override
+  public int getContexts() {
+    return scheduler.metrics().contexts();
+  }
+
+  @Override
+  public int getBlockedContexts() {
+    return scheduler.metrics().blockedContexts();
+  }
+
+  @Override
+  public int getSpareContexts() {
+    return scheduler.metrics().spareContexts();
+  }
+
+  @Override
+  public long getRevocations() {
+    return scheduler.metrics().revocations();
+  }
+
+  @Override
+  public long getOvershoots() {
+    return scheduler.metrics().overshoots();
+  }
+
+  @Override
+  public long getContextLimitHits() {
+    return scheduler.metrics().contextLimitHits();
+  }
+
+  @Override
+  public SchedulerMetrics.Delays getTimerLateness() {
+    return scheduler.metrics().timerLateness();
+  }
+
+  @Override
+  public List<SchedulerMetrics.Group> getGroups() {
+    return scheduler.metrics().groups();
+  }
+
+  @Override
+  public List<SchedulerMetrics.Loop> getLoops() {
+    return scheduler.metrics().loops();
+  }
+
+  @Override
+  public String dump() {
+    return scheduler.dump();
+  }
+
+  @Override
+  public String dumpAll() {
+    return Scheduler.dumpAll();
+  }
+}

@@ -1,0 +1,139 @@
+package dev.baton.thread;
+
+import dev.baton.SchedulerMetrics;
+import dev.baton.SchedulerMetrics.Delays;
+import dev.baton.SchedulerMetrics.Group;
+import dev.baton.groups.GroupQueues;
+import dev.baton.resource.SchedulerProxy;
+import dev.baton.thread.diagnostics.Label;
+import dev.baton.thread.timer.SchedulerTimers;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Knows a scheduler's seats and groups, and sums their meters into {@link SchedulerMetrics}. */
+final class Census {
+  final Label label;
+  final Queue<Seat> seats = new ConcurrentLinkedQueue<>();
+  final AtomicLong parks = new AtomicLong();
+
+  private final ThreadScheduler scheduler;
+
+  /** Weak, since a program may make a group for each request. Guarded by this. */
+  private final Set<GroupQueues> groups = Collections.newSetFromMap(new WeakHashMap<>());
+
+  Census(ThreadScheduler scheduler) {
+    this.scheduler = scheduler;
+    label = new Label(scheduler.policy().name());
+  }
+
+  synchronized GroupQueues enrol(GroupQueues group) {
+    groups.add(group);
+    return group;
+  }
+
+  private synchronized List<GroupQueues> allGroups() {
+    List<GroupQueues> all = new ArrayList<>(groups);
+    all.addAll(scheduler.dispatcher.rings.defaultGroups());
+    return all;
+  }
+
+  SchedulerMetrics take(Lookout lookout) {
+    long chores = 0;
+    long forks = 0;
+    long localSteals = 0;
+    long remoteSteals = 0;
+    for (Seat seat : seats) {
+      chores += seat.meter.chores;
+      forks += seat.meter.forks;
+      localSteals += seat.meter.localSteals;
+      remoteSteals += seat.meter.remoteSteals;
+    }
+    int blocked = 0;
+    for (WorkerContext context : scheduler.pool.contexts) {
+      forks += context.queue().pushes() - context.forksCounted;
+      blocked += context.seat() == null && !context.idle ? 1 : 0;
+    }
+    List<Group> byName = readGroups();
+    SchedulerProxy proxy = scheduler.dispatcher.proxy;
+    WorkerPool pool = scheduler.pool;
+    Admission admission = scheduler.intake.admission;
+    SchedulerTimers timers = scheduler.timers;
+    long revocations = lookout.revocations.get();
+    return new SchedulerMetrics(
+        chores,
+        forks,
+        localSteals,
+        remoteSteals,
+        parks.get(),
+        pool.wakeUps.get(),
+        byName.stream().mapToLong(Group::queuedTasks).sum(),
+        admission == null ? 0 : admission.heldCount(),
+        proxy.active(),
+        proxy.coresLent(),
+        proxy.coresBorrowed(),
+        pool.workerCount(),
+        blocked,
+        pool.spareCount(),
+        revocations,
+        // A task whose virtual processor was revoked runs on without one when it wakes.
+        proxy.overshoots() + lookout.rescues.get() + revocations,
+        pool.limitHits.get(),
+        timers == null ? new Delays(0, 0, 0) : timers.lateness.read(),
+        byName,
+        timers == null ? List.of() : timers.loops());
+  }
+
+  private List<Group> readGroups() {
+    List<GroupQueues> all = allGroups();
+    // Read before the seats, so that time which is charged meanwhile is not counted twice.
+    Map<GroupQueues, Long> busy = new HashMap<>();
+    all.forEach(group -> busy.put(group, group.meter.busyNanos()));
+    long now = System.nanoTime();
+    for (Seat seat : seats) {
+      WorkerContext occupant = seat.occupant;
+      if (occupant != null) {
+        busy.merge(occupant.queues.group(), seat.meter.uncharged(now), Long::sum);
+        seat.meter.sight(now);
+      }
+    }
+    Map<String, Group> byName = new TreeMap<>();
+    busy.forEach(
+        (group, nanos) -> byName.merge(group.name(), read(group, nanos, now), Census::sum));
+    return List.copyOf(byName.values());
+  }
+
+  private static Group read(GroupQueues group, long busyNanos, long now) {
+    long queued = group.queuedTasks();
+    return new Group(
+        group.name(),
+        queued,
+        group.runnableContexts(),
+        busyNanos,
+        group.meter.queueDelay(),
+        queued == 0 ? 0 : group.meter.waitingNanos(now));
+  }
+
+  private static Group sum(Group one, Group other) {
+    Delays first = one.queueDelay();
+    Delays second = other.queueDelay();
+    return new Group(
+        one.name(),
+        one.queuedTasks() + other.queuedTasks(),
+        one.runnableContexts() + other.runnableContexts(),
+        one.busyNanos() + other.busyNanos(),
+        new Delays(
+            first.count() + second.count(),
+            first.totalNanos() + second.totalNanos(),
+            Math.max(first.maxNanos(), second.maxNanos())),
+        Math.max(one.waitingNanos(), other.waitingNanos()));
+  }
+}

@@ -1,0 +1,55 @@
+package dev.baton.thread;
+
+import dev.baton.groups.GroupQueues;
+import dev.baton.internal.ExecutionContext;
+import dev.baton.thread.diagnostics.FlightEvents;
+import dev.baton.thread.diagnostics.Recording;
+import org.jspecify.annotations.Nullable;
+
+/** A chore whose time in the queue is measured: a sample, or each one while chores are recorded. */
+final class Timed implements Runnable {
+  final Runnable chore;
+  final long queuedAt = System.nanoTime();
+  final Thread submitter = Thread.currentThread();
+  final @Nullable Seat submittersSeat =
+      ExecutionContext.current() instanceof WorkerContext context ? context.seat() : null;
+
+  private final GroupQueues group;
+  private final boolean isSample;
+
+  private Timed(GroupQueues group, Runnable chore) {
+    this.group = group;
+    this.chore = chore;
+    isSample = group.meter.wantsSample();
+    if (isSample) {
+      group.meter.sampleQueued(queuedAt);
+    }
+  }
+
+  /** Returns what to queue for a chore, which is nearly always the chore itself. */
+  static Runnable ifWanted(GroupQueues group, Runnable chore) {
+    return group.meter.wantsSample() || Recording.chores ? new Timed(group, chore) : chore;
+  }
+
+  static Runnable unwrap(Runnable queued) {
+    return queued instanceof Timed timed ? timed.chore : queued;
+  }
+
+  @Override
+  public void run() {
+    if (isSample) {
+      long now = System.nanoTime();
+      group.meter.sampleStarted(queuedAt, now);
+      if (ExecutionContext.current() instanceof HomeContext context) {
+        Seat seat = context instanceof WorkerContext worker ? worker.seat() : null;
+        if (seat != null) {
+          seat.meter.sight(now);
+        }
+        if (Recording.on) {
+          FlightEvents.queueDelay(context.scheduler.census.label, group.name(), now - queuedAt);
+        }
+      }
+    }
+    chore.run();
+  }
+}

@@ -1,0 +1,78 @@
+package dev.baton.thread.diagnostics;
+
+import dev.baton.internal.LockQueue;
+import dev.baton.internal.WaitSubjects;
+import dev.baton.internal.Waiter;
+import java.lang.management.ThreadInfo;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one thread was doing at a dump.
+ *
+ * @param waiter its wait in Baton, if it is in one
+ * @param info what the JVM knows, which is nothing for a virtual thread
+ */
+public record Activity(
+    Thread thread,
+    @Nullable Waiter waiter,
+    @Nullable ThreadInfo info,
+    List<StackTraceElement> stack) {
+  private static final int MOST_FRAMES = 4;
+  private static final List<String> PLATFORM = List.of("java.", "jdk.", "sun.", "dev.baton.");
+
+  /** Names what the thread waits for; null if it is not known to wait. */
+  public @Nullable String subject() {
+    if (waiter != null) {
+      return WaitSubjects.describe(waiter.subject());
+    }
+    String lock = info == null ? null : info.getLockName();
+    if (info == null || lock == null || lock.startsWith("dev.baton.internal.Parker")) {
+      return null;
+    }
+    return info.getThreadState() == Thread.State.BLOCKED ? "monitor " + lock : lock;
+  }
+
+  /** Whether it waits for tasks to finish, rather than for something to be let go. */
+  public boolean waitsForWork() {
+    return waiter != null && !(waiter.subject() instanceof LockQueue);
+  }
+
+  /** The call that left the program's code, and the program's innermost frames and outermost. */
+  public List<String> where() {
+    List<StackTraceElement> own = stack.stream().filter(Activity::isPrograms).toList();
+    if (own.isEmpty()) {
+      return stack.stream().limit(1).map(frame -> "in " + method(frame)).toList();
+    }
+    StringBuilder lines = new StringBuilder();
+    int innermost = stack.indexOf(own.get(0));
+    if (innermost > 0) {
+      lines.append("in ").append(method(stack.get(innermost - 1))).append('\n');
+    }
+    for (int index = 0; index < own.size(); index++) {
+      if (index < MOST_FRAMES || index == own.size() - 1) {
+        StackTraceElement frame = own.get(index);
+        lines.append(
+            "at %s(%s:%s)\n".formatted(method(frame), frame.getFileName(), frame.getLineNumber()));
+      } else if (index == MOST_FRAMES) {
+        lines.append("...\n");
+      }
+    }
+    return lines.toString().lines().toList();
+  }
+
+  /** The thread's state in words. */
+  public String state() {
+    return thread.getState().name().toLowerCase(Locale.ROOT).replace('_', ' ');
+  }
+
+  private static String method(StackTraceElement frame) {
+    return frame.getClassName() + "." + frame.getMethodName();
+  }
+
+  private static boolean isPrograms(StackTraceElement frame) {
+    String type = frame.getClassName();
+    return !type.contains("$$Lambda") && PLATFORM.stream().noneMatch(type::startsWith);
+  }
+}

@@ -1,0 +1,148 @@
+package dev.baton.thread.diagnostics;
+
+import dev.baton.internal.ExecutionContext;
+import dev.baton.internal.LockQueue;
+import dev.baton.internal.WaitSubjects;
+import dev.baton.internal.Waiter;
+import dev.baton.thread.TaskFuture;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadInfo;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Who waits for whom, among all the process's threads: for Baton's task groups, locks and futures,
+ * and for the JVM's monitors and locks. Taking it needs no worker, and no lock that a task can
+ * hold.
+ */
+public final class WaitGraph {
+  private final Map<Thread, Activity> activities = new LinkedHashMap<>();
+  private final Map<Thread, List<Thread>> awaited = new HashMap<>();
+
+  /**
+   * Looks at every platform thread and the given contexts.
+   *
+   * @param contexts each with the wait that it was last seen in, if any
+   */
+  @SuppressWarnings("deprecation") // Thread.threadId() is newer than Java 17.
+  public WaitGraph(Map<ExecutionContext, @Nullable Waiter> contexts) {
+    Map<Thread, @Nullable Waiter> waiters = new HashMap<>();
+    Map<Object, List<Thread>> members = new IdentityHashMap<>();
+    contexts.forEach(
+        (context, waiter) -> {
+          waiters.put(context.thread(), waiter);
+          for (Object group : WaitSubjects.groupsAround(context)) {
+            members.computeIfAbsent(group, unused -> new ArrayList<>()).add(context.thread());
+          }
+        });
+    Map<Thread, StackTraceElement[]> stacks = new HashMap<>(Thread.getAllStackTraces());
+    stacks.keySet().forEach(thread -> waiters.computeIfAbsent(thread, WaitSubjects::ofOutsider));
+    waiters.keySet().forEach(thread -> stacks.computeIfAbsent(thread, Thread::getStackTrace));
+
+    List<Thread> threads = new ArrayList<>(stacks.keySet());
+    threads.sort(Comparator.comparingLong(Thread::getId));
+    Map<Long, Thread> byId = new HashMap<>();
+    threads.forEach(thread -> byId.put(thread.getId(), thread));
+    // A depth above zero makes the JVM read all threads at one instant.
+    @Nullable ThreadInfo[] infos =
+        ManagementFactory.getThreadMXBean()
+            .getThreadInfo(threads.stream().mapToLong(Thread::getId).toArray(), 1);
+    for (int index = 0; index < infos.length; index++) {
+      Thread thread = threads.get(index);
+      Waiter waiter = waiters.get(thread);
+      ThreadInfo info = infos[index];
+      Thread owner = info == null ? null : byId.get(info.getLockOwnerId());
+      awaited.put(thread, waiter != null ? finishers(waiter.subject(), members) : listOf(owner));
+      activities.put(thread, new Activity(thread, waiter, info, List.of(stacks.get(thread))));
+    }
+    // A wait that has ended meanwhile could close a cycle that never was.
+    for (Activity activity : List.copyOf(activities.values())) {
+      Waiter waiter = activity.waiter();
+      if (waiter != null && waiter.isDecided()) {
+        awaited.remove(activity.thread());
+        activities.put(
+            activity.thread(), new Activity(activity.thread(), null, null, activity.stack()));
+      }
+    }
+  }
+
+  private static List<Thread> finishers(
+      @Nullable Object subject, Map<Object, List<Thread>> members) {
+    if (subject instanceof LockQueue lock) {
+      return lock.holders();
+    }
+    return subject instanceof TaskFuture<?> future
+        ? listOf(future.runner())
+        : members.getOrDefault(subject, List.of());
+  }
+
+  private static List<Thread> listOf(@Nullable Thread thread) {
+    return thread == null ? List.of() : List.of(thread);
+  }
+
+  /** Every thread, oldest first. */
+  public List<Activity> activities() {
+    return List.copyOf(activities.values());
+  }
+
+  public Activity activityOf(Thread thread) {
+    return activities.getOrDefault(thread, new Activity(thread, null, null, List.of()));
+  }
+
+  /** The threads that must move before this one can. Nobody is known to owe an event. */
+  public List<Thread> awaitedBy(Thread thread) {
+    return awaited.getOrDefault(thread, List.of());
+  }
+
+  /** Returns cycles that share no thread. Each thread in one waits for the next. */
+  public List<List<Thread>> cycles() {
+    List<List<Thread>> cycles = new ArrayList<>();
+    Set<Thread> visited = new HashSet<>();
+    for (Thread start : activities.keySet()) {
+      if (visited.add(start)) {
+        List<Thread> cycle = firstCycleFrom(start, visited);
+        if (!cycle.isEmpty()) {
+          cycles.add(cycle);
+        }
+      }
+    }
+    return cycles;
+  }
+
+  /** A depth-first search without recursion, as a chain of waits can be thousands long. */
+  private List<Thread> firstCycleFrom(Thread start, Set<Thread> visited) {
+    List<Thread> path = new ArrayList<>(List.of(start));
+    Set<Thread> onPath = new HashSet<>(path);
+    Deque<Iterator<Thread>> untried = new ArrayDeque<>(List.of(awaitedBy(start).iterator()));
+    while (!untried.isEmpty()) {
+      if (!untried.getFirst().hasNext()) {
+        untried.removeFirst();
+        onPath.remove(path.remove(path.size() - 1));
+        continue;
+      }
+      Thread next = untried.getFirst().next();
+      if (onPath.contains(next)) {
+        // Caught between being granted a lock and hearing of it, a thread seems to wait for itself.
+        if (next != path.get(path.size() - 1)) {
+          return path.subList(path.indexOf(next), path.size());
+        }
+      } else if (visited.add(next)) {
+        path.add(next);
+        onPath.add(next);
+        untried.addFirst(awaitedBy(next).iterator());
+      }
+    }
+    return List.of();
+  }
+}
