@@ -19,7 +19,6 @@ import org.openjdk.jmh.infra.BenchmarkParams;
 public class CancelBenchmark extends Defaults {
   private static final int PAIRS = 500_000;
   private static final long TIMEOUT_NANOS = TimeUnit.HOURS.toNanos(1);
-  private static final TimerKind.Body NOTHING = () -> {};
 
   /** Which timeout is cancelled. */
   public enum Victim {
@@ -59,7 +58,7 @@ public class CancelBenchmark extends Defaults {
     public void fill(CancelBenchmark benchmark, BenchmarkParams run) {
       timeouts = new Object[benchmark.pending / run.getThreads()];
       for (int index = 0; index < timeouts.length; index++) {
-        timeouts[index] = benchmark.timers.schedule(NOTHING, TIMEOUT_NANOS);
+        timeouts[index] = benchmark.timers.schedule(Defaults::nothing, TIMEOUT_NANOS);
       }
     }
   }
@@ -70,7 +69,7 @@ public class CancelBenchmark extends Defaults {
     Object[] timeouts = window.timeouts;
     int oldest = window.oldest;
     for (int pair = 0; pair < PAIRS; pair++) {
-      Object timeout = timers.schedule(NOTHING, TIMEOUT_NANOS);
+      Object timeout = timers.schedule(Defaults::nothing, TIMEOUT_NANOS);
       if (victim == Victim.NEWEST) {
         timers.cancel(timeout);
       } else {

@@ -19,4 +19,7 @@ import org.openjdk.jmh.annotations.Warmup;
 @Fork(
     value = 3,
     jvmArgsAppend = {"-Xms512m", "-Xmx512m", "-XX:+AlwaysPreTouch"})
-public abstract class Defaults {}
+public abstract class Defaults {
+  /** The body of a timer or message that only needs to exist. */
+  static void nothing() {}
+}

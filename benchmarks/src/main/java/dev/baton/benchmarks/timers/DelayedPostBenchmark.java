@@ -37,7 +37,6 @@ public class DelayedPostBenchmark extends Defaults {
   private static final int LIST_POSTS = 50;
   private static final long HOUR = TimeUnit.HOURS.toNanos(1);
   private static final long START = System.nanoTime();
-  private static final Runnable NOTHING = () -> {};
 
   private static long randomTime() {
     return START + HOUR + ThreadLocalRandom.current().nextLong(HOUR);
@@ -60,9 +59,9 @@ public class DelayedPostBenchmark extends Defaults {
     /** Ends by waiting for an immediate message, so that the consumer has sorted them all. */
     void post(int count) {
       for (int message = 0; message < count; message++) {
-        loop.postAt(NOTHING, randomTime());
+        loop.postAt(Defaults::nothing, randomTime());
       }
-      CompletableFuture.runAsync(NOTHING, loop).join();
+      CompletableFuture.runAsync(Defaults::nothing, loop).join();
     }
 
     @TearDown(Level.Iteration)
@@ -79,7 +78,10 @@ public class DelayedPostBenchmark extends Defaults {
 
     private static final class Node {
       final long time;
+
+      @SuppressWarnings("unused") // No message comes due.
       final Runnable message;
+
       @Nullable Node next;
 
       Node(long time, Runnable message) {
@@ -92,9 +94,9 @@ public class DelayedPostBenchmark extends Defaults {
     @Setup(Level.Iteration)
     public void fill() {
       Node[] nodes = new Node[PENDING];
-      Arrays.setAll(nodes, index -> new Node(randomTime(), NOTHING));
+      Arrays.setAll(nodes, index -> new Node(randomTime(), Defaults::nothing));
       Arrays.sort(nodes, comparingLong(node -> node.time));
-      head = new Node(START, NOTHING);
+      head = new Node(START, Defaults::nothing);
       tail = head;
       for (Node node : nodes) {
         tail.next = node;
@@ -127,7 +129,7 @@ public class DelayedPostBenchmark extends Defaults {
   @OperationsPerInvocation(LIST_POSTS)
   public void sortedList(SortedList list) {
     for (int message = 0; message < LIST_POSTS; message++) {
-      list.postAt(NOTHING, randomTime());
+      list.postAt(Defaults::nothing, randomTime());
     }
   }
 }

@@ -58,7 +58,7 @@ public enum TimerKind {
 
   private record Pool(ScheduledExecutorService executor) implements Service {
     @Override
-    public Object schedule(Body body, long delayNanos) {
+    public Future<?> schedule(Body body, long delayNanos) {
       return executor.schedule(body, delayNanos, NANOSECONDS);
     }
 

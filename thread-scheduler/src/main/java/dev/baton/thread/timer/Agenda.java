@@ -27,7 +27,13 @@ final class Agenda extends Padded {
   /** For each stripe, the marker under which everything is filed. */
   private final Entry[] markers;
 
+  private final int burstSize;
+
   private @Nullable Entry firstImmediate;
+
+  /** Never empty. Its entries keep the slot that they had, until they are unlinked. */
+  private @Nullable Burst burst;
+
   private long nextSequence;
   private long planned = DeliQueue.NEVER;
 
@@ -36,7 +42,9 @@ final class Agenda extends Padded {
 
   private volatile int taken;
 
-  Agenda(Stripe[] stripes) {
+  /** A heap of {@code burstSize} or more gives up its due entries all at once, if they are many. */
+  Agenda(Stripe[] stripes, int burstSize) {
+    this.burstSize = burstSize;
     markers = new Entry[stripes.length];
     for (int index = 0; index < stripes.length; index++) {
       markers[index] = stripes[index].top();
@@ -53,7 +61,7 @@ final class Agenda extends Padded {
   }
 
   boolean isEmpty() {
-    return firstImmediate == null && !heap.hasEntries();
+    return firstImmediate == null && burst == null && !heap.hasEntries();
   }
 
   /** Unlinks the cancelled entries and files the new ones. */
@@ -64,6 +72,10 @@ final class Agenda extends Padded {
     }
     heap.tidy();
     fileNew(stripes);
+    if (burst == null && heap.isDue(now) && heap.hasBurst(now, burstSize)) {
+      Burst due = heap.removeDue(now);
+      burst = due.isEmpty() ? null : due;
+    }
   }
 
   boolean hasNew(Stripe[] stripes) {
@@ -155,14 +167,10 @@ final class Agenda extends Padded {
 
   /** Takes the first entry if it is due. An immediate one always is, and so is any before it. */
   @Nullable Entry poll() {
-    while (true) {
-      Entry first = firstImmediate;
-      if (first == null ? heap.isDue(horizon) : heap.precedes(first)) {
-        first = heap.pop();
-      } else if (first == null) {
-        return null;
-      }
-      if (first != null) {
+    while (firstImmediate != null || burst != null || heap.isDue(horizon)) {
+      Entry first = removeFirst();
+      // An entry that was cancelled in a burst stays there, though it has been unlinked.
+      if (first != null && first.slot != UNFILED) {
         // Taken before it is unlinked, or a walk could miss an entry that is still pending.
         boolean mine = first.tryTake();
         unlink(first);
@@ -172,10 +180,33 @@ final class Agenda extends Padded {
         }
       }
     }
+    return null;
+  }
+
+  /** Returns the first of the three sources' first entries, or null for a vacant key. */
+  private @Nullable Entry removeFirst() {
+    Entry first = firstImmediate;
+    Burst due = burst;
+    if (due != null && (first == null || due.peek().precedes(first))) {
+      first = due.peek();
+    }
+    if (first == null || heap.precedes(first)) {
+      return heap.pop();
+    }
+    if (due != null && first != firstImmediate) {
+      due.advance();
+      if (due.isEmpty()) {
+        burst = null;
+      }
+    }
+    return first;
   }
 
   /** When the consumer has to look again. */
   long plan() {
+    if (burst != null) {
+      return horizon;
+    }
     if (firstImmediate != null) {
       return firstImmediate.deadline;
     }

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class DeadlineHeap {
   private static final int WAYS = 4;
   private static final int SMALL = 16;
+  private static final int SAMPLES = 32;
   private static final long[] NO_KEYS = {};
   private static final int[] NO_SLOTS = {};
   private static final Entry[] NO_ENTRIES = {};
@@ -84,9 +85,42 @@ final class DeadlineHeap {
     put(position, entry.deadline, entry.sequence, slot);
   }
 
+  /** Does nothing if the entry has gone into a burst. */
   void remove(Entry entry) {
-    entries[entry.slot] = null;
-    vacant++;
+    if (entry.slot < entries.length && entries[entry.slot] == entry) {
+      entries[entry.slot] = null;
+      vacant++;
+    }
+  }
+
+  /** Whether a sample suggests that an eighth or more of a heap of at least this size is due. */
+  boolean hasBurst(long now, int leastSize) {
+    if (size < leastSize) {
+      return false;
+    }
+    int due = 0;
+    for (int sample = 1; sample <= SAMPLES; sample++) {
+      due += keys[2 * (int) ((size - 1L) * sample / SAMPLES)] <= now ? 1 : 0;
+    }
+    return due >= SAMPLES / 8;
+  }
+
+  /** Takes out all the entries that are due. */
+  Burst removeDue(long now) {
+    int due = 0;
+    for (int position = 0; position < size; position++) {
+      due += keys[2 * position] <= now ? 1 : 0;
+    }
+    Burst burst = new Burst(due);
+    for (int position = 0; position < size; position++) {
+      Entry entry = keys[2 * position] <= now ? entries[slots[position]] : null;
+      if (entry != null) {
+        burst.add(keys[2 * position], keys[2 * position + 1], entry);
+        entries[slots[position]] = null;
+      }
+    }
+    compact();
+    return burst;
   }
 
   /** Removes the first key and returns its entry, or null if that was removed before. */

@@ -65,7 +65,7 @@ final class DeliQueue<E extends Entry> {
     for (int index = 0; index < stripeCount; index++) {
       stripes[index] = new Stripe();
     }
-    this.agenda = new Agenda(stripes);
+    this.agenda = new Agenda(stripes, /* burstSize= */ 4 * pile);
     this.pile = pile;
     this.wake = wake;
   }

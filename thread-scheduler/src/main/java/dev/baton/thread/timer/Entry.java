@@ -44,6 +44,11 @@ class Entry {
   /** Lets go of the payload. Called once, by whoever cancelled the entry. */
   void release() {}
 
+  /** Only for filed entries. */
+  final boolean precedes(Entry other) {
+    return DeadlineHeap.before(deadline, sequence, other.deadline, other.sequence) != 0;
+  }
+
   boolean isPending() {
     return state == PENDING;
   }

@@ -2,6 +2,7 @@ package dev.baton.thread.timer;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import dev.baton.MessageLoop;
 import dev.baton.internal.Abandonable;
 import dev.baton.internal.ExecutionContext;
@@ -9,6 +10,7 @@ import dev.baton.internal.StackHeadroom;
 import dev.baton.internal.Waits;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -27,13 +29,16 @@ final class Loop extends Timeline<Message> implements MessageLoop {
 
   private static final int MESSAGES_PER_CLOCK_READING = 64;
 
+  /**
+   * How long to let messages gather when they arrive even during a collection. Taking them one by
+   * one would pull the top of the stack away from the producer for each.
+   */
+  private static final int GATHER_NANOS = 10_000;
+
   private final String name;
   private final Turn turn = new Turn();
   private final AtomicInteger removed = new AtomicInteger();
   private final CompletableFuture<List<Runnable>> termination = new CompletableFuture<>();
-
-  /** Set before all messages are dropped, so that none runs after an earlier one was dropped. */
-  private volatile boolean halted;
 
   /** Guarded by this. */
   private List<Runnable> dropped = List.of();
@@ -172,20 +177,23 @@ final class Loop extends Timeline<Message> implements MessageLoop {
     ExecutionContext context = ExecutionContext.current();
     long start = time.now();
     queue.collect(start);
+    boolean flooded = queue.hasNew();
     int nextReading = 1;
     for (int count = 1; count <= MESSAGES_PER_TURN; count++) {
-      Message message = halted ? null : queue.poll();
+      Message message = queue.poll();
       if (message != null) {
         deliver(message, context);
       } else if (queue.isDrained()) {
         finish();
         return true;
-      } else if (halted) {
-        return false;
-      } else if (!queue.hasNew() && trySleep()) {
-        return true;
       } else {
+        if (flooded) {
+          Backoff.pause(GATHER_NANOS);
+        } else if (!queue.hasNew() && trySleep()) {
+          return true;
+        }
         queue.collect(time.now());
+        flooded = queue.hasNew();
       }
       // Often at first, to notice slow messages, and seldom once they have proved quick.
       if (count == nextReading) {
@@ -228,17 +236,17 @@ final class Loop extends Timeline<Message> implements MessageLoop {
     if (ending == Ending.SHUTDOWN) {
       return List.of();
     }
-    if (ending == Ending.SHUTDOWN_NOW) {
-      halted = true;
-    }
     long now = time.now();
+    List<Message> doomed = pending(message -> ending != Ending.CLOSE || message.deadline > now);
     List<Runnable> bodies = new ArrayList<>();
-    for (Message message : pending(entry -> ending != Ending.CLOSE || entry.deadline > now)) {
+    // Last first, so that the consumer cannot run a message after an earlier one was dropped.
+    for (Message message : Lists.reverse(doomed)) {
       Runnable body = message.body();
       if (cancel(message)) {
         bodies.add(requireNonNull(body));
       }
     }
+    Collections.reverse(bodies);
     if (!bodies.isEmpty()) {
       dropped = new ArrayList<>(dropped);
       dropped.addAll(bodies);

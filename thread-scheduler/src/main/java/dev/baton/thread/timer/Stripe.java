@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 final class Stripe extends Padded {
   private static final long QUIT = 1L << 31;
   private static final long ONE_OFFER = 1L << 32;
-  private static final int MOST_DOUBLINGS = 4;
+  private static final int FIRST_BACKOFF_NANOS = 1000;
+  private static final int MOST_DOUBLINGS = 3;
 
   private static final AtomicLongFieldUpdater<Stripe> GATE =
       AtomicLongFieldUpdater.newUpdater(Stripe.class, "gate");
@@ -40,17 +41,10 @@ final class Stripe extends Padded {
         if (TOP.compareAndSet(this, below, entry)) {
           return height;
         }
-        backOff(losses);
+        Backoff.pause(FIRST_BACKOFF_NANOS << Math.min(losses, MOST_DOUBLINGS));
       }
     } finally {
       GATE.getAndAdd(this, -1);
-    }
-  }
-
-  /** While the loser stays away, the winner keeps the cache line and pushes at full speed. */
-  private static void backOff(int earlierLosses) {
-    for (int pauses = 4 << Math.min(earlierLosses, MOST_DOUBLINGS); pauses > 0; pauses--) {
-      Waits.pause();
     }
   }
 

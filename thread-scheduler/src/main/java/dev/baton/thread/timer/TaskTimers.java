@@ -128,22 +128,9 @@ final class TaskTimers extends Timeline<TaskTimers.TaskEntry> {
 
   private void rest() {
     if (queue.isDrained()) {
-      owner.access.enqueueLast(new Finish());
+      finish();
     } else if (!trySleep()) {
       wake();
-    }
-  }
-
-  /** Finishing may terminate the scheduler, whose callbacks must stay off the timer thread. */
-  private final class Finish implements Abandonable {
-    @Override
-    public void run() {
-      finish();
-    }
-
-    @Override
-    public void abandon() {
-      finish();
     }
   }
 

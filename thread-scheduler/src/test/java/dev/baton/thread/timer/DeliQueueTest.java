@@ -54,6 +54,31 @@ class DeliQueueTest {
   }
 
   @Test
+  void aBurstKeepsItsOrderWhileEntriesComeAndGo() {
+    Random random = new Random(1);
+    List<Entry> model = new ArrayList<>();
+    for (int count = 0; count < 3000; count++) {
+      model.add(new Entry(random.nextInt(200)));
+      queue.offer(model.get(count));
+    }
+    queue.collect(100);
+    for (int step = 0; !model.isEmpty(); step++) {
+      model.sort(comparingLong(entry -> entry.deadline));
+      if (model.get(0).deadline > 100) {
+        queue.collect(200);
+      }
+      assertThat(queue.poll()).isSameAs(model.remove(0));
+      if (step < 500) {
+        queue.cancel(model.remove(random.nextInt(model.size())));
+        model.add(new Entry(random.nextInt(200)));
+        queue.offer(model.get(model.size() - 1));
+      }
+    }
+    assertThat(queue.poll()).isNull();
+    assertThat(walk()).isEmpty();
+  }
+
+  @Test
   void comparesTheExtremesWithoutOverflow() {
     assertThat(DeadlineHeap.before(0, 0, DeliQueue.NEVER, 1)).isOne();
     assertThat(DeadlineHeap.before(DeliQueue.NEVER, 0, 0, 1)).isZero();

@@ -144,6 +144,18 @@ class MessageLoopTest extends OnManualClock {
   }
 
   @Test
+  void quittingInTheMiddleOfABurstEndsTheLoop() throws Exception {
+    holdLoop();
+    loop.postDelayed(loop::quit, ofSeconds(1));
+    for (int count = 0; count < 50_000; count++) {
+      loop.postDelayed(logs("dropped"), ofSeconds(1));
+    }
+    clock.advance(ofSeconds(1));
+    gate.countDown();
+    assertThat(loop.termination().toCompletableFuture().get()).hasSize(50_000);
+  }
+
+  @Test
   void aFailureOrAnInterruptDoesNotReachTheNextMessage() throws InterruptedException {
     holdLoop();
     loop.post(
