@@ -24,6 +24,11 @@ public final class CancellationTree {
     return EPOCH.get();
   }
 
+  /** Reads the epoch with no fence: a cancellation on another thread is seen soon, not at once. */
+  static int recentEpoch() {
+    return EPOCH.getOpaque();
+  }
+
   /** Makes every context look again. Set the flag first, or they may look too early. */
   public static void advanceEpoch() {
     EPOCH.addAndGet(2);

@@ -2,6 +2,8 @@ package dev.baton.internal;
 
 import dev.baton.Context;
 import dev.baton.policy.Propagator;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.util.concurrent.Callable;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -17,6 +19,8 @@ public abstract class ExecutionContext extends Padded {
   /** Never equal to an epoch, which is even. */
   static final int ALERT = 1;
 
+  private static final VarHandle ATTENTION =
+      Handles.field(MethodHandles.lookup(), "attention", int.class);
   private static final ThreadLocal<ExecutionContext> OUTSIDE =
       new ThreadLocal<>() {
         @Override
@@ -158,7 +162,7 @@ public abstract class ExecutionContext extends Padded {
   // Attention.
 
   public final boolean isCalm() {
-    return attention == CancellationTree.epoch();
+    return (int) ATTENTION.getOpaque(this) == CancellationTree.recentEpoch();
   }
 
   /** Sends the next fork, join or loop chunk through {@link #attend}. Set the reason first. */

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.baton.Action;
 import dev.baton.Task;
 import dev.baton.TaskGroup;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
@@ -21,6 +23,12 @@ import org.jspecify.annotations.Nullable;
 public final class ForkGroup implements TaskGroup {
   private static final AtomicReferenceFieldUpdater<ForkGroup, GroupLedger> LEDGER =
       AtomicReferenceFieldUpdater.newUpdater(ForkGroup.class, GroupLedger.class, "ledger");
+
+  // For the opener's plain reads: a volatile read soon after a volatile write stalls like a fence.
+  private static final VarHandle PLAIN_LEDGER =
+      Handles.field(MethodHandles.lookup(), "ledger", GroupLedger.class);
+  private static final VarHandle FINISHED =
+      Handles.field(MethodHandles.lookup(), "finished", int.class);
 
   /** Null if the group was opened away from its scheduler; it then has a ledger from the start. */
   private final @Nullable ExecutionContext opener;
@@ -125,7 +133,7 @@ public final class ForkGroup implements TaskGroup {
     return context != null
         && context.thread == Thread.currentThread()
         && context.cursor.scope == parent
-        && ledger == null
+        && seemsUnshared()
         && unreported == null;
   }
 
@@ -133,49 +141,50 @@ public final class ForkGroup implements TaskGroup {
   @SuppressWarnings("NullAway") // The caller is the opener.
   private boolean finishInline() {
     ExecutionContext context = opener;
-    int done = finished;
-    int forkedOnEntry = forked;
-    while (done != forked) {
-      WorkStealingQueue queue = context.queue;
-      StealableChore<?> chore = queue.peek();
-      if (chore == null
-          || chore.group != this
-          || forked != forkedOnEntry // A group that feeds itself must let other work in.
-          || !context.isCalm()
-          || context.thread.isInterrupted()
-          || !queue.claimNewest()) {
-        return false;
+    int count = forked;
+    int done = (int) FINISHED.get(this);
+    try {
+      boolean failed = false;
+      // Stops if the group feeds itself: it then has to let other work in, as the slow path does.
+      while (done != count && !failed && forked == count && seemsUnshared() && context.isCalm()) {
+        StealableChore<?> chore = context.queue.popIfOf(this);
+        if (chore == null) {
+          break;
+        }
+        context.cursor.scope = this;
+        try {
+          chore.callUnlessInterrupted(context.thread);
+        } catch (Throwable failure) {
+          chore.work = failure;
+          unreported = failure;
+          failed = true;
+        }
+        context.cursor.scope = parent;
+        finished = ++done;
       }
-      context.cursor.scope = this;
-      try {
-        chore.call();
-      } catch (Throwable failure) {
-        chore.work = failure;
-        unreported = failure;
-      }
-      context.cursor.scope = parent;
       // Pairs with a waiter on another thread, which installs the ledger and then reads finished:
-      // either it sees this count, or this sees its ledger and wakes it.
-      finished = ++done;
+      // either it sees the last count, or this sees its ledger and wakes it.
+      GroupLedger shared = ledger;
+      if (shared == null) {
+        return done == forked && !failed;
+      }
+      StackHeadroom.require();
+      shared.afterInlineTask();
+      return false;
+    } catch (StackOverflowError overflow) {
       GroupLedger shared = ledger;
       if (shared != null) {
-        try {
-          StackHeadroom.require();
-          shared.afterInlineTask();
-        } catch (StackOverflowError overflow) {
-          shared.nextOwed = context.owed;
-          context.owed = shared;
-          context.attention = ExecutionContext.ALERT;
-          throw overflow;
-        }
-        return false;
+        shared.nextOwed = context.owed;
+        context.owed = shared;
+        context.attention = ExecutionContext.ALERT;
       }
-      // Not read from unreported, which a waiter on another thread may have collected by now.
-      if (chore.work != null) {
-        return false;
-      }
+      throw overflow;
     }
-    return true;
+  }
+
+  /** Reads the ledger without a fence, so it sees one only if that happened before. */
+  private boolean seemsUnshared() {
+    return (GroupLedger) PLAIN_LEDGER.get(this) == null;
   }
 
   /** Counts a task that ran outside the fast path. */
@@ -208,7 +217,7 @@ public final class ForkGroup implements TaskGroup {
 
   @Override
   public void close() {
-    if (forked != finished || ledger != null || unreported != null) {
+    if (forked != (int) FINISHED.get(this) || !seemsUnshared() || unreported != null) {
       GroupWait.close(this);
     }
     closed = true;

@@ -104,8 +104,7 @@ final class GroupWait {
     List<StealableChore<?>> taken = context.queue.popDownTo(group);
     pushBack(taken, false);
     pushBack(taken, true);
-    StealableChore<?> chore = context.queue.peek();
-    return chore != null && chore.group == group && context.queue.claimNewest() ? chore : null;
+    return context.queue.popIfOf(group);
   }
 
   private void pushBack(List<StealableChore<?>> newestFirst, boolean awaited) {

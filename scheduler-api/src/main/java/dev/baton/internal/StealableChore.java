@@ -42,6 +42,16 @@ public final class StealableChore<T extends @Nullable Object> implements Task<T>
     work = null;
   }
 
+  /** Like {@link #call}, for a waiter, whose interrupt cancels the group. */
+  void callUnlessInterrupted(Thread waiter) throws Exception {
+    if (waiter.isInterrupted()) {
+      group.cancel();
+      drop();
+    } else {
+      call();
+    }
+  }
+
   /** Runs the chore on the calling context, anywhere but in its opener's fast path. */
   @Override
   public void run() {

@@ -10,7 +10,7 @@ public final class Waits {
   /** As a timeout: none. */
   public static final long FOREVER = Long.MAX_VALUE;
 
-  private static final int SPINS_PER_PAUSE = 16;
+  private static final long PAUSE_NANOS = 250;
 
   private Waits() {}
 
@@ -130,7 +130,9 @@ public final class Waits {
 
   /** One step of a spin, long enough to leave a contended cache line with its writer. */
   public static void pause() {
-    for (int spin = 0; spin < SPINS_PER_PAUSE; spin++) {
+    // By the clock, since on some processors the spin-wait hint takes no time at all.
+    long start = System.nanoTime();
+    while (System.nanoTime() - start < PAUSE_NANOS) {
       Thread.onSpinWait();
     }
   }

@@ -34,6 +34,26 @@ public final class WorkStealingQueue extends Padded {
   private volatile int base;
   private volatile @Nullable StealableChore<?>[] slots = NO_SLOTS;
 
+  /** References are laid out last, so these keep the next object off the counters' cache line. */
+  @SuppressWarnings("unused")
+  private @Nullable
+  Object pad0,
+      pad1,
+      pad2,
+      pad3,
+      pad4,
+      pad5,
+      pad6,
+      pad7,
+      pad8,
+      pad9,
+      pad10,
+      pad11,
+      pad12,
+      pad13,
+      pad14,
+      pad15;
+
   public WorkStealingQueue() {
     this(256, 0);
   }
@@ -126,9 +146,17 @@ public final class WorkStealingQueue extends Padded {
     return chore != null && claimNewest() ? chore : null;
   }
 
+  /** Owner only: takes the newest chore if it belongs to the group. */
+  @Nullable StealableChore<?> popIfOf(ForkGroup group) {
+    StealableChore<?> chore = peek();
+    return chore != null && chore.group == group && claimNewest() ? chore : null;
+  }
+
   /** Owner only: claims the chore that {@link #peek} returned, unless a thief has. */
   boolean claimNewest() {
     int position = ownerTop - 1;
+    @Nullable StealableChore<?>[] array = ownerSlots;
+    int slot = position & (array.length - 1);
     // Pairs with steal(), which reads base and then top: without the store coming before the load,
     // owner and thief could each miss the other and both run the chore.
     top = position;
@@ -144,8 +172,7 @@ public final class WorkStealingQueue extends Padded {
         top = position + 1;
       }
     }
-    @Nullable StealableChore<?>[] array = ownerSlots;
-    array[position & (array.length - 1)] = null;
+    array[slot] = null;
     return true;
   }
 
