@@ -110,7 +110,7 @@ public final class ContextQueues {
     leaveStealQueue();
     LocalQueue queue = local;
     if (queue != null) {
-      queue.ring.demoteNext(queue.group.fifo);
+      queue.ring.replaceNext(null, queue.group.fifo);
       local = null;
       queue.attended = false;
       queue.group.localQueues.delistIfIdle(queue);

@@ -17,6 +17,9 @@ final class LocalQueue extends Roster.Member {
   /** Whether the owner may push without listing the queue first. */
   volatile boolean attended;
 
+  /** Racy, which at worst costs a turn. */
+  private int headLastSeen;
+
   LocalQueue(GroupQueues group, int capacity) {
     this.group = group;
     this.ring = new LocalRing(capacity, 0);
@@ -28,9 +31,7 @@ final class LocalQueue extends Roster.Member {
    * @return whether that moved another to where searchers look, so that the caller must signal
    */
   boolean push(Runnable chore) {
-    boolean displaced = ring.demoteNext(group.fifo);
-    ring.setNext(chore);
-    return displaced;
+    return ring.replaceNext(chore, group.fifo);
   }
 
   /** Owner only. */
@@ -43,10 +44,21 @@ final class LocalQueue extends Roster.Member {
       }
     } else if (ring.hasRoom()) {
       // A spill would have to signal: searchers may give up while a chore is in neither queue.
-      ring.demoteNext(group.fifo);
+      ring.replaceNext(null, group.fifo);
     }
     ring.picksInARow = 0;
     return ring.poll();
+  }
+
+  /**
+   * Whether nobody else has taken a chore since the last call, after which the caller takes one. A
+   * ring that moves starves nothing, and is best left to the cache that it is in.
+   */
+  boolean isStuck() {
+    int head = ring.head();
+    boolean stuck = head == headLastSeen;
+    headLastSeen = stuck ? head + 1 : head;
+    return stuck;
   }
 
   void drain(Consumer<Runnable> taker) {

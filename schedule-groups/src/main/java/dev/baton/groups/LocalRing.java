@@ -47,6 +47,10 @@ final class LocalRing extends Padded {
     return tail - first;
   }
 
+  int head() {
+    return head;
+  }
+
   int halfCapacity() {
     return (mask + 1) / 2;
   }
@@ -55,20 +59,17 @@ final class LocalRing extends Padded {
     return next != null;
   }
 
-  /**
-   * Owner only, with the slot empty. Volatile, so that the watcher is seen asleep only after it.
-   */
-  void setNext(Runnable chore) {
-    next = chore;
-  }
-
   @Nullable Runnable takeNext() {
     return next == null ? null : NEXT.getAndSet(this, null);
   }
 
-  /** Owner only: moves the slot's chore, if any, to the back of the ring. */
-  boolean demoteNext(ChoreQueue overflow) {
-    Runnable chore = takeNext();
+  /** Owner only: fills or empties the slot. Returns whether a chore moved from it to the ring. */
+  boolean replaceNext(@Nullable Runnable newer, ChoreQueue overflow) {
+    if (next == null) {
+      next = newer; // Precedes the caller's look at the watcher, which disarms and then looks here.
+      return false;
+    }
+    Runnable chore = NEXT.getAndSet(this, newer);
     if (chore == null) {
       return false;
     }

@@ -24,8 +24,9 @@ final class Rotation {
     cursor = new GroupCursor(home);
   }
 
+  /** Finishes the current group's turn and, if that yields nothing, begins the next group's. */
   @Nullable Runnable next(ContextQueues own) {
-    while (true) {
+    for (int begun = 0; ; begun++) {
       GroupQueues current = group;
       while (current != null && nextKind < KINDS.length) {
         Runnable chore = take(current, KINDS[nextKind++ % KINDS.length], own);
@@ -33,6 +34,9 @@ final class Rotation {
           own.moveTo(current);
           return chore;
         }
+      }
+      if (begun > 0) {
+        return null;
       }
       current = cursor.peek();
       group = current;
@@ -54,7 +58,7 @@ final class Rotation {
           yield null;
         }
         group.lastLocalQueue = queue.id;
-        yield own.takeOneFrom(queue);
+        yield queue.isStuck() ? own.takeOneFrom(queue) : null;
       }
       case STEAL_QUEUES -> {
         ListedStealQueue victim = group.stealQueues.nextWithWork(group.lastStealQueue);
