@@ -4,7 +4,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import org.openjdk.jmh.annotations.Benchmark;
 
-/** The four workloads that Tokio's scheduler is measured by, as callbacks through {@code execute}. */
+/**
+ * The four workloads that Tokio's scheduler is measured by, as callbacks through {@code execute}.
+ */
 public class ExecuteBenchmark extends PoolBenchmark {
   /** A chain of 1,000 tasks, each submitted by the one before. */
   @Benchmark
@@ -36,11 +38,12 @@ public class ExecuteBenchmark extends PoolBenchmark {
   @Benchmark
   public void pingPong() throws InterruptedException {
     CountDownLatch done = new CountDownLatch(1_000);
-    executor.execute(() -> {
-      for (int pair = 0; pair < 1_000; pair++) {
-        executor.execute(() -> exchange(done));
-      }
-    });
+    executor.execute(
+        () -> {
+          for (int pair = 0; pair < 1_000; pair++) {
+            executor.execute(() -> exchange(done));
+          }
+        });
     done.await();
   }
 
@@ -58,18 +61,20 @@ public class ExecuteBenchmark extends PoolBenchmark {
   public void yieldMany() throws InterruptedException {
     CountDownLatch done = new CountDownLatch(100);
     for (int task = 0; task < 100; task++) {
-      executor.execute(new Runnable() {
-        private int left = 1_000;
+      executor.execute(
+          new Runnable() {
+            // The middle of an array, so that tasks on different workers share no cache line.
+            private final int[] turns = new int[32];
 
-        @Override
-        public void run() {
-          if (left-- > 0) {
-            executor.execute(this);
-          } else {
-            done.countDown();
-          }
-        }
-      });
+            @Override
+            public void run() {
+              if (turns[16]++ < 1_000) {
+                executor.execute(this);
+              } else {
+                done.countDown();
+              }
+            }
+          });
     }
     done.await();
   }
