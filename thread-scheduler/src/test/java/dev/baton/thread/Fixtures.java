@@ -59,6 +59,14 @@ public final class Fixtures implements AfterEachCallback {
     return scheduler;
   }
 
+  /** One CPU a node, and no watcher, whose doings would make an order depend on timing. */
+  public static Environment unwatched(int nodes) {
+    return new Environment(machine(nodes, 1)) {
+      @Override
+      void watch(Lookout lookout) {}
+    };
+  }
+
   public static ResourceManager machine(int nodes, int cpusPerNode) {
     return ResourceManager.of(Topology.uniform(nodes, cpusPerNode));
   }

@@ -1,0 +1,75 @@
+package dev.baton.thread;
+
+import static dev.baton.thread.Fixtures.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.baton.Scheduler;
+import dev.baton.policy.SchedulerPolicy;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** Threads and wake-ups follow the work, not the size of the pool. */
+class IdleTest {
+  @RegisterExtension final Fixtures fixtures = new Fixtures();
+
+  private static List<Thread> batonThreads() {
+    return Thread.getAllStackTraces().keySet().stream()
+        .filter(thread -> thread.getName().startsWith("baton-"))
+        .toList();
+  }
+
+  @Test
+  void startsNoWorkerWithoutWork() {
+    assertThat(fixtures.create(4).metrics().contexts()).isZero();
+  }
+
+  @Test
+  @SuppressWarnings("deprecation") // threadId() needs JDK 19.
+  void anIdleRuntimeComesToCompleteRest() {
+    Scheduler scheduler =
+        fixtures.create(2, SchedulerPolicy.builder().keepAlive(Duration.ofHours(1)));
+    assertThat(scheduler.invoke(() -> TaskGroupTest.fibonacci(25))).isEqualTo(75_025);
+    assertThat(batonThreads()).isNotEmpty().allMatch(Thread::isDaemon);
+    ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+    // A periodic wake-up would use some CPU in every window, and the test would time out.
+    eventually(
+        () -> {
+          List<Thread> all = batonThreads();
+          long before =
+              all.stream().mapToLong(thread -> threads.getThreadCpuTime(thread.getId())).sum();
+          LockSupport.parkNanos(Duration.ofMillis(600).toNanos());
+          return before
+              == all.stream().mapToLong(thread -> threads.getThreadCpuTime(thread.getId())).sum();
+        });
+  }
+
+  @Test
+  void aTrickleWakesOneWorkerATaskOnThirtyTwo() {
+    Scheduler scheduler = fixtures.create(32);
+    for (int task = 0; task < 100; task++) {
+      scheduler.invoke(() -> 1);
+      eventually(() -> scheduler.metrics().activeProcessors() == 0);
+    }
+    assertThat(scheduler.metrics().wakeUps()).isBetween(100L, 110L);
+    assertThat(scheduler.metrics().contexts()).isLessThanOrEqualTo(3);
+  }
+
+  @Test
+  void aChainDoesNotWakeAPeerForEachLink() throws InterruptedException {
+    Scheduler scheduler = fixtures.create(4);
+    CountDownLatch done = new CountDownLatch(1);
+    chain(scheduler, 100_000, done);
+    done.await();
+    assertThat(scheduler.metrics().wakeUps()).isLessThan(1_000);
+  }
+
+  private static void chain(Scheduler scheduler, int left, CountDownLatch done) {
+    scheduler.execute(left == 0 ? done::countDown : () -> chain(scheduler, left - 1, done));
+  }
+}

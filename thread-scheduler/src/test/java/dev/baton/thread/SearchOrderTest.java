@@ -1,0 +1,197 @@
+package dev.baton.thread;
+
+import static dev.baton.thread.Fixtures.computeUntil;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.baton.Location;
+import dev.baton.ScheduleGroup;
+import dev.baton.Scheduler;
+import dev.baton.policy.SchedulerPolicy;
+import dev.baton.policy.SchedulingProtocol;
+import dev.baton.policy.SearchAlgorithm;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** The order in which one virtual processor runs chores, as a program sees it. */
+class SearchOrderTest {
+  @RegisterExtension final Fixtures fixtures = new Fixtures();
+
+  private final List<String> order = new CopyOnWriteArrayList<>();
+
+  private Scheduler create(int nodes, SchedulerPolicy.Builder policy) {
+
+    return fixtures.create(Fixtures.unwatched(nodes), policy.maxConcurrency(1));
+  }
+
+  private void queue(Executor executor, String... names) {
+    for (String name : names) {
+      executor.execute(() -> order.add(name));
+    }
+  }
+
+  /** Queues work while the only virtual processor is busy, and lets it all run. */
+  private void behindGate(Scheduler scheduler, Executor gateGroup, Runnable queuing)
+      throws InterruptedException {
+    CountDownLatch entered = new CountDownLatch(1);
+    AtomicBoolean open = new AtomicBoolean();
+    gateGroup.execute(
+        () -> {
+          entered.countDown();
+          computeUntil(open::get);
+        });
+    entered.await();
+    queuing.run();
+    open.set(true);
+    scheduler.close();
+  }
+
+  private void queueThreeGroups(SchedulerPolicy.Builder policy) throws InterruptedException {
+    Scheduler scheduler = create(1, policy);
+    ScheduleGroup a = scheduler.createGroup("a");
+    ScheduleGroup b = scheduler.createGroup("b");
+    ScheduleGroup c = scheduler.createGroup("c");
+    behindGate(
+        scheduler,
+        b,
+        () -> {
+          queue(a, "a1", "a2", "a3");
+          queue(b, "b1", "b2");
+          queue(c, "c1");
+          queue(scheduler, "d1", "d2");
+        });
+  }
+
+  @Test
+  void cacheLocalFinishesAGroupBeforeTheNext() throws InterruptedException {
+    queueThreeGroups(SchedulerPolicy.builder());
+    assertThat(order).containsExactly("b1", "b2", "c1", "d1", "d2", "a1", "a2", "a3");
+  }
+
+  @Test
+  void fairTakesTurns() throws InterruptedException {
+    queueThreeGroups(SchedulerPolicy.builder().protocol(SchedulingProtocol.FAIR));
+    assertThat(order).containsExactly("c1", "d1", "a1", "b1", "d2", "a2", "b2", "a3");
+  }
+
+  @Test
+  void aPolicysOwnAlgorithmDecides() throws InterruptedException {
+    queueThreeGroups(
+        SchedulerPolicy.builder()
+            .searchAlgorithm(
+                new SearchAlgorithm() {
+                  @Override
+                  public <G extends Candidate> G choose(List<G> ready) {
+                    return Collections.min(ready, Comparator.comparing(Candidate::name));
+                  }
+                }));
+    assertThat(order).containsExactly("a1", "a2", "a3", "b1", "b2", "c1", "d1", "d2");
+  }
+
+  @Test
+  void aFailingAlgorithmIsReportedAndLosesNoWork() throws InterruptedException {
+    queueThreeGroups(
+        SchedulerPolicy.builder()
+            .searchAlgorithm(
+                new SearchAlgorithm() {
+                  @Override
+                  public <G extends Candidate> G choose(List<G> ready) {
+                    throw new ArithmeticException();
+                  }
+                }));
+    assertThat(order).hasSize(8);
+    assertThat(fixtures.uncaught).isNotEmpty().allMatch(ArithmeticException.class::isInstance);
+    fixtures.uncaught.clear();
+  }
+
+  private void queueOnFourNodes(SchedulingProtocol protocol) throws InterruptedException {
+    Scheduler scheduler = create(4, SchedulerPolicy.builder().protocol(protocol));
+    behindGate(
+        scheduler,
+        scheduler.createGroup("gate", Location.node(2)),
+        () -> {
+          for (int node = 0; node < 4; node++) {
+            queue(scheduler.createGroup("shard", Location.node(node)), node + "a", node + "b");
+          }
+        });
+  }
+
+  @Test
+  void cacheLocalVisitsRingsNearestFirst() throws InterruptedException {
+    queueOnFourNodes(SchedulingProtocol.CACHE_LOCAL);
+    assertThat(order).containsExactly("2a", "2b", "3a", "3b", "1a", "1b", "0a", "0b");
+  }
+
+  @Test
+  void fairGoesRoundAllRings() throws InterruptedException {
+    queueOnFourNodes(SchedulingProtocol.FAIR);
+    // The gate took node 2's turn.
+    assertThat(order).containsExactly("3a", "1a", "0a", "2a", "3b", "1b", "0b", "2b");
+  }
+
+  private void runFromWorker(SchedulingProtocol protocol, int expected, Consumer<Scheduler> body) {
+    Scheduler scheduler = create(1, SchedulerPolicy.builder().protocol(protocol));
+    scheduler.execute(() -> body.accept(scheduler));
+    Fixtures.eventually(() -> order.size() == expected);
+  }
+
+  @Test
+  void aWorkersNewestTaskRunsNextAndTheRestInOrder() {
+    runFromWorker(
+        SchedulingProtocol.CACHE_LOCAL, 4, scheduler -> queue(scheduler, "1", "2", "3", "4"));
+    assertThat(order).containsExactly("4", "1", "2", "3");
+  }
+
+  @Test
+  void underFairAWorkersTasksKeepTheirOrder() {
+    runFromWorker(SchedulingProtocol.FAIR, 4, scheduler -> queue(scheduler, "1", "2", "3", "4"));
+    assertThat(order).containsExactly("1", "2", "3", "4");
+  }
+
+  @Test
+  void aGroupKeepsOrderEvenForAWorker() {
+    runFromWorker(
+        SchedulingProtocol.CACHE_LOCAL,
+        3,
+        scheduler -> queue(scheduler.createGroup("g"), "1", "2", "3"));
+    assertThat(order).containsExactly("1", "2", "3");
+  }
+
+  @Test
+  void atMostThreeRunNextPicksComeInARow() {
+    runFromWorker(
+        SchedulingProtocol.CACHE_LOCAL,
+        6,
+        scheduler -> {
+          queue(scheduler, "waiting");
+          chain(scheduler, 1);
+        });
+    assertThat(order).containsExactly("1", "2", "3", "waiting", "4", "5");
+  }
+
+  private void chain(Scheduler scheduler, int link) {
+    scheduler.execute(
+        () -> {
+          order.add(Integer.toString(link));
+          if (link < 5) {
+            chain(scheduler, link + 1);
+          }
+        });
+  }
+
+  @Test
+  void outsideTasksKeepTheirOrderThroughManyTurns() throws InterruptedException {
+    Scheduler scheduler = create(1, SchedulerPolicy.builder());
+    String[] names = IntStream.range(0, 1_000).mapToObj(Integer::toString).toArray(String[]::new);
+    behindGate(scheduler, scheduler, () -> queue(scheduler, names));
+    assertThat(order).containsExactly(names);
+  }
+}

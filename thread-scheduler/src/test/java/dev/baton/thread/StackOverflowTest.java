@@ -1,0 +1,132 @@
+package dev.baton.thread;
+
+import static dev.baton.thread.Fixtures.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.baton.Action;
+import dev.baton.Parallel;
+import dev.baton.Scheduler;
+import dev.baton.TaskGroup;
+import dev.baton.policy.SchedulerPolicy;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A stack overflow, wherever in Baton's code it strikes, hangs nobody and costs nothing. */
+@ParameterizedClass
+@ValueSource(ints = {1, 3})
+class StackOverflowTest {
+  @RegisterExtension final Fixtures fixtures = new Fixtures();
+
+  @Parameter int processors;
+
+  private Scheduler scheduler;
+
+  @BeforeEach
+  void createScheduler() {
+    scheduler = fixtures.create(processors, SchedulerPolicy.builder().contextStackSize(256 << 10));
+  }
+
+  /** Overflows, and then tries the action at every depth on the way back until it has room. */
+  private static int atEveryDepth(Action action) throws Exception {
+    int successes;
+    try {
+      successes = atEveryDepth(action);
+    } catch (StackOverflowError overflow) {
+      successes = 0;
+    }
+    if (successes < 400) {
+      action.run();
+    }
+    return successes + 1;
+  }
+
+  private void sweep(Action action) {
+    for (int round = 0; round < 3; round++) {
+      scheduler.invoke(
+          () -> {
+            action.run(); // Links the action's lambdas, which the JVM cannot do without stack.
+            return atEveryDepth(action);
+          });
+    }
+    assertIntact();
+  }
+
+  private void assertIntact() {
+    eventually(() -> scheduler.metrics().activeProcessors() == 0);
+    AtomicInteger arrived = new AtomicInteger();
+    for (int task = 0; task < processors; task++) {
+      scheduler.execute(
+          () -> {
+            arrived.incrementAndGet();
+            Fixtures.computeUntil(() -> arrived.get() == processors);
+          });
+    }
+    scheduler.close();
+    assertThat(arrived).hasValue(processors);
+  }
+
+  @Test
+  void inTaskGroups() {
+    sweep(() -> requireEqual(8, TaskGroupTest.fibonacci(6)));
+  }
+
+  @Test
+  void inJoinsAndLoops() {
+    sweep(
+        () -> {
+          requireEqual(55, TaskGroupTest.joinedFibonacci(10));
+          AtomicInteger count = new AtomicInteger();
+          Parallel.forRange(0, 50, index -> count.incrementAndGet());
+          requireEqual(50, count.get());
+        });
+  }
+
+  private static void requireEqual(long expected, long actual) {
+    if (actual != expected) {
+      throw new AssertionError(actual);
+    }
+  }
+
+  @Test
+  void inExecuteLosesNoAcceptedTask() {
+    int[] accepted = new int[1];
+    AtomicInteger ran = new AtomicInteger();
+    Runnable task = ran::incrementAndGet;
+    sweep(
+        () -> {
+          scheduler.execute(task);
+          accepted[0]++;
+        });
+    assertThat(ran.get()).isGreaterThanOrEqualTo(accepted[0]);
+  }
+
+  @Test
+  void inEndlessRecursionReachesTheCaller() {
+    for (int padding = 0; padding < 30; padding++) {
+      int frames = padding;
+      assertThatThrownBy(() -> scheduler.invoke(() -> recurse(frames)))
+          .isInstanceOf(StackOverflowError.class);
+    }
+    assertIntact();
+  }
+
+  /** Recurses on its own stack, so that thieves cannot spread it over ever more threads. */
+  @SuppressWarnings("InfiniteRecursion")
+  private static int recurse(int padding) {
+    if (padding > 0) {
+      return recurse(padding - 1) + 1;
+    }
+    try (TaskGroup group = TaskGroup.open()) {
+      group.run(() -> {});
+      int depth = recurse(0);
+      group.await();
+      return depth + 1;
+    }
+  }
+}
