@@ -16,6 +16,7 @@ final class Contenders {
     return switch (name) {
       case "ConcurrentLinkedQueue" -> new Peer(new ConcurrentLinkedQueue<>());
       case "JCTools" -> new Peer(new MpmcUnboundedXaddArrayQueue<>(1024));
+      case "JCToolsRelaxed" -> new Relaxed(new MpmcUnboundedXaddArrayQueue<>(1024, 16));
       case "LockedArrayDeque" -> new Locked(new ArrayDeque<>());
       default -> ChoreQueue.create(ChoreQueueKind.valueOf(name));
     };
@@ -46,6 +47,21 @@ final class Contenders {
     @Override
     public int size() {
       return queue.size();
+    }
+  }
+
+  /** Reuses its arrays, and may answer null while an offer is under way. */
+  private static final class Relaxed extends Peer {
+    private final MpmcUnboundedXaddArrayQueue<Runnable> relaxed;
+
+    Relaxed(MpmcUnboundedXaddArrayQueue<Runnable> queue) {
+      super(queue);
+      relaxed = queue;
+    }
+
+    @Override
+    public @Nullable Runnable poll() {
+      return relaxed.relaxedPoll();
     }
   }
 

@@ -52,7 +52,8 @@ public class QueueBenchmark {
     "OPTIMISTIC",
     "ConcurrentLinkedQueue",
     "LockedArrayDeque",
-    "JCTools"
+    "JCTools",
+    "JCToolsRelaxed"
   })
   public String queue;
 
