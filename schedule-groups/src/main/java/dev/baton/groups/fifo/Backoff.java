@@ -2,17 +2,18 @@ package dev.baton.groups.fifo;
 
 /**
  * Exponential back-off after a lost compare-and-set. While the loser stays away, the winner keeps
- * the contended cache line and completes several operations at uncontended speed.
+ * the contended cache line and completes many operations at uncontended speed.
  */
 final class Backoff {
-  private static final int FIRST_SPINS = 16;
-  private static final int MOST_DOUBLINGS = 4;
+  private static final long FIRST_NANOS = 500;
+  private static final int MOST_DOUBLINGS = 3;
 
   private Backoff() {}
 
-  /** Spins, for longer the more races this operation has lost before. */
+  /** Spins by the clock, as a spin hint takes next to no time on some processors. */
   static void pause(int earlierLosses) {
-    for (int spins = FIRST_SPINS << Math.min(earlierLosses, MOST_DOUBLINGS); spins > 0; spins--) {
+    long nanos = FIRST_NANOS << Math.min(earlierLosses, MOST_DOUBLINGS);
+    for (long start = System.nanoTime(); System.nanoTime() - start < nanos; ) {
       Thread.onSpinWait();
     }
   }
