@@ -5,6 +5,28 @@ import dev.baton.internal.Failures;
 import dev.baton.internal.Joins;
 import dev.baton.parallel.Ranges;
 import java.util.List;
+import dev.baton.parallel.Elements;
+import dev.baton.parallel.Folds;
+import dev.baton.parallel.Scans;
+import dev.baton.parallel.Searches;
+import dev.baton.parallel.Sorts;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.stream.Collector;
+import java.util.function.BinaryOperator;
+import java.util.function.DoubleBinaryOperator;
+import java.util.function.IntBinaryOperator;
+import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
+import java.util.function.IntToDoubleFunction;
+import java.util.function.IntToLongFunction;
+import java.util.function.IntUnaryOperator;
+import java.util.function.LongBinaryOperator;
+import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
 import java.util.concurrent.Callable;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
@@ -106,5 +128,148 @@ public final class Parallel {
   public static void forLongSubranges(
       long from, long to, Partitioner partitioner, LongRangeAction body) {
     Ranges.forEachSubrange(from, to, partitioner, body, body);
+  }
+
+  // Loops over elements.
+
+  /** Runs a body for each element, as {@link #forRange(int, int, IntAction)} does for each int. */
+  public static <T extends @Nullable Object> void forEach(T[] array, ElementAction<? super T> body) {
+    Elements.forEach(Arrays.asList(array), body);
+  }
+
+  /**
+   * Runs a body for each element. Anything but a random-access list is read by one task at a time,
+   * in batches of at most 1,024, so it may be larger than memory.
+   */
+  public static <T extends @Nullable Object> void forEach(Iterable<T> elements, ElementAction<? super T> body) {
+    Elements.forEach(elements, body);
+  }
+
+  /** Returns each element's result, in the elements' order, as an unmodifiable list. */
+  public static <T extends @Nullable Object, R extends @Nullable Object> List<R> map(
+      Collection<T> elements, Mapper<? super T, ? extends R> mapper) {
+    return Elements.map(elements, mapper);
+  }
+
+  // Reductions.
+
+  /**
+   * Combines the identity and the elements, in order. The operator must be associative, and need not
+   * be commutative. How elements are grouped depends only on their number, so a floating-point
+   * result has the same bits on every run and with any number of workers.
+   */
+  public static <T extends @Nullable Object> T reduce(Collection<? extends T> elements, T identity, BinaryOperator<T> operator) {
+    return Folds.ofElements(elements, identity, operator);
+  }
+
+  /** Like {@link #reduce(Collection, Object, BinaryOperator)}, over a value for each index. */
+  public static <T extends @Nullable Object> T reduce(int from, int to, T identity, IntFunction<? extends T> mapper, BinaryOperator<T> operator) {
+    return Folds.ofObjects(from, to, identity, mapper, operator, mapper);
+  }
+
+  /** Combines the identity and an int for each index, in order, by an associative operator. */
+  public static int reduceInt(int from, int to, int identity, IntUnaryOperator mapper, IntBinaryOperator operator) {
+    return Folds.ofInts(from, to, identity, mapper, operator);
+  }
+
+  /** Like {@link #reduceInt}, for longs. */
+  public static long reduceLong(int from, int to, long identity, IntToLongFunction mapper, LongBinaryOperator operator) {
+    return Folds.ofLongs(from, to, identity, mapper, operator);
+  }
+
+  /** Like {@link #reduceInt}, for doubles. The result has the same bits on every run. */
+  public static double reduceDouble(int from, int to, double identity, IntToDoubleFunction mapper, DoubleBinaryOperator operator) {
+    return Folds.ofDoubles(from, to, identity, mapper, operator);
+  }
+
+  /** Collects the elements in order. No container is used by two tasks at once. */
+  public static <T extends @Nullable Object, A extends @Nullable Object, R extends @Nullable Object> R collect(
+      Collection<T> elements, Collector<? super T, A, R> collector) {
+    return Folds.collect(elements, collector);
+  }
+
+  /**
+   * Replaces each element with the combination of it and all before it, by an associative operator.
+   * Rounding is the same on every run. After an exception the contents are undefined.
+   */
+  public static <T extends @Nullable Object> void scan(T[] array, BinaryOperator<T> operator) {
+    Scans.of(array, operator);
+  }
+
+  /** Like {@link #scan(Object[], BinaryOperator)}, for ints. */
+  public static void scan(int[] array, IntBinaryOperator operator) {
+    Scans.of(array, operator);
+  }
+
+  /** Like {@link #scan(Object[], BinaryOperator)}, for longs. */
+  public static void scan(long[] array, LongBinaryOperator operator) {
+    Scans.of(array, operator);
+  }
+
+  /** Like {@link #scan(Object[], BinaryOperator)}, for doubles. */
+  public static void scan(double[] array, DoubleBinaryOperator operator) {
+    Scans.of(array, operator);
+  }
+
+  // Searches.
+
+  /** Returns the least index that passes a test. Some later ones may be tested too. */
+  public static OptionalInt findFirst(int from, int to, IntPredicate test) {
+    return Searches.findFirst(from, to, test);
+  }
+
+  /** Returns the first element that passes a test. Some later ones may be tested too. */
+  public static <T> Optional<T> findFirst(Collection<T> elements, Predicate<? super T> test) {
+    return Searches.findFirst(elements, test);
+  }
+
+  /** Returns whether any index passes a test, and stops testing once one has. */
+  public static boolean anyMatch(int from, int to, IntPredicate test) {
+    return Searches.anyMatch(from, to, test);
+  }
+
+  /** Returns whether any element passes a test, and stops testing once one has. */
+  public static <T extends @Nullable Object> boolean anyMatch(Collection<T> elements, Predicate<? super T> test) {
+    return Searches.anyMatch(elements, test);
+  }
+
+  // Sorts.
+
+  /**
+   * Sorts in linear time, with a buffer as large as the array. Like every sort here, if it throws
+   * the array still holds all its elements.
+   */
+  public static void sort(int[] array) {
+    Sorts.sort(array);
+  }
+
+  /** Like {@link #sort(int[])}, for longs. */
+  public static void sort(long[] array) {
+    Sorts.sort(array);
+  }
+
+  /** Like {@link #sort(int[])}, in the order of {@link Double#compare}: -0.0 before 0.0, NaN last. */
+  public static void sort(double[] array) {
+    Sorts.sort(array);
+  }
+
+  /** Sorts stably. If the comparator throws, the array still holds all its elements. */
+  public static <T extends @Nullable Object> void sort(T[] array, Comparator<? super T> order) {
+    Sorts.sort(array, order);
+  }
+
+  /** Sorts stably. If the comparator throws, the list is unchanged. */
+  public static <T extends @Nullable Object> void sort(List<T> list, Comparator<? super T> order) {
+    Sorts.throughArray(list, array -> Sorts.sort(array, order));
+  }
+
+  /** Sorts stably by a signed key, which is taken once from each element, in linear time. */
+  public static <T extends @Nullable Object> void radixSort(T[] array, ToLongFunction<? super T> key) {
+    Sorts.sortByKey(array, key);
+  }
+
+  /** Like {@link #radixSort(Object[], ToLongFunction)}, for a list. */
+  public static <T extends @Nullable Object> void radixSort(List<T> list, ToLongFunction<? super T> key) {
+    Sorts.throughArray(list, array -> Sorts.sortByKey(array, key));
   }
 }

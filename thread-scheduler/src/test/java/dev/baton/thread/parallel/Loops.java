@@ -2,6 +2,7 @@ package dev.baton.thread.parallel;
 
 import dev.baton.Action;
 import dev.baton.Scheduler;
+import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 
 /** What the tests of the algorithms share. */
@@ -15,6 +16,11 @@ final class Loops {
           action.run();
           return null;
         });
+  }
+
+  /** A size from zero to the bound, as likely to be of one order of magnitude as of another. */
+  static int anySize(SplittableRandom random, int bound) {
+    return (int) Math.pow(bound + 2, random.nextDouble()) - 1;
   }
 
   /** The first few iterations that did not run exactly once. */

@@ -1,0 +1,55 @@
+package dev.baton.parallel;
+
+import dev.baton.ElementAction;
+import dev.baton.TaskGroup;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A loop over an iterator. A task reads a batch, forks a successor that inherits the iterator, and
+ * loops over its batch. So the iterator needs no lock, and each context holds one batch at most.
+ */
+final class Batches<T extends @Nullable Object> {
+  private static final int LARGEST = 1024;
+
+  /** Batches shrink if they take longer, so costly elements are read only as they are needed. */
+  private static final long BATCH_NANOS = 100_000;
+
+  private final Iterator<T> iterator;
+  private final ElementAction<? super T> body;
+  private final TaskGroup group;
+
+  /** A hint, on which tasks race freely. */
+  private int batchSize = 1;
+
+  private Batches(Iterator<T> iterator, ElementAction<? super T> body, TaskGroup group) {
+    this.iterator = iterator;
+    this.body = body;
+    this.group = group;
+  }
+
+  static <T extends @Nullable Object> void forEach(
+      Iterator<T> iterator, ElementAction<? super T> body) {
+    try (TaskGroup group = TaskGroup.open()) {
+      group.run(new Batches<>(iterator, body, group)::runBatch);
+      group.await();
+    }
+  }
+
+  private void runBatch() {
+    long start = System.nanoTime();
+    int size = batchSize;
+    List<T> batch = new ArrayList<>(size);
+    while (batch.size() < size && iterator.hasNext()) {
+      batch.add(iterator.next());
+    }
+    if (batch.size() == size) {
+      group.run(this::runBatch);
+    }
+    Elements.forEach(batch, body);
+    long fitting = size * BATCH_NANOS / Math.max(1, System.nanoTime() - start);
+    batchSize = (int) Math.max(1, Math.min(fitting, Math.min(2 * size, LARGEST)));
+  }
+}

@@ -1,0 +1,91 @@
+package dev.baton.parallel;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.baton.Cancellation;
+import dev.baton.internal.Scopes;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses how to sort, by type and size. */
+public final class Sorts {
+  /** Fewer numbers than this are left to the JDK. */
+  private static final int FEW_NUMBERS = 1 << 12;
+
+  private Sorts() {}
+
+  public static void sort(int[] array) {
+    sort(new SortableNumbers(array, array.length), FEW_NUMBERS, () -> Arrays.sort(array));
+  }
+
+  public static void sort(long[] array) {
+    sort(new SortableNumbers(array, array.length), FEW_NUMBERS, () -> Arrays.sort(array));
+  }
+
+  public static void sort(double[] array) {
+    int numbers = array.length < FEW_NUMBERS ? array.length : moveNaNsToEnd(array);
+    sort(new SortableNumbers(array, numbers), FEW_NUMBERS, () -> Arrays.sort(array, 0, numbers));
+  }
+
+  public static <T extends @Nullable Object> void sort(T[] array, Comparator<? super T> order) {
+    Sortable sortable = new SortableObjects<>(array, requireNonNull(order, "order"));
+    sort(sortable, SortableObjects.SMALLEST_LEAF, () -> sortable.sortLeaf(0, array.length, array));
+  }
+
+  private static void sort(Sortable sortable, int few, Runnable serially) {
+    if (sortable.length < few) {
+      Cancellation.check();
+      serially.run();
+    } else {
+      Scopes.asGuest(
+          context -> MergeSort.sort(sortable, context.currentHost().virtualProcessorCount()));
+    }
+  }
+
+  public static <T extends @Nullable Object> void sortByKey(
+      T[] array, ToLongFunction<? super T> key) {
+    requireNonNull(key, "key");
+    if (array.length > 1) {
+      Scopes.asGuest(context -> KeySort.sort(array, key));
+    }
+  }
+
+  /** Sorts a copy of a list, and writes it back only if that succeeds. */
+  @SuppressWarnings("unchecked") // The array holds only the list's elements, and never escapes.
+  public static <T extends @Nullable Object> void throughArray(List<T> list, Consumer<T[]> sort) {
+    T[] array = (T[]) list.toArray();
+    sort.accept(array);
+    Iterator<T> sorted = Arrays.asList(array).iterator();
+    list.replaceAll(unsorted -> sorted.next());
+  }
+
+  /** Keeps their order, as {@code Arrays.sort} does, and returns how many elements are numbers. */
+  private static int moveNaNsToEnd(double[] array) {
+    AtomicBoolean found = new AtomicBoolean();
+    Blocks.of(0, array.length)
+        .run(
+            (from, to) -> {
+              for (int index = from; index < to; index++) {
+                if (Double.isNaN(array[index])) {
+                  found.set(true);
+                  return;
+                }
+              }
+            });
+    int numbers = array.length;
+    for (int index = found.get() ? array.length - 1 : -1; index >= 0; index--) {
+      double value = array[index];
+      if (Double.isNaN(value)) {
+        array[index] = array[--numbers];
+        array[numbers] = value;
+      }
+    }
+    return numbers;
+  }
+}

@@ -1,0 +1,65 @@
+package dev.baton.thread.parallel;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.baton.Location;
+import java.util.concurrent.CompletableFuture;
+import dev.baton.Parallel;
+import dev.baton.Partitioner;
+import dev.baton.Scheduler;
+import dev.baton.internal.ExecutionContext;
+import dev.baton.policy.SchedulerPolicy;
+import dev.baton.thread.Environment;
+import dev.baton.thread.Fixtures;
+import java.util.Arrays;
+import java.util.concurrent.CountDownLatch;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+class AffinityTest {
+  private static final int CPUS = 4;
+
+  @RegisterExtension final Fixtures fixtures = new Fixtures();
+
+  /** Each pass is started on another node, so ranges taken in order of arrival would move. */
+  @Test
+  void eachRangeReturnsToItsVirtualProcessorWhereverThePassStarts() {
+    Scheduler scheduler =
+        fixtures.create(new Environment(Fixtures.machine(2, CPUS / 2)), SchedulerPolicy.builder().maxConcurrency(CPUS));
+    Partitioner affinity = Partitioner.affinity();
+    int[] homes = null;
+    for (int pass = 0; pass < 8; ) {
+      long revocations = scheduler.metrics().revocations();
+      int[] cpus = pass(scheduler, pass % 2, affinity);
+      if (scheduler.metrics().revocations() != revocations) {
+        // A thread that stalled lost its virtual processor, and the next one got it too.
+        affinity = Partitioner.affinity();
+        homes = null;
+        continue;
+      }
+      homes = homes == null ? cpus : homes;
+      assertThat(cpus).doesNotHaveDuplicates().isEqualTo(homes);
+      pass++;
+    }
+  }
+
+  private static int[] pass(Scheduler scheduler, int node, Partitioner affinity) {
+    int[] cpus = new int[CPUS];
+    Arrays.fill(cpus, -1);
+    CountDownLatch arrivals = new CountDownLatch(CPUS);
+    CompletableFuture.runAsync(
+            () ->
+                Parallel.forRange(
+                    0,
+                    CPUS,
+                    affinity,
+                    range -> {
+                      cpus[range] = ExecutionContext.current().cpu();
+                      arrivals.countDown();
+                      Fixtures.computeUntil(() -> arrivals.getCount() == 0);
+                    }),
+            scheduler.createGroup("pass", Location.node(node)))
+        .join();
+    return cpus;
+  }
+}

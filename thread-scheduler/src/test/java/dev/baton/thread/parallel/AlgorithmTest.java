@@ -1,0 +1,261 @@
+package dev.baton.thread.parallel;
+
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.baton.Event;
+import dev.baton.Parallel;
+import dev.baton.Scheduler;
+import dev.baton.thread.Fixtures;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedList;
+import java.util.List;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.IntConsumer;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** Each algorithm gives what its serial equivalent gives. */
+class AlgorithmTest {
+  @RegisterExtension final Fixtures fixtures = new Fixtures();
+
+  private final SplittableRandom random = new SplittableRandom(7);
+
+  /** Composes the maps x -> ax + b held in the halves of a long: associative, not commutative. */
+  private static long compose(long first, long second) {
+    int scale = (int) (second >> 32);
+    int offset = (int) first * scale + (int) second;
+    return (long) ((int) (first >> 32) * scale) << 32 | Integer.toUnsignedLong(offset);
+  }
+
+  /** With an odd scale, so that no product forgets its factors. */
+  private static long affine(int index) {
+    return index * 0x9E3779B97F4A7C15L | 1L << 32;
+  }
+
+  @Test
+  void forEachVisitsEachElementOnce() {
+    forEachSize(
+        size -> {
+          AtomicIntegerArray runs = new AtomicIntegerArray(size);
+          Parallel.forEach(numbers(size), runs::incrementAndGet);
+          Parallel.forEach(numbers(size).toArray(Integer[]::new), index -> runs.addAndGet(index, 2));
+          assertThat(IntStream.range(0, size).allMatch(index -> runs.get(index) == 3)).isTrue();
+        });
+  }
+
+  @Test
+  void anIterableIsReadOnlyAsItIsUsed() {
+    AtomicInteger held = new AtomicInteger();
+    AtomicInteger mostHeld = new AtomicInteger();
+    LongAdder sum = new LongAdder();
+    Iterable<Integer> source =
+        Stream.iterate(0, index -> index < 300_000, index -> index + 1)
+                .peek(index -> mostHeld.accumulateAndGet(held.incrementAndGet(), Math::max))
+            ::iterator;
+    Scheduler scheduler = fixtures.create(2);
+    Loops.run(
+        scheduler,
+        () ->
+            Parallel.forEach(
+                source,
+                index -> {
+                  sum.add(index);
+                  held.decrementAndGet();
+                }));
+    assertThat(sum.sum()).isEqualTo(300_000L * 299_999 / 2);
+    assertThat(mostHeld.get()).isLessThanOrEqualTo(1024 * scheduler.metrics().contexts());
+  }
+
+  @Test
+  void anElementOfAnIterableMayWaitForOneThatIsNotYetRead() {
+    Event last = new Event();
+    Loops.run(
+        fixtures.create(1),
+        () ->
+            Parallel.forEach(
+                new LinkedList<>(numbers(20_000)),
+                index -> {
+                  if (index == 5_000) {
+                    last.await();
+                  } else if (index == 19_999) {
+                    last.set();
+                  }
+                }));
+    assertThat(last.isSet()).isTrue();
+  }
+
+  @Test
+  void mapKeepsOrderAndNulls() {
+    forEachSize(
+        size -> {
+          Collection<Integer> numbers = numbers(size);
+          assertThat(Parallel.map(numbers, AlgorithmTest::oddAsText))
+              .isEqualTo(numbers.stream().map(AlgorithmTest::oddAsText).toList());
+        });
+  }
+
+  private static String oddAsText(int number) {
+    return number % 2 == 0 ? null : "#" + number;
+  }
+
+  @Test
+  void reduceKeepsOrder() {
+    forEachSize(
+        size -> {
+          int from = random.nextBoolean() ? Integer.MAX_VALUE - size : -size / 2;
+          int to = from + size;
+          long start = affine(3);
+          long expected =
+              IntStream.range(from, to).mapToLong(AlgorithmTest::affine).reduce(start, AlgorithmTest::compose);
+          assertThat(Parallel.reduceLong(from, to, start, AlgorithmTest::affine, AlgorithmTest::compose))
+              .isEqualTo(expected);
+          assertThat(Parallel.<Long>reduce(from, to, start, AlgorithmTest::affine, AlgorithmTest::compose))
+              .isEqualTo(expected);
+          List<Long> values = IntStream.range(from, to).mapToObj(AlgorithmTest::affine).toList();
+          assertThat(Parallel.<Long>reduce(values, start, AlgorithmTest::compose)).isEqualTo(expected);
+          assertThat(Parallel.reduceInt(from, to, 0, index -> index, Integer::sum))
+              .isEqualTo(IntStream.range(from, to).sum());
+          assertThat(Parallel.reduceDouble(from, to, 0, index -> index, Double::sum))
+              .isEqualTo((double) IntStream.range(from, to).asLongStream().sum());
+        });
+  }
+
+  @Test
+  void reduceCombinesCostlyPartialResultsInOrder() {
+    List<String> words = IntStream.range(0, 30_000).mapToObj(index -> BigInteger.valueOf(index).pow(9) + " ").toList();
+    assertThat(fixtures.create(3).invoke(() -> Parallel.reduce(words, "", String::concat)))
+        .isEqualTo(String.join("", words));
+  }
+
+  @Test
+  void floatingPointResultsHaveTheSameBitsHoweverTheLoopIsSplit() {
+    List<Scheduler> schedulers = List.of(fixtures.create(1), fixtures.create(2), fixtures.create(7));
+    for (int size : new int[] {20, 1_000, 50_000}) {
+      double[] values = random.doubles(size).map(value -> Math.scalb(value - 0.5, random.nextInt(30))).toArray();
+      Set<List<Double>> results = new HashSet<>();
+      for (int round = 0; round < 12; round++) {
+        // One value waits for the next, which forces a split there, inside a block.
+        int waiter = random.nextInt(size - 1);
+        CompletableFuture<Void> next = new CompletableFuture<>();
+        try (Scheduler.Attachment attached = schedulers.get(round % 3).attach()) {
+          double primitive =
+              Parallel.reduceDouble(
+                  0,
+                  size,
+                  0,
+                  index -> {
+                    if (index == waiter) {
+                      next.join();
+                    } else if (index == waiter + 1) {
+                      next.complete(null);
+                    }
+                    return values[index];
+                  },
+                  Double::sum);
+          double boxed = Parallel.reduce(0, size, 0.0, index -> values[index], Double::sum);
+          double[] totals = values.clone();
+          Parallel.scan(totals, Double::sum);
+          results.add(List.of(primitive, boxed, (double) Arrays.hashCode(totals)));
+        }
+      }
+      assertThat(results).hasSize(1);
+    }
+  }
+
+  @Test
+  void collectKeepsOrder() {
+    forEachSize(
+        size -> {
+          List<String> words = numbers(size).stream().map(String::valueOf).toList();
+          assertThat(Parallel.collect(words, joining(",", "[", "]"))).isEqualTo("[" + String.join(",", words) + "]");
+          assertThat(Parallel.collect(words, groupingBy(String::length, counting())))
+              .isEqualTo(words.stream().collect(groupingBy(String::length, counting())));
+        });
+  }
+
+  @Test
+  void scanGivesRunningTotals() {
+    forEachSize(
+        size -> {
+          long[] longs = IntStream.range(0, size).mapToLong(AlgorithmTest::affine).toArray();
+          Long[] boxed = Arrays.stream(longs).boxed().toArray(Long[]::new);
+          long[] expected = longs.clone();
+          for (int index = 1; index < size; index++) {
+            expected[index] = compose(expected[index - 1], expected[index]);
+          }
+          int[] ints = IntStream.range(0, size).map(index -> 1).toArray();
+          double[] doubles = Arrays.stream(ints).asDoubleStream().toArray();
+          Parallel.scan(longs, AlgorithmTest::compose);
+          Parallel.scan(boxed, AlgorithmTest::compose);
+          Parallel.scan(ints, Integer::sum);
+          Parallel.scan(doubles, Double::sum);
+          assertThat(longs).isEqualTo(expected);
+          assertThat(Arrays.stream(boxed).mapToLong(value -> value).toArray()).isEqualTo(expected);
+          assertThat(ints).isEqualTo(IntStream.rangeClosed(1, size).toArray());
+          assertThat(doubles).isEqualTo(IntStream.rangeClosed(1, size).asDoubleStream().toArray());
+        });
+  }
+
+  @Test
+  void searchesFindWhatAStreamFinds() {
+    forEachSize(
+        size -> {
+          int rarity = 1 + Loops.anySize(random, 100_000);
+          IntPredicate test = index -> Long.remainderUnsigned(affine(index + 1) >>> 8, rarity) == 0;
+          int from = Integer.MAX_VALUE - size;
+          assertThat(Parallel.findFirst(from, Integer.MAX_VALUE, test))
+              .isEqualTo(IntStream.range(from, Integer.MAX_VALUE).filter(test).findFirst());
+          assertThat(Parallel.anyMatch(from, Integer.MAX_VALUE, test))
+              .isEqualTo(IntStream.range(from, Integer.MAX_VALUE).anyMatch(test));
+          Collection<Integer> numbers = numbers(size);
+          assertThat(Parallel.findFirst(numbers, test::test))
+              .isEqualTo(numbers.stream().filter(test::test).findFirst());
+          assertThat(Parallel.anyMatch(numbers, test::test)).isEqualTo(numbers.stream().anyMatch(test::test));
+        });
+  }
+
+  /** Testing the whole range would take half an hour. */
+  @Test
+  void searchesStopEarly() {
+    IntPredicate test =
+        index -> {
+          Fixtures.computeFor(1_000);
+          return index == 5_000;
+        };
+    try (Scheduler.Attachment attached = fixtures.create(2).attach()) {
+      assertThat(Parallel.findFirst(0, Integer.MAX_VALUE, test)).hasValue(5_000);
+      assertThat(Parallel.anyMatch(0, Integer.MAX_VALUE, test)).isTrue();
+    }
+  }
+
+  private Collection<Integer> numbers(int size) {
+    List<Integer> numbers = IntStream.range(0, size).boxed().toList();
+    return random.nextBoolean() ? new ArrayList<>(numbers) : new LinkedList<>(numbers);
+  }
+
+  private void forEachSize(IntConsumer check) {
+    for (int processors : new int[] {1, 3}) {
+      try (Scheduler.Attachment attached = fixtures.create(processors).attach()) {
+        check.accept(0);
+        for (int round = 0; round < 50; round++) {
+          check.accept(Loops.anySize(random, 50_000));
+        }
+      }
+    }
+  }
+}
