@@ -3,19 +3,20 @@ package dev.baton;
 import dev.baton.internal.ExecutionContext;
 import dev.baton.internal.Failures;
 import dev.baton.internal.Joins;
-import dev.baton.parallel.Ranges;
-import java.util.List;
 import dev.baton.parallel.Elements;
 import dev.baton.parallel.Folds;
+import dev.baton.parallel.Ranges;
 import dev.baton.parallel.Scans;
 import dev.baton.parallel.Searches;
 import dev.baton.parallel.Sorts;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.stream.Collector;
+import java.util.concurrent.Callable;
+import java.util.function.BiFunction;
 import java.util.function.BinaryOperator;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.IntBinaryOperator;
@@ -27,8 +28,7 @@ import java.util.function.IntUnaryOperator;
 import java.util.function.LongBinaryOperator;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
-import java.util.concurrent.Callable;
-import java.util.function.BiFunction;
+import java.util.stream.Collector;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -133,7 +133,8 @@ public final class Parallel {
   // Loops over elements.
 
   /** Runs a body for each element, as {@link #forRange(int, int, IntAction)} does for each int. */
-  public static <T extends @Nullable Object> void forEach(T[] array, ElementAction<? super T> body) {
+  public static <T extends @Nullable Object> void forEach(
+      T[] array, ElementAction<? super T> body) {
     Elements.forEach(Arrays.asList(array), body);
   }
 
@@ -141,7 +142,8 @@ public final class Parallel {
    * Runs a body for each element. Anything but a random-access list is read by one task at a time,
    * in batches of at most 1,024, so it may be larger than memory.
    */
-  public static <T extends @Nullable Object> void forEach(Iterable<T> elements, ElementAction<? super T> body) {
+  public static <T extends @Nullable Object> void forEach(
+      Iterable<T> elements, ElementAction<? super T> body) {
     Elements.forEach(elements, body);
   }
 
@@ -154,37 +156,46 @@ public final class Parallel {
   // Reductions.
 
   /**
-   * Combines the identity and the elements, in order. The operator must be associative, and need not
-   * be commutative. How elements are grouped depends only on their number, so a floating-point
+   * Combines the identity and the elements, in order. The operator must be associative, and need
+   * not be commutative. How elements are grouped depends only on their number, so a floating-point
    * result has the same bits on every run and with any number of workers.
    */
-  public static <T extends @Nullable Object> T reduce(Collection<? extends T> elements, T identity, BinaryOperator<T> operator) {
+  public static <T extends @Nullable Object> T reduce(
+      Collection<? extends T> elements, T identity, BinaryOperator<T> operator) {
     return Folds.ofElements(elements, identity, operator);
   }
 
   /** Like {@link #reduce(Collection, Object, BinaryOperator)}, over a value for each index. */
-  public static <T extends @Nullable Object> T reduce(int from, int to, T identity, IntFunction<? extends T> mapper, BinaryOperator<T> operator) {
+  public static <T extends @Nullable Object> T reduce(
+      int from, int to, T identity, IntFunction<? extends T> mapper, BinaryOperator<T> operator) {
     return Folds.ofObjects(from, to, identity, mapper, operator, mapper);
   }
 
   /** Combines the identity and an int for each index, in order, by an associative operator. */
-  public static int reduceInt(int from, int to, int identity, IntUnaryOperator mapper, IntBinaryOperator operator) {
+  public static int reduceInt(
+      int from, int to, int identity, IntUnaryOperator mapper, IntBinaryOperator operator) {
     return Folds.ofInts(from, to, identity, mapper, operator);
   }
 
   /** Like {@link #reduceInt}, for longs. */
-  public static long reduceLong(int from, int to, long identity, IntToLongFunction mapper, LongBinaryOperator operator) {
+  public static long reduceLong(
+      int from, int to, long identity, IntToLongFunction mapper, LongBinaryOperator operator) {
     return Folds.ofLongs(from, to, identity, mapper, operator);
   }
 
   /** Like {@link #reduceInt}, for doubles. The result has the same bits on every run. */
-  public static double reduceDouble(int from, int to, double identity, IntToDoubleFunction mapper, DoubleBinaryOperator operator) {
+  public static double reduceDouble(
+      int from,
+      int to,
+      double identity,
+      IntToDoubleFunction mapper,
+      DoubleBinaryOperator operator) {
     return Folds.ofDoubles(from, to, identity, mapper, operator);
   }
 
   /** Collects the elements in order. No container is used by two tasks at once. */
-  public static <T extends @Nullable Object, A extends @Nullable Object, R extends @Nullable Object> R collect(
-      Collection<T> elements, Collector<? super T, A, R> collector) {
+  public static <T extends @Nullable Object, A extends @Nullable Object, R extends @Nullable Object>
+      R collect(Collection<T> elements, Collector<? super T, A, R> collector) {
     return Folds.collect(elements, collector);
   }
 
@@ -229,7 +240,8 @@ public final class Parallel {
   }
 
   /** Returns whether any element passes a test, and stops testing once one has. */
-  public static <T extends @Nullable Object> boolean anyMatch(Collection<T> elements, Predicate<? super T> test) {
+  public static <T extends @Nullable Object> boolean anyMatch(
+      Collection<T> elements, Predicate<? super T> test) {
     return Searches.anyMatch(elements, test);
   }
 
@@ -248,7 +260,9 @@ public final class Parallel {
     Sorts.sort(array);
   }
 
-  /** Like {@link #sort(int[])}, in the order of {@link Double#compare}: -0.0 before 0.0, NaN last. */
+  /**
+   * Like {@link #sort(int[])}, in the order of {@link Double#compare}: -0.0 before 0.0, NaN last.
+   */
   public static void sort(double[] array) {
     Sorts.sort(array);
   }
@@ -264,12 +278,14 @@ public final class Parallel {
   }
 
   /** Sorts stably by a signed key, which is taken once from each element, in linear time. */
-  public static <T extends @Nullable Object> void radixSort(T[] array, ToLongFunction<? super T> key) {
+  public static <T extends @Nullable Object> void radixSort(
+      T[] array, ToLongFunction<? super T> key) {
     Sorts.sortByKey(array, key);
   }
 
   /** Like {@link #radixSort(Object[], ToLongFunction)}, for a list. */
-  public static <T extends @Nullable Object> void radixSort(List<T> list, ToLongFunction<? super T> key) {
+  public static <T extends @Nullable Object> void radixSort(
+      List<T> list, ToLongFunction<? super T> key) {
     Sorts.throughArray(list, array -> Sorts.sortByKey(array, key));
   }
 }

@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 public final class Folds {
   private Folds() {}
 
-  public static int ofInts(int from, int to, int identity, IntUnaryOperator mapper, IntBinaryOperator operator) {
+  public static int ofInts(
+      int from, int to, int identity, IntUnaryOperator mapper, IntBinaryOperator operator) {
     requireNonNull(mapper, "mapper");
     requireNonNull(operator, "operator");
     if (from >= to) {
@@ -40,7 +41,8 @@ public final class Folds {
     return operator.applyAsInt(identity, reduction.inAnyGrouping(from, to, mapper));
   }
 
-  public static long ofLongs(int from, int to, long identity, IntToLongFunction mapper, LongBinaryOperator operator) {
+  public static long ofLongs(
+      int from, int to, long identity, IntToLongFunction mapper, LongBinaryOperator operator) {
     requireNonNull(mapper, "mapper");
     requireNonNull(operator, "operator");
     if (from >= to) {
@@ -59,7 +61,12 @@ public final class Folds {
     return operator.applyAsLong(identity, reduction.inAnyGrouping(from, to, mapper));
   }
 
-  public static double ofDoubles(int from, int to, double identity, IntToDoubleFunction mapper, DoubleBinaryOperator operator) {
+  public static double ofDoubles(
+      int from,
+      int to,
+      double identity,
+      IntToDoubleFunction mapper,
+      DoubleBinaryOperator operator) {
     requireNonNull(mapper, "mapper");
     requireNonNull(operator, "operator");
     if (from >= to) {
@@ -74,7 +81,8 @@ public final class Folds {
           }
           return result;
         };
-    Reduction<Double> reduction = new Reduction<>(mapper::applyAsDouble, fold, operator::applyAsDouble);
+    Reduction<Double> reduction =
+        new Reduction<>(mapper::applyAsDouble, fold, operator::applyAsDouble);
     return operator.applyAsDouble(identity, reduction.inFixedGrouping(from, to, mapper));
   }
 
@@ -86,7 +94,12 @@ public final class Folds {
 
   /** The body is whichever of the program's functions tells this reduction from others. */
   public static <T extends @Nullable Object> T ofObjects(
-      int from, int to, T identity, IntFunction<? extends T> mapper, BinaryOperator<T> operator, Object body) {
+      int from,
+      int to,
+      T identity,
+      IntFunction<? extends T> mapper,
+      BinaryOperator<T> operator,
+      Object body) {
     requireNonNull(mapper, "mapper");
     requireNonNull(operator, "operator");
     if (from >= to) {

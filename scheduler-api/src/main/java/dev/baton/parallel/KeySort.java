@@ -75,7 +75,8 @@ final class KeySort {
     int[] starts = new int[blocks.count() + 1];
     for (int block = 1; block < starts.length; block++) {
       int start = blocks.start(block);
-      starts[block] = start <= starts[block - 1] ? starts[block - 1] : tieEnd(start - 1, keys.length);
+      starts[block] =
+          start <= starts[block - 1] ? starts[block - 1] : tieEnd(start - 1, keys.length);
     }
     RadixSort radix = new RadixSort(entries, sortable.buffer());
     Blocks.inParallel(

@@ -131,7 +131,8 @@ final class MergeSort {
       Object from = source;
       Object to = target;
       while (left < leftEnd && right < rightEnd) {
-        elements.move(from, elements.precedes(from, right, left) ? right++ : left++, to, position++);
+        elements.move(
+            from, elements.precedes(from, right, left) ? right++ : left++, to, position++);
       }
       append(left, leftEnd, right, rightEnd, position);
     }

@@ -82,7 +82,8 @@ final class RadixSort {
   static Span span(Object array, Blocks blocks) {
     Span[] spans = new Span[blocks.count()];
     Blocks.inParallel(
-        spans.length, block -> spans[block] = span(array, blocks.start(block), blocks.start(block + 1)));
+        spans.length,
+        block -> spans[block] = span(array, blocks.start(block), blocks.start(block + 1)));
     Span span = spans[0];
     for (Span other : spans) {
       span = span.union(other);

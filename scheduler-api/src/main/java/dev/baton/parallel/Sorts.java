@@ -39,8 +39,8 @@ public final class Sorts {
   }
 
   private static void sort(Sortable sortable, int few, Runnable serially) {
+    Cancellation.check();
     if (sortable.length < few) {
-      Cancellation.check();
       serially.run();
     } else {
       Scopes.asGuest(

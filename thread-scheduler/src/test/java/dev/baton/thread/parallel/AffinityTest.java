@@ -3,7 +3,6 @@ package dev.baton.thread.parallel;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.Location;
-import java.util.concurrent.CompletableFuture;
 import dev.baton.Parallel;
 import dev.baton.Partitioner;
 import dev.baton.Scheduler;
@@ -12,6 +11,7 @@ import dev.baton.policy.SchedulerPolicy;
 import dev.baton.thread.Environment;
 import dev.baton.thread.Fixtures;
 import java.util.Arrays;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -25,7 +25,9 @@ class AffinityTest {
   @Test
   void eachRangeReturnsToItsVirtualProcessorWhereverThePassStarts() {
     Scheduler scheduler =
-        fixtures.create(new Environment(Fixtures.machine(2, CPUS / 2)), SchedulerPolicy.builder().maxConcurrency(CPUS));
+        fixtures.create(
+            new Environment(Fixtures.machine(2, CPUS / 2)),
+            SchedulerPolicy.builder().maxConcurrency(CPUS));
     Partitioner affinity = Partitioner.affinity();
     int[] homes = null;
     for (int pass = 0; pass < 8; ) {

@@ -53,7 +53,8 @@ class AlgorithmTest {
         size -> {
           AtomicIntegerArray runs = new AtomicIntegerArray(size);
           Parallel.forEach(numbers(size), runs::incrementAndGet);
-          Parallel.forEach(numbers(size).toArray(Integer[]::new), index -> runs.addAndGet(index, 2));
+          Parallel.forEach(
+              numbers(size).toArray(Integer[]::new), index -> runs.addAndGet(index, 2));
           assertThat(IntStream.range(0, size).allMatch(index -> runs.get(index) == 3)).isTrue();
         });
   }
@@ -121,13 +122,20 @@ class AlgorithmTest {
           int to = from + size;
           long start = affine(3);
           long expected =
-              IntStream.range(from, to).mapToLong(AlgorithmTest::affine).reduce(start, AlgorithmTest::compose);
-          assertThat(Parallel.reduceLong(from, to, start, AlgorithmTest::affine, AlgorithmTest::compose))
+              IntStream.range(from, to)
+                  .mapToLong(AlgorithmTest::affine)
+                  .reduce(start, AlgorithmTest::compose);
+          assertThat(
+                  Parallel.reduceLong(
+                      from, to, start, AlgorithmTest::affine, AlgorithmTest::compose))
               .isEqualTo(expected);
-          assertThat(Parallel.<Long>reduce(from, to, start, AlgorithmTest::affine, AlgorithmTest::compose))
+          assertThat(
+                  Parallel.<Long>reduce(
+                      from, to, start, AlgorithmTest::affine, AlgorithmTest::compose))
               .isEqualTo(expected);
           List<Long> values = IntStream.range(from, to).mapToObj(AlgorithmTest::affine).toList();
-          assertThat(Parallel.<Long>reduce(values, start, AlgorithmTest::compose)).isEqualTo(expected);
+          assertThat(Parallel.<Long>reduce(values, start, AlgorithmTest::compose))
+              .isEqualTo(expected);
           assertThat(Parallel.reduceInt(from, to, 0, index -> index, Integer::sum))
               .isEqualTo(IntStream.range(from, to).sum());
           assertThat(Parallel.reduceDouble(from, to, 0, index -> index, Double::sum))
@@ -137,16 +145,21 @@ class AlgorithmTest {
 
   @Test
   void reduceCombinesCostlyPartialResultsInOrder() {
-    List<String> words = IntStream.range(0, 30_000).mapToObj(index -> BigInteger.valueOf(index).pow(9) + " ").toList();
+    List<String> words =
+        IntStream.range(0, 30_000)
+            .mapToObj(index -> BigInteger.valueOf(index).pow(9) + " ")
+            .toList();
     assertThat(fixtures.create(3).invoke(() -> Parallel.reduce(words, "", String::concat)))
         .isEqualTo(String.join("", words));
   }
 
   @Test
   void floatingPointResultsHaveTheSameBitsHoweverTheLoopIsSplit() {
-    List<Scheduler> schedulers = List.of(fixtures.create(1), fixtures.create(2), fixtures.create(7));
+    List<Scheduler> schedulers =
+        List.of(fixtures.create(1), fixtures.create(2), fixtures.create(7));
     for (int size : new int[] {20, 1_000, 50_000}) {
-      double[] values = random.doubles(size).map(value -> Math.scalb(value - 0.5, random.nextInt(30))).toArray();
+      double[] values =
+          random.doubles(size).map(value -> Math.scalb(value - 0.5, random.nextInt(30))).toArray();
       Set<List<Double>> results = new HashSet<>();
       for (int round = 0; round < 12; round++) {
         // One value waits for the next, which forces a split there, inside a block.
@@ -182,7 +195,8 @@ class AlgorithmTest {
     forEachSize(
         size -> {
           List<String> words = numbers(size).stream().map(String::valueOf).toList();
-          assertThat(Parallel.collect(words, joining(",", "[", "]"))).isEqualTo("[" + String.join(",", words) + "]");
+          assertThat(Parallel.collect(words, joining(",", "[", "]")))
+              .isEqualTo("[" + String.join(",", words) + "]");
           assertThat(Parallel.collect(words, groupingBy(String::length, counting())))
               .isEqualTo(words.stream().collect(groupingBy(String::length, counting())));
         });
@@ -225,7 +239,8 @@ class AlgorithmTest {
           Collection<Integer> numbers = numbers(size);
           assertThat(Parallel.findFirst(numbers, test::test))
               .isEqualTo(numbers.stream().filter(test::test).findFirst());
-          assertThat(Parallel.anyMatch(numbers, test::test)).isEqualTo(numbers.stream().anyMatch(test::test));
+          assertThat(Parallel.anyMatch(numbers, test::test))
+              .isEqualTo(numbers.stream().anyMatch(test::test));
         });
   }
 

@@ -54,7 +54,8 @@ class CombinableTest {
   @Test
   void liveWorkersRetainNothingOfAnUnreachableOne() {
     Scheduler scheduler = fixtures.create(1);
-    WeakReference<Object> value = scheduler.invoke(() -> new WeakReference<>(new Combinable<>(Object::new).local()));
+    WeakReference<Object> value =
+        scheduler.invoke(() -> new WeakReference<>(new Combinable<>(Object::new).local()));
     Fixtures.awaitCollection(value);
     assertThat(scheduler.metrics().contexts()).isPositive();
   }

@@ -103,7 +103,10 @@ class LoopScopeTest {
           () -> {
             group.cancel();
             assertThat(algorithms)
-                .allSatisfy(algorithm -> assertThatThrownBy(algorithm::run).isInstanceOf(CancellationException.class));
+                .allSatisfy(
+                    algorithm ->
+                        assertThatThrownBy(algorithm::run)
+                            .isInstanceOf(CancellationException.class));
           });
       assertThat(group.awaitStatus()).isEqualTo(TaskGroup.Status.CANCELLED);
     }
@@ -161,13 +164,14 @@ class LoopScopeTest {
                       2,
                       index -> {
                         if (index == 0) {
-                          new CountDownLatch(1).await();
+                          new Event().await();
                         }
                         scheduler.shutdownNow();
                       }))
           .isInstanceOfAny(CancellationException.class, CompletionException.class);
       assertThat(Thread.interrupted()).isFalse();
-      assertThatThrownBy(() -> Parallel.forRange(0, 2, index -> {})).isInstanceOf(RejectedExecutionException.class);
+      assertThatThrownBy(() -> Parallel.forRange(0, 2, index -> {}))
+          .isInstanceOf(RejectedExecutionException.class);
     }
   }
 
@@ -179,7 +183,8 @@ class LoopScopeTest {
       Fixtures.eventually(() -> current.metrics().activeProcessors() == 0);
       Set<Object> seen = ConcurrentHashMap.newKeySet();
       try (Scheduler.Attachment attached = current.attach()) {
-        Parallel.forRange(0, 1, index -> Collections.addAll(seen, Thread.currentThread(), Scheduler.current()));
+        Parallel.forRange(
+            0, 1, index -> Collections.addAll(seen, Thread.currentThread(), Scheduler.current()));
       }
       assertThat(seen).containsExactlyInAnyOrder(Thread.currentThread(), current);
     }
@@ -245,7 +250,8 @@ class LoopScopeTest {
     CountDownLatch arrivals = new CountDownLatch(6);
     String[] seen = new String[6];
     user.set("caller");
-    try (Scheduler.Attachment attached = fixtures.create(2, SchedulerPolicy.builder().propagator(propagator)).attach()) {
+    try (Scheduler.Attachment attached =
+        fixtures.create(2, SchedulerPolicy.builder().propagator(propagator)).attach()) {
       Parallel.forRange(
           0,
           seen.length,
@@ -263,7 +269,8 @@ class LoopScopeTest {
     Scheduler scheduler = fixtures.create(2, SchedulerPolicy.builder().contextStackSize(256 << 10));
     for (int padding = 0; padding < 30; padding++) {
       int frames = padding;
-      assertThatThrownBy(() -> Loops.run(scheduler, () -> nestForever(frames))).isInstanceOf(StackOverflowError.class);
+      assertThatThrownBy(() -> Loops.run(scheduler, () -> nestForever(frames)))
+          .isInstanceOf(StackOverflowError.class);
     }
     Fixtures.eventually(() -> scheduler.metrics().activeProcessors() == 0);
   }

@@ -99,14 +99,25 @@ class RangeTest {
     Loops.run(
         fixtures.create(2),
         () -> {
-          Parallel.forRange(Integer.MIN_VALUE, Integer.MAX_VALUE, Integer.MAX_VALUE, index -> seen.add((long) index));
+          Parallel.forRange(
+              Integer.MIN_VALUE,
+              Integer.MAX_VALUE,
+              Integer.MAX_VALUE,
+              index -> seen.add((long) index));
           Parallel.forLongRange(Long.MIN_VALUE, Long.MAX_VALUE, Long.MAX_VALUE, seen::add);
-          Parallel.forSubranges(Integer.MIN_VALUE, Integer.MAX_VALUE, (from, to) -> covered.add((long) to - from));
-          Parallel.forLongSubranges(0, 1L << 36, Partitioner.staticRanges(), (from, to) -> covered.add(to - from));
+          Parallel.forSubranges(
+              Integer.MIN_VALUE, Integer.MAX_VALUE, (from, to) -> covered.add((long) to - from));
+          Parallel.forLongSubranges(
+              0, 1L << 36, Partitioner.staticRanges(), (from, to) -> covered.add(to - from));
         });
     assertThat(seen)
         .containsExactlyInAnyOrder(
-            (long) Integer.MIN_VALUE, -1L, Integer.MAX_VALUE - 1L, Long.MIN_VALUE, -1L, Long.MAX_VALUE - 1);
+            (long) Integer.MIN_VALUE,
+            -1L,
+            Integer.MAX_VALUE - 1L,
+            Long.MIN_VALUE,
+            -1L,
+            Long.MAX_VALUE - 1);
     assertThat(covered.sum()).isEqualTo((1L << 32) - 1 + (1L << 36));
   }
 
@@ -146,7 +157,8 @@ class RangeTest {
   @Test
   void everyVirtualProcessorJoinsInWithoutAnyoneBlocking() {
     Scheduler scheduler = fixtures.create(3);
-    for (Partitioner partitioner : List.of(Partitioner.automatic(), Partitioner.staticRanges(), Partitioner.affinity())) {
+    for (Partitioner partitioner :
+        List.of(Partitioner.automatic(), Partitioner.staticRanges(), Partitioner.affinity())) {
       CountDownLatch arrivals = new CountDownLatch(3);
       Loops.run(
           scheduler,

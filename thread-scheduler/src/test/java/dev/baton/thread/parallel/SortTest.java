@@ -89,10 +89,19 @@ class SortTest {
   @Test
   void zerosInfinitiesAndNaNsTakeTheirPlaces() {
     double[] special = {
-      0.0, -0.0, Double.NaN, Double.longBitsToDouble(-1), Double.POSITIVE_INFINITY,
-      Double.NEGATIVE_INFINITY, Double.MIN_VALUE, -Double.MIN_VALUE, 1, -1
+      0.0,
+      -0.0,
+      Double.NaN,
+      Double.longBitsToDouble(-1),
+      Double.POSITIVE_INFINITY,
+      Double.NEGATIVE_INFINITY,
+      Double.MIN_VALUE,
+      -Double.MIN_VALUE,
+      1,
+      -1
     };
-    double[] doubles = random.ints(70_000, 0, special.length).mapToDouble(index -> special[index]).toArray();
+    double[] doubles =
+        random.ints(70_000, 0, special.length).mapToDouble(index -> special[index]).toArray();
     double[] expected = doubles.clone();
     Arrays.sort(expected);
     Loops.run(fixtures.create(2), () -> Parallel.sort(doubles));
@@ -123,7 +132,10 @@ class SortTest {
     List<Integer> expected = shuffled.stream().sorted().toList();
     try (Scheduler.Attachment attached = fixtures.create(2).attach()) {
       for (List<Integer> list :
-          List.of(new ArrayList<>(shuffled), new LinkedList<>(shuffled), new CopyOnWriteArrayList<>(shuffled))) {
+          List.of(
+              new ArrayList<>(shuffled),
+              new LinkedList<>(shuffled),
+              new CopyOnWriteArrayList<>(shuffled))) {
         Parallel.sort(list, Comparator.naturalOrder());
         assertThat(list).isEqualTo(expected);
         Parallel.radixSort(list, number -> -(long) number);
@@ -143,7 +155,8 @@ class SortTest {
         for (int step = 1; step < 25; step++) {
           Item[] items = input.clone();
           Comparator<Item> failing = counted(new AtomicLong(), needed * step / 25);
-          assertThatThrownBy(() -> Parallel.sort(items, failing)).isInstanceOf(ArithmeticException.class);
+          assertThatThrownBy(() -> Parallel.sort(items, failing))
+              .isInstanceOf(ArithmeticException.class);
           assertHoldsEachOnce(items);
         }
       }
@@ -159,8 +172,11 @@ class SortTest {
             left.position / 5_000 == right.position / 5_000
                 ? Integer.compare(left.position * 0x9E3779B9, right.position * 0x9E3779B9)
                 : ThreadLocalRandom.current().nextInt(-1, 2);
-    Throwable refusal = catchThrowable(() -> Loops.run(fixtures.create(2), () -> Parallel.sort(items, erratic)));
-    assertThat(refusal == null || refusal instanceof IllegalArgumentException).as("%s", refusal).isTrue();
+    Throwable refusal =
+        catchThrowable(() -> Loops.run(fixtures.create(2), () -> Parallel.sort(items, erratic)));
+    assertThat(refusal == null || refusal instanceof IllegalArgumentException)
+        .as("%s", refusal)
+        .isTrue();
     assertHoldsEachOnce(items);
   }
 
@@ -209,7 +225,8 @@ class SortTest {
 
   private void forEachInput(Shape shape, int largest, Consumer<long[]> check) {
     try (Scheduler.Attachment attached = fixtures.create(3).attach()) {
-      for (int size : new int[] {0, 1, 2, 33, 1_024, 4_096, random.nextInt(5_000, 40_000), largest}) {
+      for (int size :
+          new int[] {0, 1, 2, 33, 1_024, 4_096, random.nextInt(5_000, 40_000), largest}) {
         check.accept(generate(shape, size));
       }
     }
@@ -220,7 +237,9 @@ class SortTest {
   }
 
   private static Item[] items(long[] keys) {
-    return IntStream.range(0, keys.length).mapToObj(index -> new Item(keys[index], index)).toArray(Item[]::new);
+    return IntStream.range(0, keys.length)
+        .mapToObj(index -> new Item(keys[index], index))
+        .toArray(Item[]::new);
   }
 
   private static long[] bits(double[] doubles) {
