@@ -259,8 +259,11 @@ public abstract class ExecutionContext extends Padded {
     requestWatch();
   }
 
+  /** Does nothing if the range was never held. */
   public final void release(HeldRange range) {
-    heldRange = range.outer;
+    if (heldRange == range) {
+      heldRange = range.outer;
+    }
   }
 
   /** Call before waiting, since what is waited for may be a later iteration. */

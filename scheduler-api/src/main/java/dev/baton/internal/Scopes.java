@@ -131,11 +131,13 @@ public final class Scopes {
     }
     try {
       guest.cursor.scope = context.cursor.scope;
+      guest.away = false;
       ExecutionContext.setCurrent(guest);
       body.accept(guest);
     } finally {
       ExecutionContext.setCurrent(context);
       guest.tidyAfterChore();
+      guest.cursor.scope = null;
       guest.away = true; // A group opened during the stay may outlive it.
       guest.alert();
       guest.leave();

@@ -30,8 +30,8 @@ record Blocks(int from, int to, int count) {
         count,
         ONE_AT_A_TIME,
         task,
-        chunk -> {
-          for (int offset = 0; chunk.reach(offset); offset++) {
+        (loops, chunk) -> {
+          for (int offset = 0; offset < chunk.limit; offset = chunk.next(offset)) {
             task.accept((int) chunk.start + offset);
           }
         });

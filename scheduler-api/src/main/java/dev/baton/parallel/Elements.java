@@ -34,12 +34,7 @@ public final class Elements {
         list.size(),
         Partitioning.AUTOMATIC,
         body,
-        chunk -> {
-          int first = (int) chunk.start;
-          for (int offset = 0; chunk.reach(offset); offset++) {
-            body.run(list.get(first + offset));
-          }
-        });
+        (loops, chunk) -> loops.forEachElement(chunk, list, body));
   }
 
   @SuppressWarnings("unchecked") // The array is seen only through the list, and holds only Rs.
@@ -52,12 +47,7 @@ public final class Elements {
         results.length,
         Partitioning.AUTOMATIC,
         mapper,
-        chunk -> {
-          int first = (int) chunk.start;
-          for (int offset = 0; chunk.reach(offset); offset++) {
-            results[first + offset] = mapper.apply(list.get(first + offset));
-          }
-        });
+        (loops, chunk) -> loops.map(chunk, list, mapper, results));
     return Collections.unmodifiableList((List<R>) Arrays.asList(results));
   }
 }

@@ -17,7 +17,7 @@ import java.util.function.LongBinaryOperator;
 import java.util.stream.Collector;
 import org.jspecify.annotations.Nullable;
 
-/** The inner loop of a {@link Reduction} for each type. Only partial results are boxed. */
+/** A {@link Reduction} for each type. Only partial results are boxed. */
 public final class Folds {
   private Folds() {}
 
@@ -29,14 +29,8 @@ public final class Folds {
       return identity;
     }
     Fold<Integer> fold =
-        (partial, chunk, start, end) -> {
-          int result = partial;
-          int first = from + (int) chunk.start;
-          for (int offset = start; chunk.reach(offset) && offset < end; offset++) {
-            result = operator.applyAsInt(result, mapper.applyAsInt(first + offset));
-          }
-          return result;
-        };
+        (loops, chunk, start, end, partial) ->
+            loops.foldInts(chunk, from, start, end, partial, mapper, operator);
     Reduction<Integer> reduction = new Reduction<>(mapper::applyAsInt, fold, operator::applyAsInt);
     return operator.applyAsInt(identity, reduction.inAnyGrouping(from, to, mapper));
   }
@@ -49,14 +43,8 @@ public final class Folds {
       return identity;
     }
     Fold<Long> fold =
-        (partial, chunk, start, end) -> {
-          long result = partial;
-          int first = from + (int) chunk.start;
-          for (int offset = start; chunk.reach(offset) && offset < end; offset++) {
-            result = operator.applyAsLong(result, mapper.applyAsLong(first + offset));
-          }
-          return result;
-        };
+        (loops, chunk, start, end, partial) ->
+            loops.foldLongs(chunk, from, start, end, partial, mapper, operator);
     Reduction<Long> reduction = new Reduction<>(mapper::applyAsLong, fold, operator::applyAsLong);
     return operator.applyAsLong(identity, reduction.inAnyGrouping(from, to, mapper));
   }
@@ -73,14 +61,8 @@ public final class Folds {
       return identity;
     }
     Fold<Double> fold =
-        (partial, chunk, start, end) -> {
-          double result = partial;
-          int first = from + (int) chunk.start;
-          for (int offset = start; chunk.reach(offset) && offset < end; offset++) {
-            result = operator.applyAsDouble(result, mapper.applyAsDouble(first + offset));
-          }
-          return result;
-        };
+        (loops, chunk, start, end, partial) ->
+            loops.foldDoubles(chunk, from, start, end, partial, mapper, operator);
     Reduction<Double> reduction =
         new Reduction<>(mapper::applyAsDouble, fold, operator::applyAsDouble);
     return operator.applyAsDouble(identity, reduction.inFixedGrouping(from, to, mapper));
@@ -106,14 +88,8 @@ public final class Folds {
       return identity;
     }
     Fold<T> fold =
-        (partial, chunk, start, end) -> {
-          T result = partial;
-          int first = from + (int) chunk.start;
-          for (int offset = start; chunk.reach(offset) && offset < end; offset++) {
-            result = operator.apply(result, mapper.apply(first + offset));
-          }
-          return result;
-        };
+        (loops, chunk, start, end, partial) ->
+            loops.foldObjects(chunk, from, start, end, partial, mapper, operator);
     Reduction<T> reduction = new Reduction<>(mapper::apply, fold, operator);
     return operator.apply(identity, reduction.inFixedGrouping(from, to, body));
   }
@@ -132,13 +108,8 @@ public final class Folds {
           return container;
         };
     Fold<A> fold =
-        (container, chunk, start, end) -> {
-          int first = (int) chunk.start;
-          for (int offset = start; chunk.reach(offset) && offset < end; offset++) {
-            accumulator.accept(container, list.get(first + offset));
-          }
-          return container;
-        };
+        (loops, chunk, start, end, container) ->
+            loops.accumulate(chunk, list, start, container, accumulator);
     Reduction<A> reduction = new Reduction<>(seed, fold, collector.combiner());
     return collector.finisher().apply(reduction.inAnyGrouping(0, list.size(), accumulator));
   }

@@ -28,9 +28,9 @@ final class KeySort {
         keys.length,
         Partitioning.AUTOMATIC,
         key,
-        chunk -> {
+        (loops, chunk) -> {
           int first = (int) chunk.start;
-          for (int offset = 0; chunk.reach(offset); offset++) {
+          for (int offset = 0; offset < chunk.limit; offset = chunk.next(offset)) {
             keys[first + offset] = key.applyAsLong(array[first + offset]);
           }
         });

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class Loop {
   /** Runs one chunk, in the way that {@link Chunk} shows. */
   interface Kernel {
-    void run(Chunk chunk) throws Exception;
+    void run(InnerLoops loops, Chunk chunk) throws Exception;
   }
 
   /** Long enough to hide a claim, and short enough to answer recalls and cancellations promptly. */
@@ -45,6 +45,8 @@ final class Loop {
 
   private final Partitioning partitioning;
   private final Kernel kernel;
+  private final Pace pace;
+  private final InnerLoops loops;
   private final ForkGroup group;
   private final AtomicBoolean helperQueued = new AtomicBoolean();
   private final Callable<?> helper;
@@ -58,9 +60,12 @@ final class Loop {
   private Share[] dealt = NO_SHARES;
   private long busyNanos;
 
-  private Loop(ExecutionContext context, long count, Partitioning partitioning, Kernel kernel) {
+  private Loop(
+      ExecutionContext context, long count, Partitioning partitioning, Pace pace, Kernel kernel) {
     this.partitioning = partitioning;
     this.kernel = kernel;
+    this.pace = pace;
+    this.loops = pace.loopsFor(count);
     this.horizon = count;
     this.group = ForkGroup.open(context);
     this.helper = context.propagating(this::help);
@@ -73,13 +78,13 @@ final class Loop {
    */
   static void run(long count, Partitioning partitioning, Object body, Kernel kernel) {
     if (count > 0) {
-      Scopes.asGuest(context -> new Loop(context, count, partitioning, kernel).lead(context, body));
+      Pace pace = Pace.of(body);
+      Scopes.asGuest(context -> new Loop(context, count, partitioning, pace, kernel).lead(context));
     }
   }
 
-  private void lead(ExecutionContext context, Object body) {
+  private void lead(ExecutionContext context) {
     long count = horizon;
-    Pace pace = Pace.of(body);
     brief = partitioning.kind() == Kind.AUTOMATIC && pace.expectsWithin(count, BRIEF_NANOS);
     try (group) {
       Scopes.runAsTask(context, group, () -> work(context, firstShare(context, count), true));
@@ -127,13 +132,16 @@ final class Loop {
     for (Share share = first; share != null; ) {
       long nanos;
       try {
-        context.hold(share);
         nanos = drain(context, share, caller);
       } catch (Throwable failure) {
         share.abandon();
         throw failure;
       } finally {
         context.release(share);
+      }
+      if (brief && share.start == horizon) {
+        busyNanos = nanos; // The caller has run everything, so there is nothing to look for.
+        return;
       }
       share = nextShare(context, nanos);
     }
@@ -144,6 +152,7 @@ final class Loop {
     if (!brief && !helperQueued.get() && (share.offered > 1 || richest() != null)) {
       forkHelper();
     }
+    context.hold(share);
     long spent = 0;
     long began = System.nanoTime();
     while (share.claimChunk()) {
@@ -156,7 +165,7 @@ final class Loop {
       if (!brief && share.offered > 0 && !helperQueued.get()) {
         forkHelper();
       }
-      kernel.run(share);
+      kernel.run(loops, share);
       long now = System.nanoTime();
       share.quantum = nextQuantum(share.quantum, share.offset, now - began);
       spent += now - began;

@@ -91,9 +91,9 @@ final class MergeSort {
       int leftSize = leftEnd - left;
       int rightSize = rightEnd - right;
       if (leftSize == 0 || rightSize == 0 || !sortable.precedes(source, right, leftEnd - 1)) {
-        append(left, leftEnd, right, rightEnd, position);
+        Sortable.append(source, left, leftEnd, right, rightEnd, target, position);
       } else if (leftSize + rightSize <= SERIAL_MERGE) {
-        mergeSerially(left, leftEnd, right, rightEnd, position);
+        sortable.merge(source, left, leftEnd, right, rightEnd, target, position);
       } else {
         // Halving the longer side ends the recursion even if the comparator is inconsistent.
         boolean halveLeft = leftSize >= rightSize;
@@ -124,22 +124,6 @@ final class MergeSort {
         }
       }
       return low;
-    }
-
-    private void mergeSerially(int left, int leftEnd, int right, int rightEnd, int position) {
-      Sortable elements = sortable;
-      Object from = source;
-      Object to = target;
-      while (left < leftEnd && right < rightEnd) {
-        elements.move(
-            from, elements.precedes(from, right, left) ? right++ : left++, to, position++);
-      }
-      append(left, leftEnd, right, rightEnd, position);
-    }
-
-    private void append(int left, int leftEnd, int right, int rightEnd, int position) {
-      System.arraycopy(source, left, target, position, leftEnd - left);
-      System.arraycopy(source, right, target, position + leftEnd - left, rightEnd - right);
     }
   }
 }

@@ -16,11 +16,32 @@ final class Pace {
         }
       };
 
+  /** After this many iterations, inlining saves more than loading and compiling a class costs. */
+  private static final long HOT_ITERATIONS = 1 << 20;
+
+  /** A call takes a few nanoseconds, which only a cheaper body than this would notice. */
+  private static final float CHEAP_NANOS = 100;
+
+  private InnerLoops loops = InnerLoops.SHARED;
+  private long iterationsUntilHot = HOT_ITERATIONS;
+
   /** Zero until a loop has finished. */
   private float nanosPerIteration;
 
   static Pace of(Object body) {
     return BY_BODY.get(body.getClass());
+  }
+
+  /** Returns the code with which to run this many more iterations. */
+  InnerLoops loopsFor(long iterations) {
+    long left = iterationsUntilHot;
+    if (left > 0 && nanosPerIteration < CHEAP_NANOS) {
+      iterationsUntilHot = left - iterations;
+      if (iterations >= left) {
+        loops = InnerLoops.copy();
+      }
+    }
+    return loops;
   }
 
   boolean expectsWithin(long iterations, long nanos) {

@@ -18,20 +18,7 @@ public final class Ranges {
         count(from, to, step),
         partitioning(partitioner),
         body,
-        // With a step that it knows, the compiler drops bounds checks and uses vector instructions.
-        step == 1
-            ? chunk -> {
-              int first = from + (int) chunk.start;
-              for (int offset = 0; chunk.reach(offset); offset++) {
-                body.run(first + offset);
-              }
-            }
-            : chunk -> {
-              int first = from + (int) chunk.start * step;
-              for (int offset = 0; chunk.reach(offset); offset++) {
-                body.run(first + offset * step);
-              }
-            });
+        (loops, chunk) -> loops.forEachInt(chunk, from, step, body));
   }
 
   public static void forEachLong(
@@ -41,12 +28,7 @@ public final class Ranges {
         count(from, to, step),
         partitioning(partitioner),
         body,
-        chunk -> {
-          long index = from + chunk.start * step;
-          for (int offset = 0; chunk.reach(offset); offset++, index += step) {
-            body.run(index);
-          }
-        });
+        (loops, chunk) -> loops.forEachLong(chunk, from, step, body));
   }
 
   /** The identity is the program's own function, which the body may only wrap. */
@@ -56,7 +38,7 @@ public final class Ranges {
         count(from, to, 1),
         partitioning(partitioner),
         requireNonNull(identity, "body"),
-        chunk -> {
+        (loops, chunk) -> {
           // One call runs the whole chunk, so it counts as the last iteration: no rest is left.
           int size = chunk.limit;
           if (size > 0) {

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class Reduction<A extends @Nullable Object> {
   /** Adds the values of a chunk, from one offset up to another, to a partial result. */
   interface Fold<A extends @Nullable Object> {
-    A apply(A partial, Chunk chunk, int offset, int end);
+    A apply(InnerLoops loops, Chunk chunk, int start, int end, A partial);
   }
 
   private static final int SMALLEST_BLOCK = 32;
@@ -72,7 +72,12 @@ final class Reduction<A extends @Nullable Object> {
 
   private A reduce(int from, long count, int block, Object body) {
     Partitioning partitioning = Partitioning.alignedTo(Math.max(1, block));
-    Loop.run(count, partitioning, body, chunk -> runChunk(chunk, from, block));
+    Loop.run(count, partitioning, body, (loops, chunk) -> runChunk(loops, chunk, from, block));
+    return combinePairwise(runs.size() == 1 ? runs.get(0).partials : joinRuns());
+  }
+
+  /** Returns a partial result for each block, in order. */
+  private List<A> joinRuns() {
     runs.sort(Comparator.comparingLong(run -> run.start));
     List<A> blocks = runs.get(0).partials;
     for (Run<A> run : runs.subList(1, runs.size())) {
@@ -82,24 +87,24 @@ final class Reduction<A extends @Nullable Object> {
       }
       blocks.addAll(run.partials.subList(run.strays, run.partials.size()));
     }
-    return combinePairwise(blocks);
+    return blocks;
   }
 
-  private void runChunk(Chunk chunk, int from, int block) {
+  private void runChunk(InnerLoops loops, Chunk chunk, int from, int block) {
     Run<A> run = runOf(chunk);
     List<A> partials = run.partials;
     int offset = 0;
-    while (chunk.reach(offset)) {
+    while (offset < chunk.limit) {
       long position = chunk.start + offset;
       if (position < run.end) {
         int last = partials.size() - 1;
         int end = (int) Math.min(run.end - chunk.start, Integer.MAX_VALUE);
-        partials.set(last, fold.apply(partials.get(last), chunk, offset, end));
+        partials.set(last, fold.apply(loops, chunk, offset, end, partials.get(last)));
         offset = chunk.offset;
         continue;
       }
       partials.add(seed.apply(from + (int) position));
-      offset++;
+      offset = chunk.next(offset);
       if (block == 0) {
         run.end = Long.MAX_VALUE;
       } else if (position % block == 0) {

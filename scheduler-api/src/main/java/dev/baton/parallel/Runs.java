@@ -12,6 +12,8 @@ final class Runs {
   /** Looking this far without help settles most input, and wakes nobody. */
   private static final int PROBE = 1 << 10;
 
+  private static final int GLANCE = 64;
+
   private enum Direction {
     ASCENDING,
     DESCENDING,
@@ -42,6 +44,25 @@ final class Runs {
       from = end;
     }
     return bounds;
+  }
+
+  /** Sorts a short array if it is a single run, and returns whether it was. */
+  boolean straightenWhole() {
+    int length = sortable.length;
+    if (firstBreak(1, length, Direction.ASCENDING) >= length) {
+      return true;
+    }
+    boolean reversed = firstBreak(1, length, Direction.STRICTLY_DESCENDING) == length;
+    if (reversed) {
+      reverse(0, length);
+    }
+    return reversed;
+  }
+
+  /** Whether a long array's first elements are in order or in reverse. */
+  boolean startsWithRun() {
+    return firstBreak(1, GLANCE, Direction.ASCENDING) == GLANCE
+        || firstBreak(1, GLANCE, Direction.DESCENDING) == GLANCE;
   }
 
   private int runEnd(int from, Direction direction) {

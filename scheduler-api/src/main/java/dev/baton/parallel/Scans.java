@@ -38,8 +38,8 @@ public final class Scans {
         blocks.count() - first,
         Partitioning.AUTOMATIC,
         operator,
-        chunk -> {
-          for (int offset = 0; chunk.reach(offset); offset++) {
+        (loops, chunk) -> {
+          for (int offset = 0; offset < chunk.limit; offset = chunk.next(offset)) {
             int block = first + (int) chunk.start + offset;
             pass.run(blocks.start(block), blocks.start(block + 1));
           }

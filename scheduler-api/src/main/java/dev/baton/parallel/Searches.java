@@ -48,13 +48,11 @@ public final class Searches {
         Ranges.count(from, to, 1),
         Partitioning.AUTOMATIC,
         requireNonNull(body, "test"),
-        chunk -> {
-          int first = from + (int) chunk.start;
-          for (int offset = 0; chunk.reach(offset); offset++) {
-            if (test.test(first + offset)) {
-              found.accumulateAndGet(first + offset, Math::min);
-              chunk.endLoopAt(earliest ? chunk.start + offset : 0);
-            }
+        (loops, chunk) -> {
+          if (loops.find(chunk, from, test)) {
+            long match = chunk.start + chunk.offset;
+            found.accumulateAndGet(from + (int) match, Math::min);
+            chunk.endLoopAt(earliest ? match : 0);
           }
         });
     return found.get() == to ? OptionalInt.empty() : OptionalInt.of(found.get());

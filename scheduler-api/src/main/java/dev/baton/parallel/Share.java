@@ -81,7 +81,6 @@ final class Share extends Chunk {
   @Override
   void endLoopAt(long iteration) {
     loop.endAt(iteration);
-    limit = 0;
   }
 
   @Override

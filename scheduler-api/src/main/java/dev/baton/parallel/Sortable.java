@@ -32,7 +32,16 @@ abstract sealed class Sortable permits SortableNumbers, SortableObjects {
   /** Whether the element at one index is strictly less than that at another. */
   abstract boolean precedes(Object elements, int index, int other);
 
-  abstract void move(Object source, int from, Object target, int to);
+  /** Merges two sorted ranges, neither empty. Of equal elements, those of the left come first. */
+  abstract void merge(
+      Object source, int left, int leftEnd, int right, int rightEnd, Object target, int position);
+
+  /** Copies one range and then another. */
+  static void append(
+      Object source, int left, int leftEnd, int right, int rightEnd, Object target, int position) {
+    System.arraycopy(source, left, target, position, leftEnd - left);
+    System.arraycopy(source, right, target, position + leftEnd - left, rightEnd - right);
+  }
 
   abstract void swap(int index, int other);
 

@@ -40,8 +40,26 @@ final class SortableNumbers extends Sortable {
   }
 
   @Override
-  void move(Object source, int from, Object target, int to) {
-    setKey(target, to, key(source, from));
+  void merge(
+      Object source, int left, int leftEnd, int right, int rightEnd, Object target, int position) {
+    long leftHead = key(source, left);
+    long rightHead = key(source, right);
+    while (true) {
+      if (rightHead < leftHead) {
+        setKey(target, position++, rightHead);
+        if (++right == rightEnd) {
+          break;
+        }
+        rightHead = key(source, right);
+      } else {
+        setKey(target, position++, leftHead);
+        if (++left == leftEnd) {
+          break;
+        }
+        leftHead = key(source, left);
+      }
+    }
+    append(source, left, leftEnd, right, rightEnd, target, position);
   }
 
   @Override

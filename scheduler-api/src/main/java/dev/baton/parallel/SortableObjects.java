@@ -7,12 +7,12 @@ import org.jspecify.annotations.Nullable;
 /** An array of objects, in a comparator's order. */
 @SuppressWarnings("unchecked") // The array and the buffer are both arrays of T.
 final class SortableObjects<T extends @Nullable Object> extends Sortable {
-  static final int SMALLEST_LEAF = 1 << 10;
+  static final int SMALLEST_LEAF = 1 << 12;
 
   /** A leaf cannot be cancelled, and this many elements take some tens of milliseconds. */
   private static final int LARGEST_LEAF = 1 << 18;
 
-  private static final int LEAVES_PER_PROCESSOR = 4;
+  private static final int LEAVES_PER_PROCESSOR = 2;
 
   private final Comparator<? super T> order;
 
@@ -27,8 +27,28 @@ final class SortableObjects<T extends @Nullable Object> extends Sortable {
   }
 
   @Override
-  void move(Object source, int from, Object target, int to) {
-    ((T[]) target)[to] = ((T[]) source)[from];
+  void merge(
+      Object source, int left, int leftEnd, int right, int rightEnd, Object target, int position) {
+    T[] from = (T[]) source;
+    T[] to = (T[]) target;
+    T leftHead = from[left];
+    T rightHead = from[right];
+    while (true) {
+      if (order.compare(rightHead, leftHead) < 0) {
+        to[position++] = rightHead;
+        if (++right == rightEnd) {
+          break;
+        }
+        rightHead = from[right];
+      } else {
+        to[position++] = leftHead;
+        if (++left == leftEnd) {
+          break;
+        }
+        leftHead = from[left];
+      }
+    }
+    append(source, left, leftEnd, right, rightEnd, target, position);
   }
 
   @Override

@@ -18,34 +18,54 @@ public final class Sorts {
   /** Fewer numbers than this are left to the JDK. */
   private static final int FEW_NUMBERS = 1 << 12;
 
+  /** So are fewer than this if they seem to be in runs, which it merges in less than a wake-up. */
+  private static final int FEW_IN_RUNS = 1 << 17;
+
   private Sorts() {}
 
   public static void sort(int[] array) {
-    sort(new SortableNumbers(array, array.length), FEW_NUMBERS, () -> Arrays.sort(array));
+    if (suitsTheJdk(array, array.length)) {
+      Arrays.sort(array);
+    } else {
+      sort(new SortableNumbers(array, array.length));
+    }
   }
 
   public static void sort(long[] array) {
-    sort(new SortableNumbers(array, array.length), FEW_NUMBERS, () -> Arrays.sort(array));
+    if (suitsTheJdk(array, array.length)) {
+      Arrays.sort(array);
+    } else {
+      sort(new SortableNumbers(array, array.length));
+    }
   }
 
   public static void sort(double[] array) {
-    int numbers = array.length < FEW_NUMBERS ? array.length : moveNaNsToEnd(array);
-    sort(new SortableNumbers(array, numbers), FEW_NUMBERS, () -> Arrays.sort(array, 0, numbers));
+    if (suitsTheJdk(array, array.length)) {
+      Arrays.sort(array);
+    } else {
+      sort(new SortableNumbers(array, moveNaNsToEnd(array)));
+    }
   }
 
   public static <T extends @Nullable Object> void sort(T[] array, Comparator<? super T> order) {
+    Cancellation.check();
     Sortable sortable = new SortableObjects<>(array, requireNonNull(order, "order"));
-    sort(sortable, SortableObjects.SMALLEST_LEAF, () -> sortable.sortLeaf(0, array.length, array));
+    if (array.length >= SortableObjects.SMALLEST_LEAF) {
+      sort(sortable);
+    } else if (!new Runs(sortable).straightenWhole()) {
+      sortable.sortLeaf(0, array.length, array);
+    }
   }
 
-  private static void sort(Sortable sortable, int few, Runnable serially) {
+  private static boolean suitsTheJdk(Object numbers, int length) {
     Cancellation.check();
-    if (sortable.length < few) {
-      serially.run();
-    } else {
-      Scopes.asGuest(
-          context -> MergeSort.sort(sortable, context.currentHost().virtualProcessorCount()));
-    }
+    return length < FEW_NUMBERS
+        || (length < FEW_IN_RUNS && new Runs(new SortableNumbers(numbers, length)).startsWithRun());
+  }
+
+  private static void sort(Sortable sortable) {
+    Scopes.asGuest(
+        context -> MergeSort.sort(sortable, context.currentHost().virtualProcessorCount()));
   }
 
   public static <T extends @Nullable Object> void sortByKey(

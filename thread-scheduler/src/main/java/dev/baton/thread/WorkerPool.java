@@ -4,7 +4,6 @@ import dev.baton.Parallel;
 import dev.baton.internal.Waits;
 import dev.baton.policy.Binding;
 import dev.baton.policy.SchedulerPolicy;
-import dev.baton.resource.ThreadProbe;
 import dev.baton.resource.VirtualProcessor;
 import java.util.Deque;
 import java.util.Set;
@@ -20,8 +19,7 @@ final class WorkerPool {
   /** After the operating system refuses a thread, asking again at once would only fill the log. */
   private static final long REFUSAL_PAUSE_NANOS = 50_000_000;
 
-  private static final ThreadLocal<ThreadProbe> GUEST_PROBE =
-      ThreadLocal.withInitial(ThreadProbe::ofCurrentThread);
+  private static final ThreadLocal<Guest> GUEST = ThreadLocal.withInitial(Guest::new);
 
   final Set<WorkerContext> contexts = ConcurrentHashMap.newKeySet();
   final AtomicLong wakeUps = new AtomicLong();
@@ -199,8 +197,7 @@ final class WorkerPool {
       scheduler.lifecycle.exit();
       return null;
     }
-    WorkerContext guest = new WorkerContext(scheduler, Thread.currentThread());
-    guest.observation.probe = GUEST_PROBE.get();
+    WorkerContext guest = GUEST.get().contextOn(scheduler);
     guest.recordedTask = Parallel.class;
     contexts.add(guest);
     guest.occupy(scheduler.dispatcher.seatOf(processor));

@@ -2,12 +2,14 @@ package dev.baton.benchmarks.parallel;
 
 import dev.baton.Parallel;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Level;
 import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.Warmup;
+import org.openjdk.jmh.infra.BenchmarkParams;
 
 /** One loop of 500 µs, called when every worker has been asleep for some milliseconds. */
 @Warmup(iterations = 2, time = 600, timeUnit = TimeUnit.MILLISECONDS)
@@ -19,9 +21,11 @@ public class IdleLoopBenchmark extends AlgorithmBenchmark {
   private final long[] results = new long[1_000];
   private int steps = 100;
 
-  /** Sizes the body for this machine, and gives the compiler more calls than the pauses allow. */
+  /**
+   * Sizes the body for this machine, and gives the compiler more wake-ups than the pauses allow.
+   */
   @Setup
-  public void calibrate() {
+  public void calibrate(BenchmarkParams run) {
     long fastest = Long.MAX_VALUE;
     for (int round = 0; round < 500; round++) {
       long start = System.nanoTime();
@@ -30,9 +34,13 @@ public class IdleLoopBenchmark extends AlgorithmBenchmark {
     }
     int calibrated = (int) (steps * LOOP_NANOS / fastest);
     steps = calibrated / 10;
-    for (int round = 0; round < 5_000; round++) {
-      baton();
-      forkJoin();
+    for (int round = 0; round < 6_000; round++) {
+      LockSupport.parkNanos(100_000);
+      if (run.getBenchmark().endsWith("baton")) {
+        baton();
+      } else if (run.getBenchmark().endsWith("forkJoin")) {
+        forkJoin();
+      }
     }
     steps = calibrated;
   }

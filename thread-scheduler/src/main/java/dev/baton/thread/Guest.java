@@ -1,0 +1,23 @@
+package dev.baton.thread;
+
+import dev.baton.resource.ThreadProbe;
+import java.lang.ref.WeakReference;
+import org.jspecify.annotations.Nullable;
+
+/** What an outside thread keeps from one stay on a scheduler to the next. */
+final class Guest {
+  private final ThreadProbe probe = ThreadProbe.ofCurrentThread();
+
+  /** Weak, so that a thread never keeps a scheduler reachable. */
+  private WeakReference<@Nullable WorkerContext> last = new WeakReference<>(null);
+
+  WorkerContext contextOn(ThreadScheduler scheduler) {
+    WorkerContext context = last.get();
+    if (context == null || context.scheduler != scheduler) {
+      context = new WorkerContext(scheduler, Thread.currentThread());
+      context.observation.probe = probe;
+      last = new WeakReference<>(context);
+    }
+    return context;
+  }
+}
