@@ -33,6 +33,7 @@ final class Admission {
   private @Nullable Submission newestHeld;
   private int inFlight;
   private int heldCount;
+  private boolean drained;
 
   Admission(ThreadScheduler scheduler) {
     this.scheduler = scheduler;
@@ -92,6 +93,23 @@ final class Admission {
     throw new RejectedExecutionException(describeFullQueue());
   }
 
+  /**
+   * Admits a timer that has come due, even past {@code maxQueued} or after shutdown. The caller is
+   * holding off termination.
+   *
+   * @return false after {@link #drain}, when the slots of drained tasks will never come back
+   */
+  boolean admitDue(Submission submission) {
+    Stage stage;
+    synchronized (this) {
+      stage = drained ? Stage.GONE : takeSlotOrHold(submission);
+    }
+    if (stage == Stage.RELEASED) {
+      enqueue(submission);
+    }
+    return stage != Stage.GONE;
+  }
+
   /** The way in for a backlog. It wakes nobody, so a stack overflow cannot leave it half done. */
   private synchronized boolean tryHold(Submission submission) {
     return inFlight == maxInFlight && place(submission, /* mayOverfill= */ false) == Stage.HELD;
@@ -115,9 +133,11 @@ final class Admission {
 
   private synchronized Stage place(Submission submission, boolean mayOverfill) {
     scheduler.intake.rejectIfShutdown(); // Under the lock, so that drain() misses nothing.
-    if (queued >= maxQueued && !mayOverfill) {
-      return Stage.GONE;
-    }
+    return queued >= maxQueued && !mayOverfill ? Stage.GONE : takeSlotOrHold(submission);
+  }
+
+  /** The caller holds the lock. */
+  private Stage takeSlotOrHold(Submission submission) {
     if (inFlight < maxInFlight) {
       inFlight++;
       submission.stage = Stage.RELEASED;
@@ -222,6 +242,7 @@ final class Admission {
   }
 
   synchronized List<Runnable> drain() {
+    drained = true;
     List<Runnable> tasks = new ArrayList<>();
     for (Submission held = oldestHeld; held != null; held = oldestHeld) {
       tasks.add(held);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.baton.internal.Abandonable;
 import dev.baton.internal.ExecutionContext;
 import dev.baton.internal.Failures;
+import dev.baton.internal.Host;
 import dev.baton.internal.Propagation;
 import dev.baton.internal.Scopes;
 import dev.baton.internal.StackHeadroom;
@@ -38,8 +39,10 @@ public class TaskFuture<T extends @Nullable Object> implements RunnableFuture<T>
   /** Its place under the policy's limits, if there are any. Set before it is queued. */
   @Nullable Submission submission;
 
-  /** Whose workers may run the task while they wait for it. Null for a timer, which must wait. */
-  private final @Nullable ThreadScheduler scheduler;
+  private final Host scheduler;
+
+  /** Whether the task is a timer's, which no waiter may run ahead of its time. */
+  private final boolean timed;
 
   private final WaitList waiters = new WaitList(this);
   private volatile int state = QUEUED;
@@ -53,12 +56,14 @@ public class TaskFuture<T extends @Nullable Object> implements RunnableFuture<T>
 
   TaskFuture(ThreadScheduler scheduler, Callable<T> body) {
     this.scheduler = scheduler;
+    this.timed = false;
     this.body = Propagation.around(scheduler.policy(), requireNonNull(body, "task"));
   }
 
   /** The future of a timer, whose body carries its own state. Without one it must be abandoned. */
-  public TaskFuture(@Nullable Callable<T> body) {
-    this.scheduler = null;
+  public TaskFuture(@Nullable Callable<T> body, Host scheduler) {
+    this.scheduler = scheduler;
+    this.timed = true;
     this.body = body;
   }
 
@@ -253,7 +258,6 @@ public class TaskFuture<T extends @Nullable Object> implements RunnableFuture<T>
    */
   void runHereIfQueued(boolean owned) throws InterruptedException {
     if (state != QUEUED
-        || scheduler == null
         || !(ExecutionContext.current() instanceof HomeContext context)
         || context.scheduler != scheduler) {
       return;
@@ -263,6 +267,9 @@ public class TaskFuture<T extends @Nullable Object> implements RunnableFuture<T>
           "A task of serial scheduler "
               + scheduler.policy().name()
               + " cannot wait for a later one");
+    }
+    if (timed) {
+      return;
     }
     StackHeadroom.require();
     RunningTask host = context.runningFuture == null ? null : context.runningFuture.running;

@@ -1,5 +1,6 @@
 package dev.baton.thread;
 
+import dev.baton.internal.Abandonable;
 import dev.baton.internal.Host;
 import dev.baton.thread.timer.SchedulerAccess;
 import dev.baton.thread.timer.SchedulerTimers;
@@ -34,6 +35,16 @@ final class TimerAccess implements SchedulerAccess {
   @Override
   public void enqueueLast(Runnable chore) {
     scheduler.intake.offer(scheduler.intake.callersRing().defaultGroup(), chore);
+  }
+
+  @Override
+  public void dispatch(Abandonable timer) {
+    Admission admission = scheduler.intake.admission;
+    if (admission == null || !scheduler.policy().isSerial()) {
+      enqueueLast(timer);
+    } else if (!admission.admitDue(new Submission(timer, null, null, admission))) {
+      timer.abandon();
+    }
   }
 
   @Override

@@ -37,7 +37,7 @@ abstract class OneShot<T extends @Nullable Object> extends TaskTimers.TaskEntry
     if (existing != null) {
       return existing;
     }
-    TaskFuture<T> created = new TaskFuture<>(body());
+    TaskFuture<T> created = new TaskFuture<>(body(), timers.owner.scheduler);
     if (!FUTURE.compareAndSet(this, null, created)) {
       return future();
     }

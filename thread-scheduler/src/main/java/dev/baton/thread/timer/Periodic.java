@@ -16,7 +16,7 @@ final class Periodic extends TaskFuture<@Nullable Void>
   private volatile @Nullable Tick next;
 
   Periodic(TaskTimers timers, Recurrence recurrence, Callable<@Nullable Void> body) {
-    super(body);
+    super(body, timers.owner.scheduler);
     this.timers = timers;
     this.recurrence = recurrence;
   }

@@ -1,5 +1,6 @@
 package dev.baton.thread.timer;
 
+import dev.baton.internal.Abandonable;
 import dev.baton.internal.Host;
 
 /** The ways into a scheduler that only its timers and message loops may use. */
@@ -11,6 +12,9 @@ public interface SchedulerAccess {
 
   /** Like {@link #enqueue}, but always behind the work that is waiting. */
   void enqueueLast(Runnable chore);
+
+  /** Queues a due timer: like {@link #enqueueLast}, but on a serial scheduler it takes its turn. */
+  void dispatch(Abandonable timer);
 
   /** Holds off termination until {@link #exit}; false if it is too late. */
   boolean enter();

@@ -119,7 +119,7 @@ final class TaskTimers extends Timeline<TaskTimers.TaskEntry> {
 
   private void dispatch(TimedTask<?> task) {
     try {
-      owner.access.enqueueLast(task);
+      owner.access.dispatch(task);
     } catch (OutOfMemoryError failure) {
       task.abandon(); // Whoever waits for it must not wait for ever.
       throw failure;

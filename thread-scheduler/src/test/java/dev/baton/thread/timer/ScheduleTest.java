@@ -207,6 +207,29 @@ class ScheduleTest extends OnManualClock {
   }
 
   @Test
+  void onASerialSchedulerTimersTakeTheirTurnEvenAfterShutdown() throws Exception {
+    Scheduler serial = fixtures.create(clock.environment(2), SchedulerPolicy.serial().toBuilder());
+    serial.execute(waitsFor(started, gate));
+    serial.execute(logs("task"));
+    ScheduledFuture<?> first = serial.schedule(logs("first"), 1, SECONDS);
+    ScheduledFuture<?> second = serial.schedule(logs("second"), 1, SECONDS);
+    serial.shutdown();
+    clock.advance(ofSeconds(1));
+    eventually(() -> !((Entry) second).isPending());
+    assertThat(first.isDone()).isFalse();
+    gate.countDown();
+    serial.termination().toCompletableFuture().get();
+    assertThat(log).containsExactly("task", "first", "second");
+  }
+
+  @Test
+  void aSerialTaskThatWaitsForATimerFailsInsteadOfHanging() {
+    Scheduler serial = fixtures.create(clock.environment(2), SchedulerPolicy.serial().toBuilder());
+    Future<?> waiter = serial.submit(() -> serial.schedule(logs("timer"), 1, SECONDS).get());
+    assertThatThrownBy(waiter::get).hasCauseInstanceOf(IllegalStateException.class);
+  }
+
+  @Test
   void executeNeverTouchesTheTimersAndNothingWakesWhileNoneIsDue() throws Exception {
     for (int count = 0; count < 10_000; count++) {
       scheduler.schedule(logs("later"), 1, HOURS);

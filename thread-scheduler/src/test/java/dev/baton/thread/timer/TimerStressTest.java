@@ -50,7 +50,9 @@ class TimerStressTest {
   @EnumSource
   void everyAcceptedTimerRunsOnceOrIsCancelled(Ending ending) throws Exception {
     for (int round = 0; round < ROUNDS; round++) {
-      Scheduler scheduler = fixtures.create(2);
+      SchedulerPolicy policy =
+          round % 2 == 0 ? SchedulerPolicy.defaults() : SchedulerPolicy.serial();
+      Scheduler scheduler = fixtures.create(2, policy.toBuilder());
       Queue<Future<?>> accepted = new ConcurrentLinkedQueue<>();
       CountDownLatch underWay = new CountDownLatch(100);
       AtomicInteger runs = new AtomicInteger();
