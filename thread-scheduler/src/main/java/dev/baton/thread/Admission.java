@@ -136,8 +136,7 @@ final class Admission {
     return queued >= maxQueued && !mayOverfill ? Stage.GONE : takeSlotOrHold(submission);
   }
 
-  /** The caller holds the lock. */
-  private Stage takeSlotOrHold(Submission submission) {
+  private synchronized Stage takeSlotOrHold(Submission submission) {
     if (inFlight < maxInFlight) {
       inFlight++;
       submission.stage = Stage.RELEASED;

@@ -212,7 +212,7 @@ public class TaskFuture<T extends @Nullable Object> implements RunnableFuture<T>
 
   /** Whether this is a submitted task that running would not start. */
   boolean isSpent() {
-    return scheduler != null && state != QUEUED;
+    return !timed && state != QUEUED;
   }
 
   /** For dumps: the thread that is running the task, if any. */

@@ -2,7 +2,6 @@ package dev.baton.thread.timer;
 
 import com.google.common.base.Ticker;
 import dev.baton.internal.Timers;
-import dev.baton.internal.Waits;
 import java.util.concurrent.Executor;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -20,9 +19,6 @@ public final class TimerThread implements Timers {
   /** Linux ends a timed sleep this much later than asked, so the thread asks for that much less. */
   private static final long SLACK_NANOS = 50_000;
 
-  /** No sleep is shorter than the slack, so between two sleeps it may spin this long instead. */
-  private static final long SPIN_NANOS = 25_000;
-
   private static final TimerThread SHARED = new TimerThread(Ticker.systemTicker(), new Starter());
 
   private final TimeBase time;
@@ -34,7 +30,6 @@ public final class TimerThread implements Timers {
   private volatile int holders;
 
   private volatile @Nullable Thread thread;
-  private long spinLeft;
 
   /**
    * @param starter runs its argument on a new thread, or throws
@@ -137,16 +132,9 @@ public final class TimerThread implements Timers {
     long next = alarms.plan();
     long left = next - time.now();
     boolean needed = holders > 0 || (next != DeliQueue.NEVER && !alarms.isEmpty());
-    if (left > 0 && left <= spinLeft) {
-      spinLeft -= left;
-      Waits.yieldToSystem(); // A worker that was just woken may be waiting for this CPU.
-      Backoff.pause((int) Math.max(0, next - time.now()));
-      return true;
-    }
     if (left <= 0 || !alarms.trySleep()) {
       return true;
     }
-    spinLeft = SPIN_NANOS;
     Thread.interrupted(); // An interrupt would make every park return at once.
     if (!needed && left > LINGER_NANOS) {
       long start = System.nanoTime();

@@ -168,12 +168,11 @@ class DeliQueueTest {
       while (!raced.isDrained()) {
         wakeUps.acquire();
         do {
-          if (polled > 500) {
-            raced.quit();
-          }
           raced.collect(1);
           while (raced.poll() != null) {
-            polled++;
+            if (++polled == 500) {
+              raced.quit();
+            }
           }
         } while (!raced.isDrained() && (raced.plan() <= 1 || !raced.trySleep()));
       }
