@@ -96,7 +96,8 @@ final class DeliQueue<E extends Entry> {
         lastUrgent = entry.deadline;
       }
       signal();
-    } else if (height >= pile) {
+    } else if (height >= pile && consumer == ASLEEP) {
+      // One that is awake files them before it sleeps. Signals would have it filing, not polling.
       signal();
     }
     return true;
