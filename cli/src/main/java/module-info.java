@@ -3,9 +3,11 @@ import org.jspecify.annotations.NullMarked;
 /** The {@code baton} command. */
 @NullMarked
 module dev.baton.cli {
+  requires com.fasterxml.jackson.core;
   requires dev.baton.batch;
   requires dev.baton.resource;
   requires info.picocli;
+  requires jdk.jfr;
   requires static org.jspecify;
 
   opens dev.baton.cli to
@@ -13,5 +15,7 @@ module dev.baton.cli {
   opens dev.baton.cli.run to
       info.picocli;
   opens dev.baton.cli.topology to
+      info.picocli;
+  opens dev.baton.cli.trace to
       info.picocli;
 }

@@ -3,12 +3,14 @@ package dev.baton;
 import static java.util.Objects.requireNonNull;
 
 import dev.baton.internal.ExecutionContext;
+import dev.baton.internal.SchedulerBean;
 import dev.baton.internal.Schedulers;
 import dev.baton.policy.SchedulerPolicy;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ScheduledExecutorService;
+import javax.management.ObjectName;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -108,6 +110,14 @@ public interface Scheduler extends ScheduledExecutorService, AutoCloseable {
   /** Like {@link #dump}, for every scheduler that has not terminated. */
   static String dumpAll() {
     return Schedulers.dumpAll();
+  }
+
+  /**
+   * Shows a {@link SchedulerMXBean} in the platform's MBean server until termination, as {@code
+   * dev.baton:type=Scheduler,name="its name"}. A further bean of that name also has an {@code id}.
+   */
+  default ObjectName registerMBean() {
+    return SchedulerBean.register(this);
   }
 
   /** Completes when the scheduler has shut down and its last task has ended. */

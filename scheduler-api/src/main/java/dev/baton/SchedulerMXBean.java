@@ -1,19 +1,9 @@
 package dev.baton;
 
-import dev.baton.internal.SchedulerBean;
 import java.util.List;
-import javax.management.ObjectName;
 
-/** A scheduler's {@link SchedulerMetrics} and dumps, for JMX consoles and exporters. */
+/** A scheduler's {@link SchedulerMetrics} and dumps. See {@link Scheduler#registerMBean()}. */
 public interface SchedulerMXBean {
-  /**
-   * Shows a scheduler in the platform's MBean server until it terminates, as {@code
-   * dev.baton:type=Scheduler,name="its name"}. A further bean of that name also has an {@code id}.
-   */
-  static ObjectName register(Scheduler scheduler) {
-    return SchedulerBean.register(scheduler);
-  }
-
   long getTasksRun();
 
   long getTasksForked();

@@ -2,6 +2,7 @@ package dev.baton.cli;
 
 import dev.baton.cli.run.RunCommand;
 import dev.baton.cli.topology.TopologyCommand;
+import dev.baton.cli.trace.TraceCommand;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -16,6 +17,7 @@ import picocli.CommandLine.Mixin;
       RunCommand.class,
       ReportCommand.class,
       TopologyCommand.class,
+      TraceCommand.class,
       ClasspathCommand.class,
       CompletionCommand.class,
     })

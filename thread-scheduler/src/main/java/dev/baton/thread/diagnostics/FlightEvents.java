@@ -148,12 +148,19 @@ public final class FlightEvents {
     @Nullable Class<?> task;
     @Nullable Thread context;
     @Nullable Thread submitter;
+
+    /** Zero unless the submitter ran on one of the same scheduler's. */
     int submittersProcessor;
+
+    int submittersCpu;
     @Timespan long queueDelay;
 
     public void submitted(Thread thread, @Nullable Track track, long nanoTime) {
       submitter = thread;
-      submittersProcessor = track == null ? 0 : track.id;
+      if (track != null && track.scheduler.id == schedulerId) {
+        submittersProcessor = track.id;
+        submittersCpu = track.cpu;
+      }
       queueDelay = System.nanoTime() - nanoTime;
       begin(); // Again, since a reader takes the submission to be the delay before the start.
     }

@@ -1,0 +1,196 @@
+package dev.baton.cli.trace;
+
+import dev.baton.cli.trace.TraceWriter.Lane;
+import dev.baton.cli.trace.TraceWriter.Section;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import jdk.jfr.consumer.RecordedClass;
+import jdk.jfr.consumer.RecordedEvent;
+import jdk.jfr.consumer.RecordedFrame;
+import jdk.jfr.consumer.RecordedThread;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides where each event is drawn. A scheduler is a section with a lane for each virtual
+ * processor; the JVM is one with a lane for the collector and one for each thread that waited.
+ */
+final class Timeline {
+  private static final Section JVM = new Section(1, "JVM");
+
+  // Viewers expect a lane's id to be unique across sections: threads' are even, processors' odd.
+  private static final Lane COLLECTOR = new Lane(JVM, 2, "GC pauses");
+
+  private static final List<String> PLATFORM = List.of("java.", "jdk.", "sun.", "dev.baton.");
+
+  private final TraceWriter out;
+  private final Findings findings;
+  private boolean hasBatonEvents;
+  private boolean hasChores;
+
+  Timeline(TraceWriter out, Findings findings) {
+    this.out = out;
+    this.findings = findings;
+  }
+
+  boolean hasBatonEvents() {
+    return hasBatonEvents;
+  }
+
+  boolean hasChores() {
+    return hasChores;
+  }
+
+  void add(RecordedEvent event) throws IOException {
+    String type = event.getEventType().getName();
+    hasBatonEvents |= type.startsWith("dev.baton.");
+    Instant start = event.getStartTime();
+    switch (type) {
+      case "dev.baton.Chore" -> addChore(event);
+      case "dev.baton.Steal" ->
+          out.instant(
+              processor(event),
+              "steal",
+              "steal",
+              start,
+              fields(event, "group", "tasks", "acrossNodes"));
+      case "dev.baton.Grant", "dev.baton.Release" -> count(event, "cores held", "coresHeld");
+      case "dev.baton.Recall" -> out.instant(processor(event), "cores", "recall", start, Map.of());
+      case "dev.baton.Load" -> {
+        count(event, "cores held", "coresHeld");
+        count(event, "backlog", "backlog");
+        count(event, "blocked contexts", "blockedContexts");
+      }
+      case "dev.baton.GroupBacklog" ->
+          count(event, "backlog of group " + event.getString("name"), "backlog");
+      case "dev.baton.LoopBacklog" ->
+          count(event, "backlog of loop " + event.getString("name"), "backlog");
+      case "dev.baton.QueueDelay" ->
+          findings.sampledDelays.add(group(event), event.getDuration("queueDelay"));
+      case "dev.baton.Compensation" ->
+          out.instant(
+              thread(event.getThread("context")),
+              "wait",
+              "compensation",
+              start,
+              fields(event, "reason"));
+      case "dev.baton.Block" -> {
+        String subject = event.getString("waitedFor");
+        addWait(event, subject, subject.startsWith("lock ") ? findings.contention : findings.waits);
+      }
+      case "jdk.JavaMonitorEnter" ->
+          addWait(event, "monitor " + name(event.getClass("monitorClass")), findings.contention);
+      case "jdk.ThreadPark" -> {
+        String blocker = name(event.getClass("parkedClass"));
+        if (blocker.startsWith("java.util.concurrent.locks.") && blocker.contains("Lock")) {
+          addWait(event, blocker.replaceAll(".*\\.|\\$.*", ""), findings.contention);
+        }
+      }
+      case "jdk.GCPhasePause" ->
+          out.slice(COLLECTOR, "gc", event.getString("name"), start, event.getEndTime(), Map.of());
+      default -> {}
+    }
+  }
+
+  private void addChore(RecordedEvent event) throws IOException {
+    hasChores = true;
+    Lane lane = processor(event);
+    Instant start = event.getStartTime();
+    Map<String, ?> args =
+        Map.of("task", name(event.getClass("task")), "thread", name(event.getThread("context")));
+    out.slice(lane, "chore", event.getString("group"), start, event.getEndTime(), args);
+    Duration delay = event.getDuration("queueDelay");
+    if (!delay.isZero()) {
+      findings.delays.add(group(event), delay);
+      Lane from =
+          event.getInt("submittersProcessor") == 0
+              ? thread(event.getThread("submitter"))
+              : processor(event, "submittersProcessor", "submittersCpu");
+      Instant submitted = start.minus(delay);
+      out.slice(from, "submit", "submit", submitted, submitted.plusNanos(1), Map.of());
+      out.arrow(from, submitted, lane, start);
+    }
+  }
+
+  private void addWait(RecordedEvent event, String subject, Ranking ranking) throws IOException {
+    String site = site(event);
+    out.slice(
+        thread(event.getThread()),
+        "wait",
+        subject,
+        event.getStartTime(),
+        event.getEndTime(),
+        Map.of("at", site));
+    // Without the identity, waits for many short-lived objects at one place add up.
+    ranking.add(subject.replaceFirst(" @\\p{XDigit}+$", "") + " at " + site, event.getDuration());
+  }
+
+  private void count(RecordedEvent event, String name, String field) throws IOException {
+    out.counter(scheduler(event), name, event.getStartTime(), event.getLong(field));
+  }
+
+  private static Section scheduler(RecordedEvent event) {
+    return new Section(
+        JVM.pid() + event.getInt("schedulerId"), "scheduler " + event.getString("scheduler"));
+  }
+
+  private static Lane processor(RecordedEvent event) {
+    return processor(event, "virtualProcessor", "cpu");
+  }
+
+  private static Lane processor(RecordedEvent event, String idField, String cpuField) {
+    return new Lane(
+        scheduler(event), 2L * event.getInt(idField) + 1, "CPU " + event.getInt(cpuField));
+  }
+
+  private static Lane thread(@Nullable RecordedThread thread) {
+    long id = thread == null ? 0 : Math.max(0, thread.getJavaThreadId());
+    return new Lane(JVM, COLLECTOR.tid() + 2 * (id + 1), name(thread));
+  }
+
+  private static String group(RecordedEvent event) {
+    return "group " + event.getString("group") + " of " + event.getString("scheduler");
+  }
+
+  private static Map<String, Object> fields(RecordedEvent event, String... names) {
+    Map<String, Object> values = new LinkedHashMap<>();
+    for (String name : names) {
+      values.put(name, event.getValue(name));
+    }
+    return values;
+  }
+
+  /** The innermost frame of the program's own code, or else the innermost of all. */
+  private static String site(RecordedEvent event) {
+    List<RecordedFrame> frames =
+        event.getStackTrace() == null ? List.of() : event.getStackTrace().getFrames();
+    return frames.stream()
+        .filter(frame -> PLATFORM.stream().noneMatch(name(frame.getMethod().getType())::startsWith))
+        .findFirst()
+        .or(() -> frames.stream().findFirst())
+        .map(
+            frame ->
+                name(frame.getMethod().getType())
+                    + "."
+                    + frame.getMethod().getName()
+                    + ":"
+                    + frame.getLineNumber())
+        .orElse("an unknown place");
+  }
+
+  private static String name(@Nullable RecordedClass type) {
+    if (type == null) {
+      return "unknown";
+    }
+    int lambda = type.getName().indexOf("$$Lambda");
+    return lambda < 0 ? type.getName() : "lambda in " + type.getName().substring(0, lambda);
+  }
+
+  private static String name(@Nullable RecordedThread thread) {
+    String name = thread == null ? null : thread.getJavaName();
+    return name == null || name.isEmpty() ? "unnamed thread" : name;
+  }
+}

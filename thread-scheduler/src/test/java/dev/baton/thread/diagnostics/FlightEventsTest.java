@@ -1,0 +1,133 @@
+package dev.baton.thread.diagnostics;
+
+import static dev.baton.thread.Fixtures.computeUntil;
+import static dev.baton.thread.Fixtures.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.baton.Context;
+import dev.baton.MessageLoop;
+import dev.baton.Scheduler;
+import dev.baton.TaskGroup;
+import dev.baton.policy.SchedulerPolicy;
+import dev.baton.thread.Fixtures;
+import java.time.Duration;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
+import jdk.jfr.consumer.RecordedEvent;
+import jdk.jfr.consumer.RecordingStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** Each recording starts after its scheduler, as one from jcmd would. */
+class FlightEventsTest {
+  @RegisterExtension final Fixtures fixtures = new Fixtures();
+
+  private final Queue<RecordedEvent> events = new ConcurrentLinkedQueue<>();
+
+  private void start(RecordingStream stream) {
+    stream.setReuse(false);
+    stream.onEvent(events::add);
+    stream.startAsync();
+    eventually(() -> Recording.on);
+  }
+
+  private List<RecordedEvent> seen(String type) {
+    return events.stream()
+        .filter(event -> event.getEventType().getName().equals("dev.baton." + type))
+        .filter(event -> event.getString("scheduler").equals("recorded"))
+        .toList();
+  }
+
+  private RecordedEvent first(String type) {
+    eventually(() -> !seen(type).isEmpty());
+    return seen(type).get(0);
+  }
+
+  private Scheduler create(int processors) {
+    return fixtures.create(processors, SchedulerPolicy.builder().name("recorded"));
+  }
+
+  @Test
+  void aDefaultRecordingHasEverythingButChoresAndSteals() throws Exception {
+    Scheduler scheduler = create(2);
+    MessageLoop loop = scheduler.createLoop("screen");
+    loop.postDelayed(() -> {}, Duration.ofHours(1), null);
+    try (RecordingStream stream = new RecordingStream()) {
+      start(stream);
+      scheduler.invoke(new Napper());
+      CountDownLatch begun = new CountDownLatch(2);
+      CountDownLatch mayEnd = new CountDownLatch(1);
+      for (int task = 0; task < 2; task++) {
+        Future<?> unused =
+            scheduler.submit(
+                () -> {
+                  begun.countDown();
+                  mayEnd.await();
+                  return 0;
+                });
+      }
+      begun.await();
+      scheduler.setConcurrencyLimits(0, 1);
+      scheduler.invoke(() -> 0);
+      mayEnd.countDown();
+
+      assertThat(first("Grant").getInt("coresHeld")).isPositive();
+      assertThat(first("Recall").getInt("cpu")).isBetween(0, 1);
+      assertThat(first("Compensation").getString("reason")).isEqualTo("blocked without saying so");
+      assertThat(first("Block").getString("waitedFor")).isEqualTo("the end of a sleep");
+      assertThat(first("Block").getStackTrace().getFrames())
+          .anyMatch(frame -> frame.getMethod().getType().getName().equals(Napper.class.getName()));
+      assertThat(first("LoopBacklog").getString("name")).isEqualTo(loop.name());
+      assertThat(seen("Chore")).isEmpty();
+      assertThat(seen("Steal")).isEmpty();
+    }
+    eventually(() -> !Recording.on);
+  }
+
+  @Test
+  void aChoreThatWaitsHasTwoStretchesAndAStealIsSeen() throws Exception {
+    Scheduler scheduler = create(2);
+    try (RecordingStream stream = new RecordingStream()) {
+      stream.enable("dev.baton.Chore");
+      stream.enable("dev.baton.Steal");
+      start(stream);
+      eventually(() -> Recording.chores);
+      scheduler.submit(new Napper()).get();
+      scheduler.invoke(
+          () -> {
+            AtomicBoolean stolen = new AtomicBoolean();
+            try (TaskGroup group = TaskGroup.open()) {
+              group.run(() -> stolen.set(true));
+              computeUntil(stolen::get);
+              group.await();
+            }
+            return 0;
+          });
+
+      assertThat(first("Steal").getInt("tasks")).isEqualTo(1);
+      eventually(() -> napperStretches().size() >= 2);
+      assertThat(napperStretches())
+          .extracting(stretch -> stretch.getDuration("queueDelay").isZero())
+          .containsExactly(false, true);
+    }
+  }
+
+  private List<RecordedEvent> napperStretches() {
+    return seen("Chore").stream()
+        .filter(event -> event.getClass("task").getName().equals(Napper.class.getName()))
+        .toList();
+  }
+
+  private static final class Napper implements Callable<Integer> {
+    @Override
+    public Integer call() throws InterruptedException {
+      Context.sleep(Duration.ofMillis(30));
+      return 0;
+    }
+  }
+}
