@@ -63,6 +63,9 @@ public abstract class ExecutionContext extends Padded {
   /** The sleep that stopping the scheduler must end. Any thread may read it. */
   volatile @Nullable Waiter sleeper;
 
+  /** Any sleep, for dumps, whose racy read may only be late. */
+  @Nullable Waiter waiting;
+
   private @Nullable AttachmentFrame attachment;
   private boolean blocking;
   private @Nullable BlockToken token;

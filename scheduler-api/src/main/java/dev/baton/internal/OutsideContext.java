@@ -11,6 +11,7 @@ final class OutsideContext extends ExecutionContext {
   OutsideContext(Parker parker) {
     super(Thread.currentThread(), null, UNUSED);
     this.parker = parker;
+    parker.outsider = this;
   }
 
   @Override
@@ -24,9 +25,7 @@ final class OutsideContext extends ExecutionContext {
       if (left <= 0) {
         waiter.wake(Waiter.Outcome.TIMED_OUT);
       } else {
-        parker.outsider = waiter;
         parker.park(left);
-        parker.outsider = null;
         waiter.noteInterrupt();
       }
     }

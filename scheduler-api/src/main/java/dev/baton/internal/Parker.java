@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
 public class Parker {
   private final Thread thread;
 
-  /** The wait of an outside thread, which a dump finds through the thread's blocker. */
-  @Nullable Waiter outsider;
+  /** The context of an outside thread, which a dump finds through the thread's blocker. */
+  @Nullable ExecutionContext outsider;
 
   public Parker(Thread thread) {
     this.thread = thread;

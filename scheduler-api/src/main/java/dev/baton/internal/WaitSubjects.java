@@ -38,8 +38,16 @@ public final class WaitSubjects {
     return groups;
   }
 
-  /** The wait that a thread outside every scheduler is asleep in, if any. */
-  public static @Nullable Waiter ofOutsider(Thread thread) {
-    return LockSupport.getBlocker(thread) instanceof Parker parker ? parker.outsider : null;
+  public static @Nullable Waiter waitOf(ExecutionContext context) {
+    return context.waiting;
+  }
+
+  /** The context of an outside or virtual thread, while that is asleep in one of Baton's waits. */
+  public static @Nullable ExecutionContext sleeperOn(Thread thread) {
+    Object blocker = LockSupport.getBlocker(thread);
+    if (blocker instanceof Parker parker) {
+      return parker.outsider;
+    }
+    return blocker instanceof ExecutionContext context ? context : null;
   }
 }

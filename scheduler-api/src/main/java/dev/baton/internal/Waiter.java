@@ -45,8 +45,10 @@ public class Waiter {
         CancellationTree.watch(scope, this);
       }
       noteInterrupt();
+      context.waiting = this;
       context.suspend(this, timeoutNanos);
     } finally {
+      context.waiting = null;
       if (scope != null) {
         CancellationTree.unwatch(scope, this);
       }

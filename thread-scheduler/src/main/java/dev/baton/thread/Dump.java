@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.joining;
 
 import dev.baton.SchedulerMetrics;
 import dev.baton.internal.ExecutionContext;
-import dev.baton.internal.Waiter;
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.thread.diagnostics.Activity;
 import dev.baton.thread.diagnostics.Page;
@@ -18,7 +17,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** The text of a dump: first what looks wrong, then each scheduler, then the threads outside. */
 final class Dump {
@@ -26,6 +24,9 @@ final class Dump {
   private static final long STALL_NANOS = 1_000_000_000;
 
   private static final int MOST_NAMES = 3;
+
+  /** A scheduler can carry millions of virtual threads, and each stack takes a while to read. */
+  private static final int MOST_CARRIED = 10_000;
 
   private final long now = System.nanoTime();
   private final Page problems = new Page();
@@ -35,17 +36,24 @@ final class Dump {
   /** The contexts of every scheduler, since a cycle may pass through several. */
   private final Set<Thread> contextThreads = new HashSet<>();
 
+  private final Map<ThreadScheduler, List<Thread>> carried = new HashMap<>();
   private final Set<Thread> shown = new HashSet<>();
 
   private Dump() {
-    Map<ExecutionContext, @Nullable Waiter> contexts = new HashMap<>();
+    List<ExecutionContext> contexts = new ArrayList<>();
+    List<Thread> virtual = new ArrayList<>();
     for (ThreadScheduler scheduler : Watcher.schedulers()) {
       for (WorkerContext context : scheduler.pool.contexts) {
-        contexts.put(context, context.waiter);
+        contexts.add(context);
         contextThreads.add(context.thread());
       }
+      if (scheduler.carriage != null) {
+        carried.put(scheduler, scheduler.carriage.threads().limit(MOST_CARRIED).toList());
+      }
     }
-    graph = new WaitGraph(contexts);
+    carried.values().forEach(virtual::addAll);
+    contextThreads.addAll(virtual);
+    graph = new WaitGraph(contexts, virtual);
   }
 
   static String of(List<ThreadScheduler> schedulers) {
@@ -67,7 +75,7 @@ final class Dump {
         for (int index = 0; index < cycle.size(); index++) {
           Activity activity = graph.activityOf(cycle.get(index));
           Thread next = cycle.get((index + 1) % cycle.size());
-          page.line(1, "%s %s", activity.thread().getName(), waitOf(activity, List.of(next)));
+          page.line(1, "%s %s", activity.name(), waitOf(activity, List.of(next)));
           page.lines(2, activity.where());
         }
       }
@@ -88,6 +96,7 @@ final class Dump {
         .sorted(comparingInt(seat -> seat.processor.cpu()))
         .forEach(this::describeSeat);
     describeUnseated(scheduler);
+    describeCarried(carried.getOrDefault(scheduler, List.of()));
     SchedulerMetrics metrics = scheduler.metrics();
     details.line(1, "spare contexts: %s", metrics.spareContexts());
     describeQueues(scheduler.policy().name(), metrics);
@@ -101,9 +110,11 @@ final class Dump {
     }
     long atMost = seat.meter.nanosAtMost(now);
     long atLeast = seat.meter.sight(now);
-    Activity activity = graph.activityOf(context.thread());
-    String name = context.thread().getName();
-    shown.add(context.thread());
+    ExecutionContext mounted = context.carried;
+    Thread thread = mounted != null ? mounted.thread() : context.thread();
+    Activity activity = graph.activityOf(thread);
+    String name = activity.name();
+    shown.addAll(List.of(thread, context.thread()));
     details.line(
         1,
         "CPU %s%s: %s, group %s, on one task for %s, %s",
@@ -112,7 +123,7 @@ final class Dump {
         name,
         context.queues.group().name(),
         atLeast > 0 ? "at least " + Page.time(atLeast) : "at most " + Page.time(atMost),
-        activity.subject() == null ? activity.state() : waitOf(activity));
+        stateOf(activity));
     details.lines(2, activity.where());
     if (atLeast >= STALL_NANOS) {
       problems.line(
@@ -157,14 +168,40 @@ final class Dump {
         });
   }
 
+  private void describeCarried(List<Thread> threads) {
+    Map<List<String>, List<Thread>> alike = new LinkedHashMap<>();
+    for (Thread thread : threads) {
+      Activity activity = graph.activityOf(thread);
+      if (shown.add(thread)) {
+        List<String> lines = new ArrayList<>(List.of(stateOf(activity)));
+        lines.addAll(activity.where());
+        alike.computeIfAbsent(lines, unused -> new ArrayList<>()).add(thread);
+      }
+    }
+    alike.forEach(
+        (lines, same) -> {
+          details.line(1, "virtual: %s, %s", names(same), lines.get(0));
+          details.lines(2, lines.subList(1, lines.size()));
+        });
+    if (threads.size() == MOST_CARRIED) {
+      details.line(1, "virtual threads beyond the first %s are left out", MOST_CARRIED);
+    }
+  }
+
+  private String stateOf(Activity activity) {
+    return activity.subject() == null
+        ? activity.state()
+        : waitOf(activity, graph.awaitedBy(activity.thread()));
+  }
+
   private String doing(WorkerContext context, Activity activity) {
     if (activity.waiter() != null) {
-      return waitOf(activity);
+      return stateOf(activity);
     }
     if (context.asleep) {
       return "ready, waits for a virtual processor";
     }
-    return (activity.subject() == null ? activity.state() : waitOf(activity))
+    return stateOf(activity)
         + (context.isBlocking() ? ", in a blocking section" : ", without having said so");
   }
 
@@ -186,19 +223,11 @@ final class Dump {
           first = false;
         }
         Activity activity = graph.activityOf(thread);
-        details.line(
-            1,
-            "%s, %s",
-            thread.getName(),
-            activity.subject() == null ? activity.state() : waitOf(activity));
+        details.line(1, "%s, %s", activity.name(), stateOf(activity));
         details.lines(2, activity.where());
         others.addAll(graph.awaitedBy(thread));
       }
     }
-  }
-
-  private String waitOf(Activity activity) {
-    return waitOf(activity, graph.awaitedBy(activity.thread()));
   }
 
   private static String waitOf(Activity activity, List<Thread> awaited) {
@@ -207,7 +236,7 @@ final class Dump {
   }
 
   private static String names(List<Thread> threads) {
-    return threads.stream().limit(MOST_NAMES).map(Thread::getName).collect(joining(" and "))
+    return threads.stream().limit(MOST_NAMES).map(Activity::nameOf).collect(joining(" and "))
         + (threads.size() > MOST_NAMES ? " and " + (threads.size() - MOST_NAMES) + " more" : "");
   }
 

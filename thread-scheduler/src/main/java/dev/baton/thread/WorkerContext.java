@@ -41,7 +41,6 @@ final class WorkerContext extends HomeContext implements ContextQueues.Owner {
   boolean asleep;
   long unseatedAt;
   long forksCounted;
-  @Nullable Waiter waiter;
   @Nullable Class<?> recordedTask;
   private FlightEvents.@Nullable Block blocked;
 
@@ -187,10 +186,8 @@ final class WorkerContext extends HomeContext implements ContextQueues.Owner {
     // Committing while still seated is safe: an offer waits in its own field until this is done.
     if (waiter.commit()) {
       patience.beforeSleep();
-      this.waiter = waiter;
       stepAside();
       awaitResumption(waiter);
-      this.waiter = null;
     }
     if (timer != null) {
       timer.stop();

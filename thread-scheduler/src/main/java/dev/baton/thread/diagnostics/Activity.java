@@ -22,6 +22,17 @@ public record Activity(
   private static final int MOST_FRAMES = 4;
   private static final List<String> PLATFORM = List.of("java.", "jdk.", "sun.", "dev.baton.");
 
+  public String name() {
+    return nameOf(thread);
+  }
+
+  /** Virtual threads share a name or have none, so theirs come with an id. */
+  @SuppressWarnings("deprecation") // Thread.threadId() is newer than Java 17.
+  public static String nameOf(Thread thread) {
+    boolean virtual = thread.getClass().getName().equals("java.lang.VirtualThread");
+    return virtual ? thread.getName() + "#" + thread.getId() : thread.getName();
+  }
+
   /** Names what the thread waits for; null if it is not known to wait. */
   public @Nullable String subject() {
     if (waiter != null) {

@@ -18,7 +18,9 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,26 +32,36 @@ public final class WaitGraph {
   private final Map<Thread, Activity> activities = new LinkedHashMap<>();
   private final Map<Thread, List<Thread>> awaited = new HashMap<>();
 
-  /**
-   * Looks at every platform thread and the given contexts.
-   *
-   * @param contexts each with the wait that it was last seen in, if any
-   */
-  @SuppressWarnings("deprecation") // Thread.threadId() is newer than Java 17.
-  public WaitGraph(Map<ExecutionContext, @Nullable Waiter> contexts) {
-    Map<Thread, @Nullable Waiter> waiters = new HashMap<>();
+  /** Looks at every platform thread, the given contexts and the given virtual threads. */
+  public WaitGraph(List<ExecutionContext> known, List<Thread> virtual) {
+    // Waits are read before stacks, and checked again after, so that the two belong together.
+    Set<ExecutionContext> contexts = new HashSet<>(known);
+    Stream.concat(Thread.getAllStackTraces().keySet().stream(), virtual.stream())
+        .map(WaitSubjects::sleeperOn)
+        .filter(Objects::nonNull)
+        .forEach(contexts::add);
+    Map<Thread, Waiter> waiters = new HashMap<>();
     Map<Object, List<Thread>> members = new IdentityHashMap<>();
-    contexts.forEach(
-        (context, waiter) -> {
-          waiters.put(context.thread(), waiter);
-          for (Object group : WaitSubjects.groupsAround(context)) {
-            members.computeIfAbsent(group, unused -> new ArrayList<>()).add(context.thread());
-          }
-        });
+    for (ExecutionContext context : contexts) {
+      Waiter waiter = WaitSubjects.waitOf(context);
+      if (waiter != null) {
+        waiters.put(context.thread(), waiter);
+      }
+      for (Object group : WaitSubjects.groupsAround(context)) {
+        members.computeIfAbsent(group, unused -> new ArrayList<>()).add(context.thread());
+      }
+    }
     Map<Thread, StackTraceElement[]> stacks = new HashMap<>(Thread.getAllStackTraces());
-    stacks.keySet().forEach(thread -> waiters.computeIfAbsent(thread, WaitSubjects::ofOutsider));
-    waiters.keySet().forEach(thread -> stacks.computeIfAbsent(thread, Thread::getStackTrace));
+    virtual.forEach(thread -> stacks.put(thread, thread.getStackTrace()));
+    readThreads(stacks, waiters, members);
+    forgetEndedWaits();
+  }
 
+  @SuppressWarnings("deprecation") // Thread.threadId() is newer than Java 17.
+  private void readThreads(
+      Map<Thread, StackTraceElement[]> stacks,
+      Map<Thread, Waiter> waiters,
+      Map<Object, List<Thread>> members) {
     List<Thread> threads = new ArrayList<>(stacks.keySet());
     threads.sort(Comparator.comparingLong(Thread::getId));
     Map<Long, Thread> byId = new HashMap<>();
@@ -66,7 +78,10 @@ public final class WaitGraph {
       awaited.put(thread, waiter != null ? finishers(waiter.subject(), members) : listOf(owner));
       activities.put(thread, new Activity(thread, waiter, info, List.of(stacks.get(thread))));
     }
-    // A wait that has ended meanwhile could close a cycle that never was.
+  }
+
+  /** A wait that has ended meanwhile could close a cycle that never was. */
+  private void forgetEndedWaits() {
     for (Activity activity : List.copyOf(activities.values())) {
       Waiter waiter = activity.waiter();
       if (waiter != null && waiter.isDecided()) {
