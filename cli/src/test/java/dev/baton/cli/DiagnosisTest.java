@@ -30,13 +30,13 @@ class DiagnosisTest {
   }
 
   @Test
-  void theMicrometerExampleRunsAndStartsNeitherRecorderNorJmx() throws Exception {
+  void theMicrometerExampleRunsAndLoadsNeitherEventsNorJmx() throws Exception {
     String script =
         JAVA
             + "-Xlog:class+load:file=classes \"$PROJECT/examples/micrometer/BatonMeters.java\"; echo status $?\n"
-            + "grep -E ' (dev.baton.thread.Census|jdk.jfr.internal.PlatformRecorder|javax.management.ObjectName) ' classes";
+            + "grep -E ' (dev.baton.thread.Census|[a-z.]*FlightEvents|javax.management.ObjectName) ' classes";
     assertThat(new Terminal(folder).run(script))
         .contains("baton.tasks.run(COUNTER)[scheduler='shop']; count=100.0", "status 0", "Census")
-        .doesNotContain("jdk.jfr", "javax.management");
+        .doesNotContain("FlightEvents", "javax.management");
   }
 }
