@@ -56,6 +56,8 @@
   </properties>
 
   <build>
+    <!-- The examples compile here, so that the linter sees them too. -->
+    <testSourceDirectory>../examples</testSourceDirectory>
     <plugins>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>

@@ -33,6 +33,7 @@ class StackOverflowTest {
   }
 
   /** Overflows, and then tries the action at every depth on the way back until it has room. */
+  @SuppressWarnings("InfiniteRecursion")
   private static int atEveryDepth(Action action) throws Exception {
     int successes;
     try {
