@@ -31,6 +31,7 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
+    <lint.strict>true</lint.strict>
     <jmh.version>1.37</jmh.version>
     <!-- Tests that need more than a JDK, or minutes. CI selects them with -Dgroups. -->
     <excludedGroups>external,model-check</excludedGroups>
@@ -187,7 +188,7 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
+              <failOnWarning>${lint.strict}</failOnWarning>
               <showWarnings>true</showWarnings>
               <compilerArgs combine.children="append">
                 <arg>-Xlint:rawtypes,unchecked,deprecation,-module</arg>
