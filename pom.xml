@@ -23,6 +23,7 @@
     <module>resource-manager</module>
     <module>schedule-groups</module>
     <module>thread-scheduler</module>
+    <module>user-mode-scheduler</module>
     <module>batch-runner</module>
     <module>cli</module>
     <module>benchmarks</module>
@@ -63,6 +64,11 @@
       <dependency>
         <groupId>dev.baton</groupId>
         <artifactId>baton-thread-scheduler</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.baton</groupId>
+        <artifactId>baton-user-mode-scheduler</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

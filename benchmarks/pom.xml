@@ -19,6 +19,10 @@
     </dependency>
     <dependency>
       <groupId>dev.baton</groupId>
+      <artifactId>baton-user-mode-scheduler</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.baton</groupId>
       <artifactId>baton-batch-runner</artifactId>
     </dependency>
     <dependency>

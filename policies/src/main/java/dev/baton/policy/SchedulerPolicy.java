@@ -147,7 +147,10 @@ public final class SchedulerPolicy {
     return values.contextPriority;
   }
 
-  /** The most worker threads, running and blocked together. The process has a limit of its own. */
+  /**
+   * The most worker threads, running and blocked together. The process has a limit of its own. In a
+   * user-mode scheduler these are the carriers; {@link #maxInFlight} limits its virtual threads.
+   */
   public int maxContexts() {
     return values.maxContexts;
   }

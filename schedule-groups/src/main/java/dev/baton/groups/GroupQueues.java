@@ -51,6 +51,10 @@ public final class GroupQueues extends Roster.Member implements SearchAlgorithm.
     return ring.node();
   }
 
+  public SchedulingRing ring() {
+    return ring;
+  }
+
   /** The node that the program asked for, or {@link #ANYWHERE}. */
   public int preferredNode() {
     return preferredNode;

@@ -22,7 +22,8 @@ public final class Schedulers {
     throw new IllegalStateException(
         "No provider of "
             + policy.kind()
-            + " schedulers is on the class path or module path; baton-thread-scheduler provides THREAD");
+            + " schedulers is on the class path or module path; baton-thread-scheduler provides THREAD,"
+            + " and baton-user-mode-scheduler USER_MODE");
   }
 
   public static String dumpAll() {

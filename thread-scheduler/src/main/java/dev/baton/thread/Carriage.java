@@ -4,6 +4,7 @@ import dev.baton.ScheduleGroup;
 import dev.baton.Scheduler;
 import dev.baton.groups.GroupQueues;
 import dev.baton.groups.RunnableContext;
+import dev.baton.internal.Timers;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -105,6 +106,10 @@ public abstract class Carriage {
   /** Wakes a searcher for work that was just queued in a group. */
   public final void signal(GroupQueues group) {
     scheduler.dispatcher.signal(group.preferredNode());
+  }
+
+  public final Timers timers() {
+    return scheduler.timers();
   }
 
   public final void requestWatch() {

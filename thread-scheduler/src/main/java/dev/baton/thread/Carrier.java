@@ -18,8 +18,16 @@ public abstract class Carrier {
     context = worker.context;
   }
 
-  public static @Nullable Carrier of(Worker worker) {
-    return worker.carrier;
+  /** What a queue's entry stands for, as it may be wrapped for measuring. */
+  public static Runnable contentOf(Runnable entry) {
+    return Timed.unwrap(entry);
+  }
+
+  /** Call in place of running an entry whose content is mounted instead. */
+  public static void noteStart(Runnable entry) {
+    if (entry instanceof Timed timed) {
+      timed.begin();
+    }
   }
 
   /** Runs a chore on some context, or mounts a {@link RunnableContext}. */

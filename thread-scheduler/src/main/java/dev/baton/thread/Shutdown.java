@@ -25,7 +25,7 @@ final class Shutdown {
   private static final int MOST_DESCRIBED = 10_000;
 
   private static final String RUNTIME_PACKAGES =
-      "dev\\.baton(\\.(internal|thread(\\.timer)?|usermode|groups.*|resource.*))?|com\\.sun\\.jna";
+      "dev\\.baton(\\.(internal|thread(\\.timer)?|usermode\\.internal|groups.*|resource.*))?|com\\.sun\\.jna";
 
   private final ThreadScheduler scheduler;
   private final Lifecycle lifecycle;

@@ -316,6 +316,15 @@ public final class ThreadScheduler implements Host {
   @Override
   public void report(Throwable failure) {
     Thread thread = Thread.currentThread();
+    if (carriage != null && thread instanceof Worker) {
+      // The handler may wait, and nothing resumes a carrier.
+      Errands.run(policy.name() + "-report", () -> report(thread, failure));
+    } else {
+      report(thread, failure);
+    }
+  }
+
+  private void report(Thread thread, Throwable failure) {
     UncaughtExceptionHandler handler =
         policy.uncaughtExceptionHandler().orElse(thread.getUncaughtExceptionHandler());
     try {

@@ -37,6 +37,11 @@ final class Timed implements Runnable {
 
   @Override
   public void run() {
+    begin().run();
+  }
+
+  /** Ends the measurement, and returns the chore. */
+  Runnable begin() {
     if (isSample) {
       long now = System.nanoTime();
       group.meter.sampleStarted(queuedAt, now);
@@ -50,6 +55,6 @@ final class Timed implements Runnable {
         }
       }
     }
-    chore.run();
+    return chore;
   }
 }

@@ -10,9 +10,9 @@ import dev.baton.resource.ResourceManager;
 import dev.baton.resource.Topology;
 import java.lang.ref.Reference;
 import java.util.List;
-import java.util.ServiceLoader;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -22,17 +22,9 @@ import org.junit.jupiter.api.extension.ExtensionContext;
  * test it checks that they terminate and that their handlers heard of nothing unexpected.
  */
 public final class Fixtures implements AfterEachCallback {
-  /**
-   * Lets another module run these tests on its own kind of scheduler, by providing this service.
-   */
-  public interface Kind {
-    Scheduler create(SchedulerPolicy.Builder policy, Environment environment);
-  }
-
-  private static final Kind KIND =
-      ServiceLoader.load(Kind.class)
-          .findFirst()
-          .orElse((policy, environment) -> new ThreadScheduler(policy.build(), environment));
+  /** Another module names its own factory here, to run these tests on its kind of scheduler. */
+  private static final BiFunction<SchedulerPolicy.Builder, Environment, Scheduler> FACTORY =
+      factory(System.getProperty("baton.test.factory"));
 
   /** What the schedulers' handlers were told. A test that expects something clears it. */
   public final List<Throwable> uncaught = new CopyOnWriteArrayList<>();
@@ -54,7 +46,7 @@ public final class Fixtures implements AfterEachCallback {
 
   public Scheduler create(Environment environment, SchedulerPolicy.Builder policy) {
     policy.uncaughtExceptionHandler((thread, failure) -> uncaught.add(failure));
-    Scheduler scheduler = KIND.create(policy, environment);
+    Scheduler scheduler = FACTORY.apply(policy, environment);
     schedulers.add(scheduler);
     return scheduler;
   }
@@ -65,6 +57,18 @@ public final class Fixtures implements AfterEachCallback {
       @Override
       void watch(Lookout lookout) {}
     };
+  }
+
+  @SuppressWarnings("unchecked") // The property names a class of this type.
+  private static BiFunction<SchedulerPolicy.Builder, Environment, Scheduler> factory(String name) {
+    if (name == null) {
+      return (policy, environment) -> new ThreadScheduler(policy.build(), environment);
+    }
+    try {
+      return Class.forName(name).asSubclass(BiFunction.class).getConstructor().newInstance();
+    } catch (ReflectiveOperationException failure) {
+      throw new IllegalStateException(failure);
+    }
   }
 
   public static ResourceManager machine(int nodes, int cpusPerNode) {

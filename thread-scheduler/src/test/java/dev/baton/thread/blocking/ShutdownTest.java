@@ -160,7 +160,7 @@ class ShutdownTest extends EveryShape {
     assertThatThrownBy(timed::close)
         .isInstanceOfSatisfying(
             CloseTimeoutException.class, timeout -> assertThat(timeout.unstarted()).contains(count))
-        .hasMessageContainingAll("Scheduler slow", "slow-worker-", "ShutdownTest.waitInVain");
+        .hasMessageContainingAll("Scheduler slow", "\n  slow-", "ShutdownTest.waitInVain");
   }
 
   private void waitInVain() throws InterruptedException {

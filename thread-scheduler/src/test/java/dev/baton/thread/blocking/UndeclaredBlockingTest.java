@@ -11,6 +11,7 @@ import dev.baton.Cancellation;
 import dev.baton.Event;
 import dev.baton.Scheduler;
 import dev.baton.TaskGroup;
+import dev.baton.policy.SchedulerKind;
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.thread.Environment;
 import java.net.InetAddress;
@@ -42,7 +43,9 @@ class UndeclaredBlockingTest extends EveryShape {
     eventually(() -> blocked.get() == processors + 2);
     onWorker(free);
     awaitAll(tasks);
-    assertThat(scheduler.metrics().revocations()).isGreaterThanOrEqualTo(3);
+    if (scheduler.policy().kind() == SchedulerKind.THREAD) { // A virtual thread just unmounts.
+      assertThat(scheduler.metrics().revocations()).isGreaterThanOrEqualTo(3);
+    }
   }
 
   @Test

@@ -28,6 +28,7 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.StampedLock;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -176,6 +177,7 @@ class LoopScopeTest {
   }
 
   @Test
+  @Tag("platform-contexts")
   void anOutsideThreadTakesPartAndGivesItsVirtualProcessorBack() {
     Scheduler scheduler = fixtures.create(1);
     Scheduler other = fixtures.create(1);

@@ -1,0 +1,59 @@
+package dev.baton.usermode;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.baton.ScheduleGroup;
+import dev.baton.Scheduler;
+import dev.baton.thread.Carriage;
+import dev.baton.usermode.internal.JdkAccess;
+import dev.baton.usermode.internal.VirtualCarriage;
+import java.util.Optional;
+import java.util.concurrent.ThreadFactory;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes ordinary virtual threads that run on a user-mode scheduler's virtual processors.
+ *
+ * <p>Such a thread counts as one of the scheduler's running tasks from its start to its end: {@code
+ * close} waits for it, and {@code shutdownNow} interrupts it. Starting one after shutdown throws
+ * {@link java.util.concurrent.RejectedExecutionException}. The policy's {@code maxInFlight}, {@code
+ * maxQueued} and propagator do not apply to it.
+ */
+public final class VirtualThreads {
+  private VirtualThreads() {}
+
+  /** What this JVM lacks for user-mode schedulers, and how to supply it; empty if nothing. */
+  public static Optional<String> obstacle() {
+    return JdkAccess.obstacle();
+  }
+
+  /**
+   * Returns a factory of threads in the scheduler's default group.
+   *
+   * @throws IllegalArgumentException unless the scheduler's kind is {@code USER_MODE}
+   */
+  public static ThreadFactory factory(Scheduler scheduler) {
+    VirtualCarriage carriage = check(Carriage.of(requireNonNull(scheduler)), scheduler);
+    return carriage.factory(null);
+  }
+
+  /**
+   * Returns a factory of threads that queue in a group whenever they are ready to run, and so have
+   * its location and its share of the scheduler.
+   *
+   * @throws IllegalArgumentException unless the kind of the group's scheduler is {@code USER_MODE}
+   */
+  public static ThreadFactory factory(ScheduleGroup group) {
+    VirtualCarriage carriage = check(Carriage.of(requireNonNull(group)), group);
+    return carriage.factory(Carriage.queuesOf(group));
+  }
+
+  private static VirtualCarriage check(@Nullable Carriage carriage, Object owner) {
+    if (carriage instanceof VirtualCarriage virtual) {
+      return virtual;
+    }
+    throw new IllegalArgumentException(
+        owner
+            + " cannot carry virtual threads: that takes a policy with kind(SchedulerKind.USER_MODE)");
+  }
+}

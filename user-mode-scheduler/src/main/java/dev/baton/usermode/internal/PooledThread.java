@@ -1,0 +1,123 @@
+package dev.baton.usermode.internal;
+
+import dev.baton.groups.GroupQueues;
+import dev.baton.internal.Waits;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A context: a virtual thread that takes chore after chore from whichever carrier it is on. It
+ * unmounts only when a chore blocks, or when the carrier's next work is another thread.
+ */
+final class PooledThread extends Passenger implements Runnable {
+  private @Nullable Runnable assigned;
+  private boolean spare;
+
+  private PooledThread(VirtualCarriage carriage, GroupQueues group) {
+    super(carriage, group);
+  }
+
+  /** Returns a new context, started but never mounted. */
+  static PooledThread start(VirtualCarriage carriage, GroupQueues group) {
+    PooledThread pooled = new PooledThread(carriage, group);
+    pooled.thread = JdkAccess.newThread(pooled, pooled, /* inheritThreadLocals= */ false);
+    pooled.thread.setName(carriage.contextName);
+    pooled.thread.setContextClassLoader(carriage.classLoader);
+    carriage.register(pooled);
+    try {
+      pooled.thread.start();
+    } catch (OutOfMemoryError failure) {
+      carriage.forget(pooled);
+      throw failure;
+    }
+    return pooled;
+  }
+
+  @Override
+  void started() {} // The carrier that made it mounts it.
+
+  @Override
+  boolean isSpare() {
+    return spare;
+  }
+
+  /** Gives it a chore for its next mount. */
+  void assign(Runnable chore, GroupQueues from) {
+    assigned = chore;
+    group = from;
+    spare = false;
+  }
+
+  /** Ends a spare. */
+  void dismiss() {
+    spare = false;
+    finish();
+  }
+
+  @Override
+  public void run() {
+    while (runChore() && (findChore() || awaitChore())) {}
+  }
+
+  /** Returns false if it has been dismissed instead. */
+  private boolean runChore() {
+    Runnable chore = assigned;
+    if (chore == null) {
+      return false;
+    }
+    assigned = null;
+    VirtualContext used = context;
+    if (used != null) {
+      used.beginChore();
+    }
+    Thread.interrupted(); // An interrupt meant for the last chore stops here.
+    interruptIfStopping();
+    try {
+      chore.run();
+    } catch (Throwable failure) {
+      carriage.scheduler().report(failure);
+    }
+    used = context;
+    if (used != null) {
+      used.tidyAfterChore();
+    }
+    return true;
+  }
+
+  private boolean findChore() {
+    VirtualCarrier on = carrier;
+    if (on == null) {
+      return false;
+    }
+    Runnable chore;
+    bound = true;
+    try {
+      chore = on.nextChore();
+    } catch (OutOfMemoryError failure) {
+      chore = null; // The worker's own search meets it again, and reports it.
+    } finally {
+      bound = false;
+    }
+    if (chore == null || VirtualCarrier.needsMount(chore)) {
+      on.handedBack = chore;
+      return false;
+    }
+    assigned = chore;
+    if (group != on.group()) {
+      group = on.group();
+    }
+    return true;
+  }
+
+  /** Becomes its carrier's spare, or returns false if the carrier has enough. */
+  private boolean awaitChore() {
+    if (carrier == null || !carrier.hasRoomForSpare()) {
+      return false;
+    }
+    // Yielding leaves the continuation with the carrier, whereas a late unpark could end a park.
+    spare = true;
+    while (spare) {
+      Waits.yieldToSystem();
+    }
+    return true;
+  }
+}

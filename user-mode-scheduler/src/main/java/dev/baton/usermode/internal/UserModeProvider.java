@@ -1,0 +1,34 @@
+package dev.baton.usermode.internal;
+
+import dev.baton.internal.ExecutionContext;
+import dev.baton.internal.Host;
+import dev.baton.internal.SchedulerProvider;
+import dev.baton.policy.SchedulerKind;
+import dev.baton.policy.SchedulerPolicy;
+import dev.baton.resource.ResourceManager;
+import dev.baton.thread.Environment;
+import dev.baton.thread.ThreadScheduler;
+
+/** Provides {@link SchedulerKind#USER_MODE}. Loading it touches nothing of the JDK's internals. */
+public final class UserModeProvider implements SchedulerProvider {
+  public UserModeProvider() {}
+
+  @Override
+  public SchedulerKind kind() {
+    return SchedulerKind.USER_MODE;
+  }
+
+  @Override
+  public Host create(SchedulerPolicy policy) {
+    return create(policy, new Environment(ResourceManager.shared()));
+  }
+
+  static Host create(SchedulerPolicy policy, Environment environment) {
+    String obstacle = JdkAccess.obstacle().orElse(null);
+    if (obstacle != null) {
+      throw new IllegalStateException(obstacle);
+    }
+    ExecutionContext.findCarriedWith(Passenger::currentContext);
+    return new ThreadScheduler(policy, environment, VirtualCarriage::new);
+  }
+}

@@ -1,0 +1,219 @@
+package dev.baton.usermode.internal;
+
+import dev.baton.groups.ContextQueues;
+import dev.baton.internal.ForkGroup;
+import dev.baton.internal.StackHeadroom;
+import dev.baton.internal.StealableChore;
+import dev.baton.internal.Timers;
+import dev.baton.internal.Waiter;
+import dev.baton.internal.Waits;
+import dev.baton.thread.HomeContext;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a carried thread forks and waits. It has no seat to pass on: it parks or yields, and its
+ * carrier goes on with other work.
+ */
+final class VirtualContext extends HomeContext implements ContextQueues.Owner {
+  /** A failed unmounting has walked the whole stack, so every checkpoint cannot try again. */
+  private static final long TOO_DEEP_PAUSE_NANOS = 20_000_000;
+
+  private final Passenger passenger;
+  private final VirtualCarriage carriage;
+
+  /** For stealable tasks only. Lightweight ones queue with the carrier. */
+  private final ContextQueues queues;
+
+  private final AtomicBoolean watched = new AtomicBoolean();
+  private volatile boolean woken;
+
+  /** When the stack last proved too deep to unmount; zero if it has not. */
+  private long tooDeepAt;
+
+  VirtualContext(Passenger passenger) {
+    super(passenger.thread, passenger.carriage.scheduler());
+    this.passenger = passenger;
+    carriage = passenger.carriage;
+    queues = new ContextQueues(this, passenger.group.ring());
+    queues.moveTo(passenger.group);
+  }
+
+  void beginChore() {
+    progress++;
+    tooDeepAt = 0;
+    queues.moveTo(passenger.group);
+  }
+
+  /** Called by the carrier after each unmounting, so that searches skip a blocked context. */
+  void leaveQueues() {
+    queues.leave();
+  }
+
+  // Waiting.
+
+  @Override
+  protected void suspend(Waiter waiter, long timeoutNanos) {
+    handBackRanges();
+    Timers.Timer timer =
+        timeoutNanos == Waits.FOREVER
+            ? null
+            : carriage.timers().start(timeoutNanos, waiter.timeout());
+    if (waiter.commit()) {
+      while (!woken) {
+        if (!tryUnmount(/* park= */ true)) {
+          stepAside();
+          JdkAccess.parkMounted();
+        }
+        waiter.noteInterrupt();
+      }
+      woken = false;
+    }
+    if (timer != null) {
+      timer.stop();
+    }
+  }
+
+  /**
+   * Parks or yields, unless the stack is too deep for the JVM to put on the heap. That takes as
+   * little as 512 KB, far less than the policy's stack size, and must not break off a wait.
+   */
+  private boolean tryUnmount(boolean park) {
+    if (tooDeepAt != 0 && System.nanoTime() - tooDeepAt < TOO_DEEP_PAUSE_NANOS) {
+      return false;
+    }
+    tooDeepAt = 0;
+    try {
+      if (park) {
+        LockSupport.park(this);
+      } else {
+        Waits.yieldToSystem();
+      }
+      return true;
+    } catch (StackOverflowError tooDeep) {
+      tooDeepAt = System.nanoTime();
+      return false;
+    }
+  }
+
+  @Override
+  protected void resume() {
+    woken = true; // Before the unpark: suspend() checks it first, so no order loses the wake-up.
+    LockSupport.unpark(thread);
+  }
+
+  @Override
+  protected long patienceNanos() {
+    return 0; // Unmounting costs less than a spin.
+  }
+
+  @Override
+  public void yieldNow() {
+    handBackRanges();
+    tryUnmount(/* park= */ false);
+  }
+
+  // The carrier's seat.
+
+  @Override
+  protected boolean repay() {
+    if (!isSeated()) {
+      StackHeadroom.require();
+      // Only a seated carrier takes it up again. If it cannot unmount, it runs on as overshoot.
+      tryUnmount(/* park= */ false);
+    }
+    return isSeated();
+  }
+
+  private boolean isSeated() {
+    return passenger.carrier != null && passenger.carrier.isSeated();
+  }
+
+  /** The body may be a call that holds on to the carrier, such as file I/O or native code. */
+  @Override
+  protected void stepAside() {
+    if (passenger.carrier != null) {
+      passenger.bound = true;
+      try {
+        passenger.carrier.stepAside();
+      } finally {
+        passenger.bound = false;
+      }
+    }
+  }
+
+  @Override
+  protected void leave() {} // It is never a guest.
+
+  @Override
+  public int cpu() {
+    return passenger.carrier == null ? -1 : passenger.carrier.cpu();
+  }
+
+  @Override
+  public int node() {
+    return passenger.carrier == null ? -1 : passenger.carrier.node();
+  }
+
+  // Loops.
+
+  @Override
+  protected void requestWatch() {
+    if (!watched.get()) {
+      StackHeadroom.require();
+      if (watched.compareAndSet(false, true)) {
+        carriage.watch(this);
+      }
+    }
+    carriage.requestWatch();
+  }
+
+  /** Watcher only. Returns whether to keep this context on its list. */
+  boolean inspectLoops() {
+    if (inspectRanges(this::seemsBlocked)) {
+      return true;
+    }
+    // Pairs with requestWatch(), which follows a new range: one of the two sees the other.
+    watched.set(false);
+    return inspectRanges(this::seemsBlocked) && watched.compareAndSet(false, true);
+  }
+
+  private boolean seemsBlocked(Thread own) {
+    VirtualCarrier carrier = passenger.carrier; // Racy, like the rest of the guess.
+    return own.getState() != Thread.State.RUNNABLE || (carrier != null && carrier.seemsBlocked());
+  }
+
+  @Override
+  protected void postChore(Runnable chore) {
+    carriage.offer(queues.group(), chore);
+  }
+
+  // The work-stealing queue.
+
+  @Override
+  protected void listQueue() {
+    if (!queues.isStealQueueListed()) {
+      StackHeadroom.require();
+      arrive();
+      queues.listStealQueue();
+    }
+  }
+
+  @Override
+  public void signalWork() {
+    carriage.signal(queues.group());
+  }
+
+  @Override
+  protected @Nullable StealableChore<?> stealWithin(ForkGroup group) {
+    arrive();
+    return queues.stealWithin(group);
+  }
+
+  private void arrive() {
+    if (passenger.carrier != null) {
+      queues.arrive(passenger.carrier.ring());
+    }
+  }
+}

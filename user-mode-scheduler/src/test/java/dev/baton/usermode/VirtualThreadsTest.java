@@ -1,0 +1,142 @@
+package dev.baton.usermode;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.baton.Parallel;
+import dev.baton.Scheduler;
+import dev.baton.policy.SchedulerPolicy;
+import dev.baton.policy.SchedulingProtocol;
+import dev.baton.resource.Topology;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.LongAdder;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledForJreRange;
+import org.junit.jupiter.api.condition.JRE;
+
+@EnabledForJreRange(min = JRE.JAVA_21)
+class VirtualThreadsTest extends OnUserMode {
+  private final AtomicBoolean released = new AtomicBoolean();
+
+  @Test
+  void aThreadRunsOnTheSchedulersCarriersAndForksThere() throws Exception {
+    Scheduler scheduler = create(Topology.uniform(1, 2), SchedulerPolicy.builder().name("web"));
+    LongAdder sum = new LongAdder();
+    Thread thread =
+        VirtualThreads.factory(scheduler)
+            .newThread(
+                checked(
+                    () -> {
+                      Thread.sleep(1);
+                      assertThat(Thread.currentThread().toString()).contains("@web-");
+                      assertThat(Scheduler.current()).isSameAs(scheduler);
+                      Parallel.forRange(0, 1_000, sum::add);
+                    }));
+    thread.start();
+    thread.join();
+    assertThat(sum.sum()).isEqualTo(499_500);
+    assertThat(VirtualThreads.obstacle()).isEmpty();
+  }
+
+  @Test
+  void shutdownRefusesNewThreadsAndStillResumesASleeper() throws Exception {
+    Scheduler scheduler = create(1);
+    ThreadFactory factory = VirtualThreads.factory(scheduler);
+    CountDownLatch wake = new CountDownLatch(1);
+    Thread sleeper = factory.newThread(checked(wake::await));
+    Thread late = factory.newThread(() -> {});
+    sleeper.start();
+    eventually(() -> sleeper.getState() == Thread.State.WAITING);
+
+    scheduler.shutdown();
+    assertThatThrownBy(late::start).isInstanceOf(RejectedExecutionException.class);
+    assertThat(scheduler.isTerminated()).isFalse();
+    wake.countDown();
+    scheduler.close();
+    assertThat(sleeper.isAlive()).isFalse();
+  }
+
+  @Test
+  void shutdownNowInterruptsThreadsEvenBeforeTheirFirstTurn() throws Exception {
+    Scheduler scheduler = create(Topology.uniform(1, 1), SchedulerPolicy.builder().maxContexts(1));
+    AtomicInteger interrupted = new AtomicInteger();
+    Runnable sleeping =
+        () -> {
+          try {
+            Thread.sleep(Long.MAX_VALUE);
+          } catch (InterruptedException expected) {
+            interrupted.incrementAndGet();
+          }
+        };
+    Thread asleep = VirtualThreads.factory(scheduler).newThread(sleeping);
+    asleep.start();
+    eventually(() -> asleep.getState() == Thread.State.TIMED_WAITING);
+    occupy(scheduler);
+    VirtualThreads.factory(scheduler).newThread(sleeping).start();
+
+    assertThat(scheduler.shutdownNow()).isEmpty();
+    released.set(true);
+    scheduler.close();
+    assertThat(interrupted).hasValue(2);
+  }
+
+  @Test
+  void underTheFairProtocolAQuietGroupOvertakesAFlood() throws Exception {
+    Scheduler scheduler =
+        create(
+            Topology.uniform(1, 1),
+            SchedulerPolicy.builder().protocol(SchedulingProtocol.FAIR).maxContexts(1));
+    ThreadFactory noisy = VirtualThreads.factory(scheduler.createGroup("noisy"));
+    ThreadFactory quiet = VirtualThreads.factory(scheduler.createGroup("quiet"));
+    List<String> order = new CopyOnWriteArrayList<>();
+    occupy(scheduler);
+    for (int request = 0; request < 200; request++) {
+      noisy.newThread(() -> order.add("noisy")).start();
+    }
+    quiet.newThread(() -> order.add("quiet")).start();
+    released.set(true);
+    scheduler.close();
+    assertThat(order).hasSize(201);
+    assertThat(order.indexOf("quiet")).isLessThan(5);
+  }
+
+  @Test
+  void aFailureGoesToTheThreadsOwnHandlerWhichMayBlock() throws Exception {
+    Scheduler scheduler = create(1);
+    CompletableFuture<Throwable> handled = new CompletableFuture<>();
+    Thread thread =
+        VirtualThreads.factory(scheduler)
+            .newThread(
+                () -> {
+                  throw new ArithmeticException();
+                });
+    thread.setUncaughtExceptionHandler(
+        (failed, failure) -> {
+          checked(() -> Thread.sleep(5)).run();
+          handled.complete(failure);
+        });
+    thread.start();
+    scheduler.close();
+    assertThat(handled.getNow(null)).isInstanceOf(ArithmeticException.class);
+  }
+
+  /** Keeps the scheduler's only carrier busy until the test releases it. */
+  private void occupy(Scheduler scheduler) throws InterruptedException {
+    CountDownLatch running = new CountDownLatch(1);
+    scheduler.execute(
+        () -> {
+          running.countDown();
+          while (!released.get()) {
+            Thread.onSpinWait();
+          }
+        });
+    running.await();
+  }
+}
