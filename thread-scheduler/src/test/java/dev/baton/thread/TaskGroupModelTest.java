@@ -22,6 +22,7 @@ class TaskGroupModelTest {
   public static class ThiefAgainstAwait extends Stage {
     private final Scheduler scheduler = scheduler();
     private final Signal stolen = new Signal();
+    private final Signal awaiting = new Signal();
 
     public ThiefAgainstAwait() {
       super(StillManagers.ofTwoCores());
@@ -39,9 +40,15 @@ class TaskGroupModelTest {
             group.fork(
                 () -> {
                   stolen.give();
+                  awaiting.take(); // So that the parent is on its way to sleep.
                   return 1;
                 });
-        Task<Integer> second = group.fork(() -> 2);
+        Task<Integer> second =
+            group.fork(
+                () -> {
+                  awaiting.give();
+                  return 2;
+                });
         stolen.take();
         group.await();
         Explorer.require(first.result() + second.result() == 3, "both results are there");
