@@ -106,6 +106,11 @@
         <artifactId>lincheck</artifactId>
         <version>3.7</version>
       </dependency>
+      <dependency>
+        <groupId>io.micrometer</groupId>
+        <artifactId>micrometer-core</artifactId>
+        <version>1.15.4</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
@@ -227,7 +232,7 @@
                 <id>default-testCompile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>${errorprone} -Xep:NullAway:OFF</arg>
+                    <arg>${errorprone} -Xep:NullAway:OFF -Xep:DefaultPackage:OFF</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

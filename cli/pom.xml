@@ -35,7 +35,6 @@
     <dependency>
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-core</artifactId>
-      <version>1.15.4</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

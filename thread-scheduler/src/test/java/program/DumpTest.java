@@ -26,7 +26,11 @@ class DumpTest {
 
   private static String dumpThatSays(String finding, Scheduler scheduler) {
     String[] dump = new String[1];
-    eventually(() -> (dump[0] = scheduler.dump()).contains(finding));
+    eventually(
+        () -> {
+          dump[0] = scheduler.dump();
+          return dump[0].contains(finding);
+        });
     return dump[0];
   }
 

@@ -1,5 +1,6 @@
 package dev.baton;
 
+import dev.baton.internal.Errands;
 import dev.baton.internal.ExecutionContext;
 import dev.baton.internal.Failures;
 import dev.baton.internal.Host;
@@ -64,22 +65,21 @@ public final class CancellationSource implements AutoCloseable {
   }
 
   /**
-   * Cancels after a delay, on the timer thread. A callback's exception then goes to the handler of
-   * the scheduler that is current now.
+   * Cancels after a delay, on a thread that nothing else waits for. A callback's exception then
+   * goes to the handler of the scheduler that is current now.
    */
   public void cancelAfter(Duration delay) {
     Host host = ExecutionContext.current().currentHost();
+    Runnable expiry =
+        () -> {
+          try {
+            cancel();
+          } catch (Throwable failure) {
+            host.report(failure);
+          }
+        };
     Timers.Timer timer =
-        host.timers()
-            .start(
-                Waits.nanos(delay),
-                () -> {
-                  try {
-                    cancel();
-                  } catch (Throwable failure) {
-                    host.report(failure);
-                  }
-                });
+        host.timers().start(Waits.nanos(delay), () -> Errands.run("baton-deadline", expiry));
     keep(timer::stop);
   }
 

@@ -1,5 +1,6 @@
 package dev.baton.thread;
 
+import dev.baton.internal.Errands;
 import dev.baton.internal.WaitList;
 import dev.baton.internal.Waits;
 import java.util.List;

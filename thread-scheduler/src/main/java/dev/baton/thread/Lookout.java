@@ -1,6 +1,7 @@
 package dev.baton.thread;
 
 import dev.baton.groups.RunnableContext;
+import dev.baton.internal.Errands;
 import dev.baton.thread.diagnostics.FlightEvents;
 import dev.baton.thread.diagnostics.Recording;
 import java.util.ArrayList;

@@ -1,6 +1,7 @@
 package dev.baton.thread;
 
 import dev.baton.SchedulerMetrics;
+import dev.baton.internal.Errands;
 import dev.baton.thread.diagnostics.Label;
 import dev.baton.thread.diagnostics.RecorderListener;
 import java.util.HashMap;

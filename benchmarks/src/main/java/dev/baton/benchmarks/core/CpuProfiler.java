@@ -29,7 +29,8 @@ public final class CpuProfiler implements InternalProfiler {
   }
 
   @Override
-  public List<ScalarResult> afterIteration(BenchmarkParams benchmark, IterationParams iteration, IterationResult result) {
+  public List<ScalarResult> afterIteration(
+      BenchmarkParams benchmark, IterationParams iteration, IterationResult result) {
     double micros = (cpuNanos() - before) / 1e3 / result.getMetadata().getAllOps();
     return List.of(new ScalarResult(LABEL, micros, "us/op", AggregationPolicy.AVG));
   }

@@ -29,8 +29,10 @@ public class ForkBenchmark extends PoolBenchmark {
 
   @Benchmark
   public long unbalancedTree() {
-    return solve(() -> UnbalancedTree.withGroups(UnbalancedTree.SEED, UnbalancedTree.NODES),
-        new UnbalancedTree(UnbalancedTree.SEED, UnbalancedTree.NODES), UnbalancedTree.NODES);
+    return solve(
+        () -> UnbalancedTree.withGroups(UnbalancedTree.SEED, UnbalancedTree.NODES),
+        new UnbalancedTree(UnbalancedTree.SEED, UnbalancedTree.NODES),
+        UnbalancedTree.NODES);
   }
 
   private long solve(Callable<Long> onBaton, LongTask onForkJoin, long expected) {

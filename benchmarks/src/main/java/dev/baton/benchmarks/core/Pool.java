@@ -16,6 +16,10 @@ public enum Pool {
   ExecutorService create() {
     return this == BATON
         ? Scheduler.create(SchedulerPolicy.builder().maxConcurrency(WORKERS).build())
-        : new ForkJoinPool(WORKERS, ForkJoinPool.defaultForkJoinWorkerThreadFactory, null, this == FORK_JOIN_ASYNC);
+        : new ForkJoinPool(
+            WORKERS,
+            ForkJoinPool.defaultForkJoinWorkerThreadFactory,
+            null,
+            this == FORK_JOIN_ASYNC);
   }
 }

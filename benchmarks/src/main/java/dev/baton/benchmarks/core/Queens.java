@@ -27,7 +27,10 @@ final class Queens extends LongTask {
       Task<?>[] children = new Task<?>[Integer.bitCount(free)];
       for (int index = 0; free != 0; index++, free &= free - 1) {
         int square = Integer.lowestOneBit(free);
-        children[index] = group.fork(() -> withGroups(columns | square, (rising | square) << 1, (falling | square) >> 1));
+        children[index] =
+            group.fork(
+                () ->
+                    withGroups(columns | square, (rising | square) << 1, (falling | square) >> 1));
       }
       group.await();
       long solutions = 0;
@@ -43,7 +46,9 @@ final class Queens extends LongTask {
     LongTask newest = null;
     for (int free = ROW & ~(columns | rising | falling); free != 0; free &= free - 1) {
       int square = Integer.lowestOneBit(free);
-      newest = new Queens(columns | square, (rising | square) << 1, (falling | square) >> 1).forkAfter(newest);
+      newest =
+          new Queens(columns | square, (rising | square) << 1, (falling | square) >> 1)
+              .forkAfter(newest);
     }
     result = columns == ROW ? 1 : joinAll(newest);
   }

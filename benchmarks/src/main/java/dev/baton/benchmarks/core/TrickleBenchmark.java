@@ -9,12 +9,13 @@ import org.openjdk.jmh.annotations.Warmup;
 public class TrickleBenchmark extends PoolBenchmark {
   @Benchmark
   public void trickle() {
-    executor.execute(() -> {
-      long start = System.nanoTime();
-      while (System.nanoTime() - start < 10_000) {
-        Thread.onSpinWait();
-      }
-    });
+    executor.execute(
+        () -> {
+          long start = System.nanoTime();
+          while (System.nanoTime() - start < 10_000) {
+            Thread.onSpinWait();
+          }
+        });
     LockSupport.parkNanos(1_000_000);
   }
 }

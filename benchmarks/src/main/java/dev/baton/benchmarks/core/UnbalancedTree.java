@@ -27,7 +27,7 @@ final class UnbalancedTree extends LongTask {
 
   private static int leftNodes(long random, int nodes) {
     int below = nodes - 1;
-    int small = 1 + (int) ((random >>> 32 & 0xffffff) * (below / 128 + 1) >>> 24);
+    int small = 1 + (int) ((((random >>> 32) & 0xffffff) * (below / 128 + 1)) >>> 24);
     return random < 0 ? small : below - small;
   }
 

@@ -1,4 +1,7 @@
-/** Fork-join, {@code execute} and start-up beside ForkJoinPool. {@link dev.baton.benchmarks.core.CoreTable} prints the ratios. */
+/**
+ * Fork-join, {@code execute} and start-up beside ForkJoinPool. {@link
+ * dev.baton.benchmarks.core.CoreTable} prints the ratios.
+ */
 @NullMarked
 package dev.baton.benchmarks.core;
 

@@ -39,6 +39,10 @@ import org.openjdk.jmh.annotations.Warmup;
       "-XX:+AlwaysPreTouch",
       "--enable-native-access=ALL-UNNAMED"
     })
+@SuppressWarnings({
+  "UnnecessaryLambda",
+  "ThreadPriorityCheck"
+}) // One shared chore; more threads than CPUs.
 public class QueueBenchmark {
   private static final int ENDURANCE_CHORES = 10_000_000;
   private static final int HANDED_OVER_CHORES = 1_000_000;

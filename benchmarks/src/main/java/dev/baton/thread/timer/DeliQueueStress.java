@@ -12,6 +12,7 @@ import org.openjdk.jcstress.infra.results.I_Result;
 
 /** The timers' plain links and payloads, and their lazily published count. */
 public final class DeliQueueStress {
+  @SuppressWarnings("UnnecessaryLambda") // One instance for every run.
   private static final Runnable NOTHING = () -> {};
 
   private DeliQueueStress() {}

@@ -92,9 +92,12 @@ class ChoreQueueContractTest {
     while (queue.poll(new Runnable[8], 8) > 0) {
       queue.poll();
     }
-    System.gc();
-    assertThat(chores).allMatch(chore -> chore.refersTo(null));
-    Reference.reachabilityFence(queue);
+    try {
+      System.gc();
+      assertThat(chores).allMatch(chore -> chore.refersTo(null));
+    } finally {
+      Reference.reachabilityFence(queue);
+    }
   }
 
   private WeakReference<Runnable> offerWeakly(int number) {

@@ -41,7 +41,7 @@ public final class WaitGraph {
         .filter(Objects::nonNull)
         .forEach(contexts::add);
     Map<Thread, Waiter> waiters = new HashMap<>();
-    Map<Object, List<Thread>> members = new IdentityHashMap<>();
+    IdentityHashMap<Object, List<Thread>> members = new IdentityHashMap<>();
     for (ExecutionContext context : contexts) {
       Waiter waiter = WaitSubjects.waitOf(context);
       if (waiter != null) {

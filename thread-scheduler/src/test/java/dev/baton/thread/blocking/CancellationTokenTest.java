@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.baton.CancellationSource;
 import dev.baton.CancellationToken;
+import dev.baton.Event;
 import dev.baton.Scheduler;
 import dev.baton.TaskGroup;
 import dev.baton.thread.Fixtures;
@@ -86,5 +87,26 @@ class CancellationTokenTest {
     group = null;
     references.forEach(Fixtures::awaitCollection);
     Scheduler.current().close();
+  }
+
+  @Test
+  void aCallbackThatBlocksDelaysNoOtherDeadline() throws InterruptedException {
+    Event secondExpired = new Event();
+    Event firstReturned = new Event();
+    try (CancellationSource first = new CancellationSource();
+        CancellationSource second = new CancellationSource()) {
+      second.token().onCancel(secondExpired::set);
+      first
+          .token()
+          .onCancel(
+              () -> {
+                second.cancelAfter(Duration.ofMillis(1));
+                Fixtures.eventually(secondExpired::isSet);
+                firstReturned.set();
+              });
+      first.cancelAfter(Duration.ofMillis(1));
+      firstReturned.await();
+      assertThat(second.token().isCancelled()).isTrue();
+    }
   }
 }

@@ -30,6 +30,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Each algorithm gives what its serial equivalent gives. */
+@SuppressWarnings({
+  "JdkObsolete",
+  "StreamToIterable",
+  "NarrowCalculation"
+}) // Awkward inputs, on purpose.
 class AlgorithmTest {
   @RegisterExtension final Fixtures fixtures = new Fixtures();
 

@@ -33,6 +33,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Where loops run, and how failures, cancellation and interrupts end them. */
+@SuppressWarnings("StreamToIterable") // A one-shot iterable, on purpose.
 class LoopScopeTest {
   @RegisterExtension final Fixtures fixtures = new Fixtures();
 

@@ -25,6 +25,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
+@SuppressWarnings("JdkObsolete") // A list without random access, on purpose.
 class SortTest {
   private static final Comparator<Item> BY_KEY = Comparator.comparingLong(Item::key);
 
