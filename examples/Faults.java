@@ -51,6 +51,7 @@ public class Faults {
     }
   }
 
+  @SuppressWarnings("LockNotBeforeTry") // Nothing can throw in between.
   static void audit(Event begun) {
     begun.set();
     ACCOUNTS.lock();

@@ -14,6 +14,7 @@ public final class ImageFilter {
   /** Repeating a 3 by 3 average approaches a Gaussian blur. */
   private static final int PASSES = 6;
 
+  @SuppressWarnings("ArrayRecordComponent") // Images are never compared as records.
   private record Image(int width, int height, int[] pixels) {
     Image(int width, int height) {
       this(width, height, new int[width * height]);
@@ -107,7 +108,8 @@ public final class ImageFilter {
 
   private static int shade(int index, int width, int height) {
     double real = 3.0 * (index % width) / width - 2;
-    double imaginary = 2.0 * (index / width) / height - 1;
+    int row = index / width;
+    double imaginary = 2.0 * row / height - 1;
     int steps = 0;
     for (double x = 0, y = 0; steps < 255 && x * x + y * y < 4; steps++) {
       double nextX = x * x - y * y + real;

@@ -12,6 +12,7 @@ public class ReplacingPools {
   private static final AtomicInteger mostConnections = new AtomicInteger();
   private static final AtomicInteger fetched = new AtomicInteger();
 
+  @SuppressWarnings("FutureReturnValueIgnored") // The count of pages is checked instead.
   public static void main(String[] args) {
     // Executors.newFixedThreadPool(4)
     try (Scheduler pool = Scheduler.create(SchedulerPolicy.fixedPool(4))) {

@@ -11,6 +11,7 @@ import dev.baton.SchedulerMetrics;
 import dev.baton.groups.GroupQueues;
 import dev.baton.groups.SchedulingRing;
 import dev.baton.internal.AttachmentFrame;
+import dev.baton.internal.Errands;
 import dev.baton.internal.ExecutionContext;
 import dev.baton.internal.Host;
 import dev.baton.internal.Scopes;
