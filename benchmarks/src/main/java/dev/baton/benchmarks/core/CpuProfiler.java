@@ -4,6 +4,8 @@ import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.openjdk.jmh.infra.BenchmarkParams;
 import org.openjdk.jmh.infra.IterationParams;
 import org.openjdk.jmh.profile.InternalProfiler;
@@ -16,7 +18,9 @@ public final class CpuProfiler implements InternalProfiler {
   static final String LABEL = "cpu";
 
   private final ThreadMXBean threads = ManagementFactory.getThreadMXBean();
-  private long before;
+
+  /** By thread, since a sum would fall whenever one retires. */
+  private Map<Long, Long> before = Map.of();
 
   @Override
   public String getDescription() {
@@ -31,11 +35,18 @@ public final class CpuProfiler implements InternalProfiler {
   @Override
   public List<ScalarResult> afterIteration(
       BenchmarkParams benchmark, IterationParams iteration, IterationResult result) {
-    double micros = (cpuNanos() - before) / 1e3 / result.getMetadata().getAllOps();
+    long nanos =
+        cpuNanos().entrySet().stream()
+            .mapToLong(
+                thread -> Math.max(0, thread.getValue() - before.getOrDefault(thread.getKey(), 0L)))
+            .sum();
+    double micros = nanos / 1e3 / result.getMetadata().getAllOps();
     return List.of(new ScalarResult(LABEL, micros, "us/op", AggregationPolicy.AVG));
   }
 
-  private long cpuNanos() {
-    return Arrays.stream(threads.getAllThreadIds()).map(threads::getThreadCpuTime).sum();
+  private Map<Long, Long> cpuNanos() {
+    return Arrays.stream(threads.getAllThreadIds())
+        .boxed()
+        .collect(Collectors.toMap(id -> id, threads::getThreadCpuTime));
   }
 }
