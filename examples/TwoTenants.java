@@ -48,7 +48,9 @@ public class TwoTenants {
   }
 
   static HttpServer serve(Scheduler scheduler, String tenant, Runnable work) throws IOException {
-    HttpServer server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), FLOOD);
+    HttpServer server =
+        HttpServer.create(
+            new InetSocketAddress(InetAddress.getAllByName("127.0.0.1")[0], 0), FLOOD);
     ThreadFactory threads = VirtualThreads.factory(scheduler.createGroup(tenant));
     server.setExecutor(request -> threads.newThread(request).start());
     server.createContext(

@@ -9,6 +9,7 @@ import dev.baton.policy.SchedulerPolicy;
 import dev.baton.policy.SchedulingProtocol;
 import dev.baton.usermode.VirtualThreads;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadFactory;
@@ -75,7 +76,8 @@ public final class HttpLoad {
   }
 
   private static HttpServer serve(Executor executor, long tokens) throws IOException {
-    HttpServer server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 128);
+    HttpServer server =
+        HttpServer.create(new InetSocketAddress(InetAddress.getAllByName("127.0.0.1")[0], 0), 128);
     server.setExecutor(executor);
     server.createContext(
         "/",
