@@ -5,6 +5,7 @@ import dev.baton.policy.SchedulerPolicy;
 import dev.baton.policy.SchedulingProtocol;
 import dev.baton.usermode.VirtualThreads;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.http.HttpClient;
