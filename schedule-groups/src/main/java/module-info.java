@@ -2,6 +2,7 @@ import org.jspecify.annotations.NullMarked;
 
 /** Scheduling rings, schedule groups, their queues and the search algorithms. Starts no thread. */
 @NullMarked
+@SuppressWarnings("module") // The modules that it exports to are compiled later.
 module dev.baton.groups {
   requires transitive dev.baton;
 

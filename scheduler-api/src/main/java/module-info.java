@@ -2,6 +2,7 @@ import org.jspecify.annotations.NullMarked;
 
 /** What programs import: schedulers, task groups, parallel algorithms and cooperative waits. */
 @NullMarked
+@SuppressWarnings("module") // The modules that it exports to are compiled later.
 module dev.baton {
   requires transitive dev.baton.policy;
   requires transitive java.management;

@@ -2,6 +2,7 @@ import org.jspecify.annotations.NullMarked;
 
 /** The scheduler whose contexts are platform threads. This is the module that programs require. */
 @NullMarked
+@SuppressWarnings("module") // The modules that it exports to are compiled later.
 module dev.baton.thread {
   requires transitive dev.baton;
   requires transitive dev.baton.resource;

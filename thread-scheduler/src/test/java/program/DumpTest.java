@@ -140,6 +140,8 @@ class DumpTest {
     begun.await();
     scheduler.createGroup("check\nout").execute(() -> {});
 
+    // The stall is timed from the watcher's first look, so it is found a moment after the wait.
+    dumpThatSays("STALLED", scheduler);
     assertThat(dumpThatSays("STARVED", scheduler))
         .containsPattern("CPU 0: shop-worker-1, group reports, on one task for at least 1\\.")
         .contains(
