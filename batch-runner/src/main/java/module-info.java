@@ -2,6 +2,7 @@ import org.jspecify.annotations.NullMarked;
 
 /** Runs lists and graphs of jobs, each on its own CPUs and near its memory. */
 @NullMarked
+@SuppressWarnings("module") // The module that it exports to is compiled later.
 module dev.baton.batch {
   requires transitive dev.baton.resource;
   requires dev.baton;

@@ -4,8 +4,10 @@ import dev.baton.Scheduler;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ForkJoinPool;
 import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Warmup;
 
 /** Recursive fork-join with no cutoff, called from an outside thread. Every answer is checked. */
+@Warmup(iterations = 3, time = 1) // With both cores busy, recompiling for rare paths is slow.
 public class ForkBenchmark extends PoolBenchmark {
   @Benchmark
   public long fibonacciJoin() {
