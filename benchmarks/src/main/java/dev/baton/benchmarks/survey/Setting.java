@@ -1,0 +1,57 @@
+package dev.baton.benchmarks.survey;
+
+import dev.baton.policy.SchedulerPolicy;
+import dev.baton.policy.SchedulingProtocol;
+
+/** The circumstances of one column of the survey. Each differs from the first in one thing. */
+public enum Setting {
+  /** Called on a worker; cache-local; two virtual processors; one group; G1. */
+  USUAL("Usual"),
+  OUTSIDE("Outside"),
+  FAIR("Fair"),
+  ONE_PROCESSOR("1 VP"),
+  SIXTEEN_PROCESSORS("16 VPs"),
+  MANY_GROUPS("Groups"),
+  TENFOLD("Tenfold"),
+  PARALLEL_COLLECTOR("Parallel"),
+  Z_COLLECTOR("ZGC");
+
+  final String title;
+
+  Setting(String title) {
+    this.title = title;
+  }
+
+  int processors() {
+    return switch (this) {
+      case ONE_PROCESSOR -> 1;
+      case SIXTEEN_PROCESSORS -> 16;
+      default -> 2;
+    };
+  }
+
+  int groups() {
+    return this == MANY_GROUPS ? 10_000 : 1;
+  }
+
+  int size() {
+    return this == TENFOLD ? 50_000 : 5_000;
+  }
+
+  String collectorFlag() {
+    return switch (this) {
+      case PARALLEL_COLLECTOR -> "-XX:+UseParallelGC";
+      case Z_COLLECTOR -> "-XX:+UseZGC";
+      default -> "-XX:+UseG1GC";
+    };
+  }
+
+  SchedulerPolicy applyTo(SchedulerPolicy policy) {
+    return policy.toBuilder()
+        .maxConcurrency(Math.min(policy.maxConcurrency(), processors()))
+        .oversubscriptionFactor(
+            Math.max(1, processors() / Runtime.getRuntime().availableProcessors()))
+        .protocol(this == FAIR ? SchedulingProtocol.FAIR : SchedulingProtocol.CACHE_LOCAL)
+        .build();
+  }
+}

@@ -1,0 +1,168 @@
+package dev.baton.benchmarks.survey;
+
+import static java.util.stream.Collectors.joining;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.options.OptionsBuilder;
+import org.openjdk.jmh.runner.options.TimeValue;
+import org.openjdk.jmh.runner.options.VerboseMode;
+
+/**
+ * Prints, as a Markdown table, how many times faster than the JDK each contest is in each setting.
+ * All contests of a setting share a JVM, as a program's features do, so the JIT cannot specialize
+ * either side's code to one of them.
+ */
+public final class Survey {
+  private static final int WARM_UP_MILLIS = 150;
+  private static final int ITERATION_MILLIS = 30;
+  private static final int ITERATIONS = 5;
+
+  private Survey() {}
+
+  /** Takes a pattern for the rows' titles, one for the settings' names, and the JVMs a setting. */
+  public static void main(String[] arguments) throws IOException, InterruptedException {
+    String rows = arguments.length > 0 ? arguments[0] : "";
+    Pattern columns = Pattern.compile(arguments.length > 1 ? arguments[1] : "");
+    int forks = arguments.length > 2 ? Integer.parseInt(arguments[2]) : 3;
+    List<Setting> settings =
+        Arrays.stream(Setting.values())
+            .filter(each -> columns.matcher(each.name()).find())
+            .toList();
+    List<List<Times>> measured = new ArrayList<>();
+    for (Setting setting : settings) {
+      measured.add(medianOfForks(setting, rows, forks));
+    }
+
+    System.out.printf(
+        "| Entry point | Peer | µs | %s |%n|---|---|--:|%s%n",
+        settings.stream().map(setting -> setting.title).collect(joining(" | ")),
+        "--:|".repeat(settings.size()));
+    int[] contests = contests(rows);
+    for (int row = 0; row < contests.length; row++) {
+      Contest contest = Contest.ALL.get(contests[row]);
+      System.out.printf(
+          "| %s | %s | %,.0f |",
+          contest.title(), contest.peerName(), measured.get(0).get(row).baton);
+      for (List<Times> column : measured) {
+        System.out.printf(" %.2f |", column.get(row).ratio());
+      }
+      System.out.println();
+    }
+  }
+
+  private record Times(double baton, double peer) {
+    double ratio() {
+      return peer / baton;
+    }
+  }
+
+  private static int[] contests(String rows) {
+    Pattern wanted = Pattern.compile(rows);
+    return IntStream.range(0, Contest.ALL.size())
+        .filter(index -> wanted.matcher(Contest.ALL.get(index).title()).find())
+        .toArray();
+  }
+
+  private static List<Times> medianOfForks(Setting setting, String rows, int count)
+      throws IOException, InterruptedException {
+    List<List<Times>> forks = new ArrayList<>();
+    while (forks.size() < count) {
+      forks.add(fork(setting, rows));
+    }
+    List<Times> medians = new ArrayList<>();
+    for (int row = 0; row < forks.get(0).size(); row++) {
+      int wanted = row;
+      medians.add(
+          forks.stream()
+              .map(fork -> fork.get(wanted))
+              .sorted(Comparator.comparingDouble(Times::ratio))
+              .toList()
+              .get((count - 1) / 2));
+    }
+    return medians;
+  }
+
+  private static List<Times> fork(Setting setting, String rows)
+      throws IOException, InterruptedException {
+    Process process =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xms1g",
+                "-Xmx1g",
+                "-XX:+AlwaysPreTouch",
+                setting.collectorFlag(),
+                // The caller of a parallel stream is one of its workers.
+                "-Djava.util.concurrent.ForkJoinPool.common.parallelism="
+                    + Math.max(1, setting.processors() - 1),
+                "-cp",
+                System.getProperty("java.class.path"),
+                Fork.class.getName(),
+                setting.name(),
+                rows)
+            .redirectError(ProcessBuilder.Redirect.INHERIT)
+            .start();
+    try (BufferedReader output = process.inputReader()) {
+      List<Times> times =
+          output
+              .lines()
+              .map(line -> line.split(" ", 2))
+              .map(pair -> new Times(Double.parseDouble(pair[0]), Double.parseDouble(pair[1])))
+              .toList();
+      if (process.waitFor() != 0) {
+        throw new IllegalStateException("The JVM for " + setting + " failed");
+      }
+      return times;
+    }
+  }
+
+  /** One JVM: warms every contest up, and then prints each one's two times on a line. */
+  static final class Fork {
+    private Fork() {}
+
+    public static void main(String[] arguments) throws RunnerException {
+      int[] contests = contests(arguments[1]);
+      for (int contest : contests) {
+        median(arguments[0], contest, true, 1, WARM_UP_MILLIS);
+        median(arguments[0], contest, false, 1, WARM_UP_MILLIS);
+      }
+      for (int contest : contests) {
+        System.out.println(
+            median(arguments[0], contest, true, ITERATIONS, ITERATION_MILLIS)
+                + " "
+                + median(arguments[0], contest, false, ITERATIONS, ITERATION_MILLIS));
+      }
+    }
+
+    private static double median(
+        String setting, int contest, boolean onBaton, int iterations, int millis)
+        throws RunnerException {
+      return new Runner(
+              new OptionsBuilder()
+                  .include(SurveyBenchmark.class.getName())
+                  .param("setting", setting)
+                  .param("contest", String.valueOf(contest))
+                  .param("onBaton", String.valueOf(onBaton))
+                  .forks(0)
+                  .warmupIterations(0)
+                  .measurementIterations(iterations)
+                  .measurementTime(TimeValue.milliseconds(millis))
+                  .verbosity(VerboseMode.SILENT)
+                  .shouldFailOnError(true)
+                  .build())
+          .runSingle()
+          .getPrimaryResult()
+          .getStatistics()
+          .getPercentile(50);
+    }
+  }
+}
