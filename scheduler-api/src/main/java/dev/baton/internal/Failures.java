@@ -1,7 +1,10 @@
 package dev.baton.internal;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletionException;
+import org.jspecify.annotations.Nullable;
 
 /** How a task's exception reaches the code that waits for it. */
 public final class Failures {
@@ -21,7 +24,9 @@ public final class Failures {
   public static RuntimeException ofDirectCall(Exception failure) {
     if (failure instanceof InterruptedException) {
       Thread.currentThread().interrupt();
-      return cancelled();
+      CancellationException cancelled = cancelled();
+      cancelled.initCause(failure);
+      return cancelled;
     }
     return unchecked(failure);
   }
@@ -39,6 +44,39 @@ public final class Failures {
     // Errors that the JVM makes ignore addSuppressed. A second one of the same kind is no news.
     if (first.getSuppressed().length == 0 && later.getClass() != first.getClass()) {
       host.report(later);
+    }
+  }
+
+  /**
+   * Returns the real failures that were attached to a cancellation or an interrupt while it unwound
+   * a task: those of groups and other resources that were closed on the way.
+   */
+  static List<Throwable> carriedBy(Throwable stop) {
+    List<Throwable> carried = new ArrayList<>();
+    if (stop.getCause() instanceof InterruptedException interrupt) {
+      collectSuppressed(interrupt, carried);
+    }
+    collectSuppressed(stop, carried);
+    return carried;
+  }
+
+  private static void collectSuppressed(Throwable stop, List<Throwable> carried) {
+    for (Throwable suppressed : stop.getSuppressed()) {
+      Throwable failure = suppressed instanceof NotAwaited ? suppressed.getCause() : suppressed;
+      if (failure != null
+          && !(failure instanceof CancellationException
+              || failure instanceof InterruptedException)) {
+        carried.add(failure);
+      }
+    }
+  }
+
+  /** What closing a group throws if its tasks were not awaited. */
+  static final class NotAwaited extends IllegalStateException {
+    private static final long serialVersionUID = 1;
+
+    NotAwaited(@Nullable Throwable firstFailure) {
+      super("The task group was closed without await, so its tasks were cancelled", firstFailure);
     }
   }
 }

@@ -3,6 +3,7 @@ package dev.baton.internal;
 import static java.util.Objects.requireNonNull;
 
 import dev.baton.Task;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
@@ -187,21 +188,25 @@ final class GroupLedger {
     if (failure instanceof InterruptedException) {
       ranOn.interrupt(); // It may have been meant for a waiter, which only lent the task its stack.
     }
-    if (failure instanceof InterruptedException
-        || (failure instanceof CancellationException && ranOn.isInterrupted())) {
-      CancellationTree.cancel(group);
-      return;
-    }
-    if (failure instanceof CancellationException && CancellationTree.isCancelled(group)) {
-      return; // That is how a task obeys a cancellation.
-    }
+    boolean interrupted =
+        failure instanceof InterruptedException
+            || (failure instanceof CancellationException && ranOn.isInterrupted());
+    // That is how a task obeys a cancellation.
+    boolean obeyed =
+        !interrupted
+            && failure instanceof CancellationException
+            && CancellationTree.isCancelled(group);
     Round current = round;
-    if (current.failure == null) {
-      current.failure = failure;
-    } else {
-      Failures.suppress(current.failure, failure, host());
+    for (Throwable real : interrupted || obeyed ? Failures.carriedBy(failure) : List.of(failure)) {
+      if (current.failure == null) {
+        current.failure = real;
+      } else {
+        Failures.suppress(current.failure, real, host());
+      }
     }
-    CancellationTree.cancel(group);
+    if (!obeyed) {
+      CancellationTree.cancel(group);
+    }
   }
 
   Round round() {

@@ -59,9 +59,7 @@ final class GroupWait {
     ledger.stopDeadline();
     CancellationTree.unlink(group);
     if (abandoned != null) {
-      throw new IllegalStateException(
-          "The task group was closed without await, so its tasks were cancelled",
-          abandoned.failure);
+      throw new Failures.NotAwaited(abandoned.failure);
     }
   }
 

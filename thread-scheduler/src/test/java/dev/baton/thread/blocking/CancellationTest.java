@@ -281,4 +281,27 @@ class CancellationTest extends EveryShape {
         ? leaves.incrementAndGet()
         : Parallel.join(() -> tree(depth - 1, leaves), () -> tree(depth - 1, leaves), Math::max);
   }
+
+  @Test
+  void aTaskThatObeysACancellationStillPassesOnWhatItsChildThrew() {
+    RuntimeException thrown = new IllegalArgumentException("of the grandchild");
+    Event failing = new Event();
+    try (Scheduler.Attachment unused = scheduler.attach();
+        TaskGroup outer = TaskGroup.open()) {
+      outer.run(
+          () -> {
+            try (TaskGroup inner = TaskGroup.open()) {
+              inner.run(
+                  () -> {
+                    failing.set();
+                    throw thrown;
+                  });
+              failing.await();
+              outer.cancel();
+              Cancellation.check();
+            }
+          });
+      assertThatThrownBy(outer::await).isSameAs(thrown);
+    }
+  }
 }
