@@ -15,6 +15,9 @@ final class Monitor {
   /** Somewhat more than the grace, so that a recall made at one tick is overdue by the next. */
   static final long TICK_NANOS = Allocator.GRACE_NANOS + 1_000_000;
 
+  /** How long a reading of the budget serves for work that comes only now and then. */
+  private static final long QUIET_LIFETIME_NANOS = 10_000_000_000L;
+
   private final ResourceManager manager;
   private final boolean enabled;
   private final Set<SchedulerProxy> members = new HashSet<>();
@@ -95,11 +98,14 @@ final class Monitor {
         return;
       }
       dormant = true;
-      if (!rebalancer.isAnyActive()) {
+      boolean busy = rebalancer.isAnyActive();
+      if (!busy) {
         LockSupport.park(this);
       }
       dormant = false;
-      manager.refreshBudget();
+      // A reading costs as much as a hundred brief tasks, which need only the one core that any
+      // budget has. So how often it is made follows how much of the time something runs.
+      manager.refreshBudget(busy ? ResourceManager.BUDGET_LIFETIME_NANOS : QUIET_LIFETIME_NANOS);
       // Brief work must not wake this thread each time, so it lets one period pass in any case.
       if (this == thread && !rebalancer.isContended()) {
         LockSupport.parkNanos(this, ResourceManager.BUDGET_LIFETIME_NANOS);

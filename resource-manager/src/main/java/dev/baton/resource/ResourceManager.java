@@ -154,9 +154,13 @@ public final class ResourceManager {
 
   /** Reads the budget again if the last reading is old. */
   void refreshBudget() {
+    refreshBudget(BUDGET_LIFETIME_NANOS);
+  }
+
+  void refreshBudget(long lifetimeNanos) {
     long now = clock.getAsLong();
     if (budgetReader == null
-        || now - budgetReadAt < BUDGET_LIFETIME_NANOS
+        || now - budgetReadAt < lifetimeNanos
         || !refreshing.compareAndSet(false, true)) {
       return;
     }
