@@ -15,12 +15,7 @@ public interface Timers {
     return start(nanoTime - nanoTime(), action);
   }
 
-  /**
-   * Keeps the timers' thread alive until the result is stopped, so that no start can fail for lack
-   * of it.
-   *
-   * @throws OutOfMemoryError if the system refuses the thread
-   */
+  /** Keeps the timers' thread from ending between timers, until the result is stopped. */
   default Timer hold() {
     return () -> {};
   }

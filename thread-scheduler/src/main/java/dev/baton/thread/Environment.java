@@ -18,7 +18,7 @@ public class Environment {
   }
 
   public Timers timers() {
-    return TimerThread.shared();
+    return SharedTimers.INSTANCE;
   }
 
   ThreadLimit threadLimit() {
@@ -37,5 +37,10 @@ public class Environment {
   /** Starts a worker. Throws {@link OutOfMemoryError} if the operating system refuses. */
   public void start(Thread worker) {
     worker.start();
+  }
+
+  /** Loaded on first need. */
+  private static final class SharedTimers {
+    static final Timers INSTANCE = new TimerThread(Watcher::takeOn);
   }
 }

@@ -5,7 +5,10 @@ import dev.baton.internal.Errands;
 import dev.baton.thread.diagnostics.FlightEvents;
 import dev.baton.thread.diagnostics.Recording;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -45,6 +48,9 @@ final class Lookout {
   /** Contexts that were resumed without a seat, and may still be running. */
   private final List<WorkerContext> rescued = new ArrayList<>();
 
+  /** Contexts that the last look found reason to look at again. */
+  private final List<WorkerContext> suspects = new ArrayList<>();
+
   private boolean hasWork;
   private boolean saturated;
   private boolean progressed;
@@ -70,13 +76,24 @@ final class Lookout {
         && dispatcher.proxy.active() < dispatcher.proxy.capacity();
   }
 
-  Urgency look(long now, boolean coreWanted) {
+  /**
+   * Looks at the contexts.
+   *
+   * @param thorough whether at all of them, or only those that have a seat or gave cause last time
+   */
+  Urgency look(long now, boolean coreWanted, boolean thorough) {
     boolean requesting = dispatcher.proxy.isRequesting();
     saturated = hasWork && requesting;
     Urgency urgency = hasWork || requesting ? Urgency.WAITING : Urgency.NONE;
     progressed = false;
-    for (WorkerContext context : scheduler.pool.contexts) {
-      urgency = urgency.or(lookAt(context, now, coreWanted || hasWork));
+    Collection<WorkerContext> contexts = thorough ? scheduler.pool.contexts : seatedOrSuspect();
+    suspects.clear();
+    for (WorkerContext context : contexts) {
+      Urgency own = lookAt(context, now, coreWanted || hasWork);
+      if (own != Urgency.NONE) {
+        suspects.add(context);
+        urgency = urgency.or(own);
+      }
     }
     if (scheduler.carriage != null && scheduler.carriage.inspectRanges()) {
       urgency = urgency.or(Urgency.WAITING);
@@ -85,6 +102,17 @@ final class Lookout {
     scheduler.pool.yieldSpares();
     reportLimit();
     return urgency;
+  }
+
+  private Set<WorkerContext> seatedOrSuspect() {
+    Set<WorkerContext> contexts = new HashSet<>(suspects);
+    for (Seat seat : scheduler.census.seats) {
+      WorkerContext occupant = seat.occupant;
+      if (occupant != null) {
+        contexts.add(occupant);
+      }
+    }
+    return contexts;
   }
 
   private Urgency lookAt(WorkerContext context, long now, boolean seatWanted) {

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,12 +22,22 @@ final class Watcher extends Thread {
   /** With many threads to look at, the watcher rests longer between looks. */
   private static final int REST_PER_LOOK = 10;
 
+  /**
+   * Most looks leave out the contexts that have no seat and gave no cause last time. One that takes
+   * in all of them comes after this long for each, which is a hundred times what it costs.
+   */
+  private static final long THOROUGH_NANOS_PER_CONTEXT = 30_000;
+
   private static final Set<Lookout> LOOKOUTS = ConcurrentHashMap.newKeySet();
+  private static final Set<BooleanSupplier> DUTIES = ConcurrentHashMap.newKeySet();
   private static volatile @Nullable Watcher instance;
   private static volatile boolean armed;
 
   /** The next rest while work merely waits. Short after a find, as its successor may block too. */
   private long waitingNanos = WAITING_NANOS;
+
+  private long thoroughAt = System.nanoTime();
+  private int contextCount;
 
   private Watcher() {
     super(null, null, "baton-watcher", 0, /* inheritThreadLocals= */ false);
@@ -36,12 +47,23 @@ final class Watcher extends Thread {
 
   /** Starts the thread now, since it is needed most when the system refuses new ones. */
   static synchronized void watch(Lookout lookout) {
+    ensureRunning();
+    LOOKOUTS.add(lookout);
+  }
+
+  /** Stands in for a thread that the system refused: calls a duty until it returns false. */
+  static synchronized void takeOn(BooleanSupplier duty) {
+    ensureRunning();
+    DUTIES.add(duty);
+    arm();
+  }
+
+  private static void ensureRunning() {
     if (instance == null) {
       Watcher watcher = new Watcher();
       watcher.start();
       instance = watcher;
     }
-    LOOKOUTS.add(lookout);
   }
 
   static void forget(Lookout lookout) {
@@ -84,11 +106,12 @@ final class Watcher extends Thread {
   /** Returns how long to rest before the next look, or zero if it has disarmed. */
   private long lookOrDisarm() {
     long start = System.nanoTime();
-    Urgency urgency = look(start);
+    boolean thorough = isThoroughLookDue(start);
+    Urgency urgency = look(start, thorough);
     if (urgency == Urgency.NONE) {
       // Pairs with arm(): whoever saw this still armed acted before the second look.
       armed = false;
-      urgency = look(start);
+      urgency = look(start, thorough);
       if (urgency == Urgency.NONE) {
         return 0;
       }
@@ -99,21 +122,37 @@ final class Watcher extends Thread {
     return Math.max(pause, Math.min(REST_PER_LOOK * (System.nanoTime() - start), 3 * pause));
   }
 
+  private boolean isThoroughLookDue(long now) {
+    boolean due = now - thoroughAt >= contextCount * THOROUGH_NANOS_PER_CONTEXT;
+    if (due) {
+      thoroughAt = now;
+    }
+    return due;
+  }
+
   private long pauseAfter(Urgency urgency) {
     waitingNanos =
         urgency == Urgency.SUSPECT ? SUSPECT_NANOS : Math.min(2 * waitingNanos, WAITING_NANOS);
     return urgency == Urgency.RUN_NEXT ? Math.min(waitingNanos, RUN_NEXT_NANOS) : waitingNanos;
   }
 
-  private Urgency look(long now) {
-    Urgency urgency = Urgency.NONE;
+  /** Only a thorough look can find that nothing needs watching. */
+  private Urgency look(long now, boolean thorough) {
     try {
+      for (BooleanSupplier duty : DUTIES) {
+        if (!duty.getAsBoolean()) {
+          DUTIES.remove(duty);
+        }
+      }
+      Urgency urgency = thorough && DUTIES.isEmpty() ? Urgency.NONE : Urgency.WAITING;
       boolean coreWanted = false;
+      contextCount = 0;
       for (Lookout lookout : LOOKOUTS) {
         coreWanted |= lookout.wantsCore();
+        contextCount += lookout.scheduler.pool.workerCount();
       }
       for (Lookout lookout : LOOKOUTS) {
-        urgency = urgency.or(lookout.look(now, coreWanted));
+        urgency = urgency.or(lookout.look(now, coreWanted, thorough));
       }
       return urgency;
     } catch (OutOfMemoryError failure) {
@@ -146,7 +185,8 @@ final class Watcher extends Thread {
     long start = System.nanoTime();
     LockSupport.parkNanos(this, LINGER_NANOS);
     synchronized (Watcher.class) {
-      boolean ends = LOOKOUTS.isEmpty() && System.nanoTime() - start >= LINGER_NANOS;
+      boolean ends =
+          LOOKOUTS.isEmpty() && DUTIES.isEmpty() && System.nanoTime() - start >= LINGER_NANOS;
       if (ends) {
         instance = null;
       }

@@ -14,6 +14,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
@@ -25,6 +26,9 @@ public final class Fixtures implements AfterEachCallback {
   /** Another module names its own factory here, to run these tests on its kind of scheduler. */
   private static final BiFunction<SchedulerPolicy.Builder, Environment, Scheduler> FACTORY =
       factory(System.getProperty("baton.test.factory"));
+
+  /** Has the real watcher take on a duty. */
+  public static final Consumer<BooleanSupplier> WATCHER = Watcher::takeOn;
 
   /** What the schedulers' handlers were told. A test that expects something clears it. */
   public final List<Throwable> uncaught = new CopyOnWriteArrayList<>();

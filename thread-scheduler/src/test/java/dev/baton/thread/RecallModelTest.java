@@ -155,9 +155,9 @@ class RecallModelTest {
             seen.take();
           });
       pushed.take();
-      lookout.look(0, /* coreWanted= */ false);
+      lookout.look(0, /* coreWanted= */ false, /* thorough= */ true);
       seen.give();
-      lookout.look(0, /* coreWanted= */ false);
+      lookout.look(0, /* coreWanted= */ false, /* thorough= */ true);
     }
 
     @Override

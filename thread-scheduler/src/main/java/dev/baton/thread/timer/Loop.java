@@ -88,7 +88,7 @@ final class Loop extends Timeline<Message> implements MessageLoop {
 
   private boolean postTimed(long deadline, Runnable message, @Nullable Object token) {
     Message entry = new Message(deadline, message, token, owner.capture());
-    owner.requireClock();
+    owner.holdClock();
     return !owner.scheduler.isShutdown() && queue.offer(entry);
   }
 

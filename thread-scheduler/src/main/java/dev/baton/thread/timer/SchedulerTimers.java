@@ -73,26 +73,20 @@ public final class SchedulerTimers implements Timers {
 
   @Override
   public Timer start(long delayNanos, Runnable action) {
-    if (hold == null) {
-      holdClock();
-    }
+    holdClock();
     return clock.start(delayNanos, action);
   }
 
-  private synchronized void holdClock() {
-    if (hold == null && !scheduler.isTerminated()) {
-      hold = clock.hold();
+  /** Call before setting anything with a delay. */
+  void holdClock() {
+    if (hold == null) {
+      takeHold();
     }
   }
 
-  /** Call before accepting anything with a delay, which nothing would ever wake otherwise. */
-  void requireClock() {
-    if (hold == null) {
-      try {
-        holdClock();
-      } catch (OutOfMemoryError refusal) {
-        throw new RejectedExecutionException("The timer thread could not be started", refusal);
-      }
+  private synchronized void takeHold() {
+    if (hold == null && !scheduler.isTerminated()) {
+      hold = clock.hold();
     }
   }
 
@@ -163,7 +157,7 @@ public final class SchedulerTimers implements Timers {
   private synchronized TaskTimers createTasks() {
     TaskTimers existing = tasks;
     if (existing == null) {
-      requireClock();
+      holdClock();
       existing = register(new TaskTimers(this));
       tasks = existing;
     }

@@ -4,11 +4,14 @@ import com.google.common.base.Ticker;
 import dev.baton.internal.Timers;
 import java.util.concurrent.Executor;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A queue of alarms and the thread that rings them. The thread starts on first need, sleeps until
- * the first alarm, and ends soon after nobody holds it and no alarm is left.
+ * the first alarm, and ends soon after nobody holds it and no alarm is left. While the system
+ * refuses the thread, an understudy rings them.
  */
 public final class TimerThread implements Timers {
   static final int STRIPES = 16;
@@ -19,29 +22,34 @@ public final class TimerThread implements Timers {
   /** Linux ends a timed sleep this much later than asked, so the thread asks for that much less. */
   private static final long SLACK_NANOS = 50_000;
 
-  private static final TimerThread SHARED = new TimerThread(Ticker.systemTicker(), new Starter());
+  /** After the system refuses the thread, asking again at once would only fill the log. */
+  private static final long REFUSAL_PAUSE_NANOS = 50_000_000;
 
   private final TimeBase time;
   private final DeliQueue<Alarm> alarms = new DeliQueue<>(STRIPES, DeliQueue.PILE, this::unpark);
   private final Executor starter;
+  private final Consumer<BooleanSupplier> understudy;
 
   // Written under this lock.
   private volatile boolean running;
   private volatile int holders;
+  private long nextAttempt = System.nanoTime();
 
   private volatile @Nullable Thread thread;
 
   /**
    * @param starter runs its argument on a new thread, or throws
+   * @param understudy has an existing thread call its argument often, until that returns false
    */
-  public TimerThread(Ticker ticker, Executor starter) {
+  public TimerThread(Ticker ticker, Executor starter, Consumer<BooleanSupplier> understudy) {
     this.time = new TimeBase(ticker);
     this.starter = starter;
+    this.understudy = understudy;
   }
 
-  /** The process's timers, on the system clock. */
-  public static TimerThread shared() {
-    return SHARED;
+  /** Makes timers on the system clock. */
+  public TimerThread(Consumer<BooleanSupplier> understudy) {
+    this(Ticker.systemTicker(), new Starter(), understudy);
   }
 
   @Override
@@ -49,11 +57,6 @@ public final class TimerThread implements Timers {
     return time.nanoTime();
   }
 
-  /**
-   * {@inheritDoc}
-   *
-   * @throws OutOfMemoryError if the thread is not running and the system refuses to start it
-   */
   @Override
   public Timer start(long delayNanos, Runnable action) {
     return set(time.after(delayNanos), action);
@@ -67,7 +70,7 @@ public final class TimerThread implements Timers {
   private Timer set(long deadline, Runnable action) {
     Alarm alarm = new Alarm(deadline, action);
     alarms.offer(alarm);
-    // Pairs with tryEnd(), which clears the flag and then looks for alarms.
+    // Pairs with tryStop(), which clears the flag and then looks for alarms.
     if (!running) {
       try {
         ensureRunning();
@@ -99,9 +102,37 @@ public final class TimerThread implements Timers {
 
   private synchronized void ensureRunning() {
     if (!running) {
-      starter.execute(this::serve);
+      if (!tryStartThread()) {
+        understudy.accept(this::standIn);
+      }
       running = true;
     }
+  }
+
+  private synchronized boolean tryStartThread() {
+    if (System.nanoTime() - nextAttempt < 0) {
+      return false;
+    }
+    try {
+      starter.execute(this::serve);
+      return true;
+    } catch (OutOfMemoryError refusal) {
+      nextAttempt = System.nanoTime() + REFUSAL_PAUSE_NANOS;
+      return false;
+    }
+  }
+
+  /** The understudy's turn as the consumer; false once the thread runs or no alarm is left. */
+  private boolean standIn() {
+    if (tryStartThread()) {
+      return false;
+    }
+    try {
+      ringDue();
+    } catch (Throwable failure) {
+      report(failure);
+    }
+    return !tryStop();
   }
 
   private void unpark() {
@@ -122,13 +153,17 @@ public final class TimerThread implements Timers {
     }
   }
 
-  /** Rings what is due and sleeps; false if the thread is to end. */
-  private boolean serveOnce() {
-    alarms.claim(); // This thread is the only consumer, whoever else has signalled.
+  private void ringDue() {
+    alarms.claim(); // The caller is the only consumer, whoever else has signalled.
     alarms.collect(time.now());
     for (Alarm alarm = alarms.poll(); alarm != null; alarm = alarms.poll()) {
       alarm.ring();
     }
+  }
+
+  /** Rings what is due and sleeps; false if the thread is to end. */
+  private boolean serveOnce() {
+    ringDue();
     long next = alarms.plan();
     long left = next - time.now();
     boolean needed = holders > 0 || (next != DeliQueue.NEVER && !alarms.isEmpty());
@@ -149,9 +184,10 @@ public final class TimerThread implements Timers {
   }
 
   private synchronized boolean tryEnd() {
-    if (holders > 0) {
-      return false;
-    }
+    return holders == 0 && tryStop();
+  }
+
+  private synchronized boolean tryStop() {
     running = false;
     if (alarms.anyMatch(alarm -> alarm.deadline != DeliQueue.NEVER)) {
       running = true;

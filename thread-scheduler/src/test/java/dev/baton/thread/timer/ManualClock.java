@@ -21,7 +21,7 @@ public final class ManualClock extends Ticker {
   final List<Throwable> uncaught = new CopyOnWriteArrayList<>();
   volatile boolean refusesThreads;
 
-  public final TimerThread timers = new TimerThread(this, this::startThread);
+  public final TimerThread timers = new TimerThread(this, this::startThread, Fixtures.WATCHER);
 
   @Override
   public long read() {

@@ -17,10 +17,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatNullPointerException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.baton.Context;
 import dev.baton.Scheduler;
 import dev.baton.policy.SchedulerPolicy;
 import java.io.IOException;
 import java.lang.ref.WeakReference;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -28,7 +30,6 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
@@ -265,13 +266,20 @@ class ScheduleTest extends OnManualClock {
   }
 
   @Test
-  void aTimerIsRefusedIfTheThreadCannotStart() throws Exception {
+  void timersAndSleepsWorkThoughTheTimerThreadCannotStart() throws Exception {
     clock.refusesThreads = true;
-    assertThatThrownBy(() -> scheduler.schedule(logs("refused"), 0, SECONDS))
-        .isInstanceOf(RejectedExecutionException.class)
-        .hasMessageContaining("timer thread");
-    clock.refusesThreads = false;
-    scheduler.schedule(logs("accepted"), 0, SECONDS).get();
-    assertThat(log).containsExactly("accepted");
+    scheduler.schedule(logs("fired"), 0, SECONDS).get();
+    Future<?> sleeper =
+        scheduler.submit(
+            () -> {
+              Context.sleep(Duration.ofSeconds(1));
+              return log.add("slept");
+            });
+    while (!sleeper.isDone()) {
+      clock.advance(Duration.ofSeconds(1));
+    }
+    sleeper.get();
+    assertThat(log).containsExactly("fired", "slept");
+    assertThat(clock.threads).isEmpty();
   }
 }

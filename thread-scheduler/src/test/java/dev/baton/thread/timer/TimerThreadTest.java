@@ -5,7 +5,6 @@ import static java.time.Duration.ofDays;
 import static java.time.Duration.ofNanos;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.baton.internal.Timers;
 import java.util.List;
@@ -68,12 +67,15 @@ class TimerThreadTest {
   }
 
   @Test
-  void aRefusedThreadFailsTheStartAndIsAskedForAgain() {
+  void alarmsRingWhileTheThreadIsRefusedAndItIsAskedForAgain() {
     clock.refusesThreads = true;
-    assertThatThrownBy(() -> start(0, "refused")).isInstanceOf(OutOfMemoryError.class);
-    clock.refusesThreads = false;
-    start(0, "accepted");
+    start(SECOND, "without the thread");
+    start(2 * SECOND, "with it");
     clock.advance(ofSeconds(1));
-    assertThat(rung).containsExactly("accepted");
+    assertThat(rung).containsExactly("without the thread");
+    clock.refusesThreads = false;
+    eventually(() -> !clock.threads.isEmpty());
+    clock.advance(ofSeconds(1));
+    assertThat(rung).containsExactly("without the thread", "with it");
   }
 }
