@@ -1,0 +1,129 @@
+package dev.baton.soak;
+
+import dev.baton.Scheduler;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.LongAdder;
+
+/** All that one seed stands for: schedulers are made, played on, ended and audited. */
+final class Round {
+  final Ledger ledger = new Ledger();
+  final Machine machine;
+  final Crew crew;
+  final LongAdder plays = new LongAdder();
+
+  /** Short-lived ones included. */
+  final Queue<Venue> allVenues = new ConcurrentLinkedQueue<>();
+
+  final long seed;
+  private final List<Scenario> repertoire;
+  private final List<Venue> venues = new ArrayList<>();
+  private final AtomicInteger serials = new AtomicInteger();
+
+  Round(long seed, Machine machine, Crew crew, List<Scenario> repertoire) {
+    this.seed = seed;
+    this.machine = machine;
+    this.crew = crew;
+    this.repertoire = repertoire;
+  }
+
+  /**
+   * Runs the round.
+   *
+   * @param idles whether to check, before the schedulers end, that idle ones use no CPU
+   */
+  void run(boolean idles) throws Exception {
+    Dice dice = new Dice(seed);
+    for (int left = dice.size(5); left > 0; left--) {
+      venues.add(open(dice.split(), /* roomy= */ venues.isEmpty() || dice.oneIn(2)));
+    }
+    playAndMeddle(dice);
+    if (dice.oneIn(2) || idles) {
+      Watchdog.awaitThat(
+          "the schedulers' counts to return to zero",
+          () -> venues.stream().allMatch(venue -> venue.ending.hasFired() || venue.isAtRest()));
+    }
+    if (idles) {
+      Baseline.awaitStillness();
+    }
+    for (Venue venue : allVenues) {
+      finish(venue, dice);
+    }
+    // A cancelled play may have opened one since.
+    for (Venue venue : allVenues) {
+      finish(venue, dice);
+    }
+    Watchdog.expect("the audit to end");
+    ledger.audit();
+  }
+
+  private Venue open(Dice dice, boolean roomy) {
+    Venue venue = new Venue(String.valueOf(serials.incrementAndGet()), dice, machine, roomy);
+    allVenues.add(venue);
+    return venue;
+  }
+
+  private void playAndMeddle(Dice dice) throws InterruptedException, ExecutionException {
+    Watchdog.expect("every play to end");
+    List<Future<?>> players = new ArrayList<>();
+    for (int left = dice.size(Crew.MOST_PLAYERS); left > 0; left--) {
+      Dice own = dice.split();
+      players.add(crew.start(() -> playSeveral(own)));
+    }
+    Dice own = dice.split();
+    crew.start(() -> Meddler.meddle(this, own, () -> players.stream().allMatch(Future::isDone)))
+        .get();
+    for (Future<?> player : players) {
+      player.get();
+    }
+  }
+
+  private void playSeveral(Dice dice) throws InterruptedException {
+    for (int left = dice.size(12); left > 0; left--) {
+      Venue venue = anyVenue(dice);
+      Scenario scenario = dice.pick(repertoire);
+      Setting setting = dice.pick(Setting.values());
+      if (scenario.suits(venue) && setting.suits(scenario, venue)) {
+        setting.perform(scenario, new Play(this, venue, scenario + " as " + setting), dice.split());
+        plays.increment();
+      }
+    }
+  }
+
+  /** Makes a scheduler, uses it and ends it, all within a play on another. */
+  static void playOnShortLivedVenue(Play outer, Dice dice) throws Exception {
+    Round round = outer.round;
+    Venue venue = round.crew.refusal.outsideSpells(() -> round.open(dice.split(), dice.oneIn(2)));
+    Play play = new Play(round, venue, "within " + outer);
+    outer.disturbance.then(play.disturbance::fire);
+    try (Scheduler.Attachment unused = venue.scheduler.attach()) {
+      dice.pick(List.of(Scenario.FORK_TREE, Scenario.FLOOD)).script.perform(play, dice);
+    } catch (Exception failure) {
+      play.explain(failure);
+    } finally {
+      venue.end(dice.oneIn(2) ? Venue.Ending.CLOSE : Venue.Ending.SHUTDOWN_NOW);
+    }
+  }
+
+  private static void finish(Venue venue, Dice dice) throws Exception {
+    Watchdog.expect(venue.policy.name() + " to terminate");
+    CompletableFuture<Void> termination = venue.scheduler.termination().toCompletableFuture();
+    venue.end(dice.pick(Venue.Ending.values()));
+    venue.end(Venue.Ending.CLOSE);
+    termination.get();
+  }
+
+  Venue anyVenue(Dice dice) {
+    return dice.pick(venues);
+  }
+
+  Venue anyRoomyVenue(Dice dice) {
+    return dice.pick(venues.stream().filter(Venue::isRoomy).toList());
+  }
+}

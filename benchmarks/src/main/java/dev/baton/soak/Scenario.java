@@ -1,0 +1,59 @@
+package dev.baton.soak;
+
+/** What a play does. Its task groups and loops use the current scheduler, which is its venue's. */
+enum Scenario {
+  FORK_TREE(Needs.NOTHING, ForkTrees::local),
+  SPREAD_FORK_TREE(Needs.ROOM, ForkTrees::acrossSchedulers),
+  SHARED_GROUP(Needs.ROOM, SharedGroups::perform),
+  LOOP(Needs.NOTHING, Loops::visitEachOnce),
+  ALGORITHM(Needs.NOTHING, Loops::compareWithSequential),
+  WAITING_LOOP(Needs.ROOM, Loops::waitForLaterIteration),
+  FLOOD(Needs.FREE_CALLER, Submissions::flood),
+  FUTURES(Needs.FREE_CALLER, Submissions::futures),
+  BULK(Needs.FREE_CALLER, Submissions::bulk),
+  STARVATION(Needs.ROOM, Submissions::starve),
+  MEETINGS(Needs.ROOM, Meetings::perform),
+  EXCLUSION(Needs.ROOM, Locking::exclude),
+  CONDITIONS(Needs.ROOM, Locking::takeTurns),
+  ONE_SHOT_TIMERS(Needs.FREE_CALLER, Timing::oneShots),
+  PERIODIC_TIMER(Needs.FREE_CALLER, Timing::periodic),
+  MESSAGES(Needs.FREE_CALLER, Messages::perform),
+  OVERFLOW(Needs.SMALL_STACKS, Overflows::perform),
+  PROGRAM_THREADS(Needs.USER_MODE, ProgramThreads::perform),
+  SHORT_LIVED_SCHEDULER(Needs.FREE_CALLER, Round::playOnShortLivedVenue);
+
+  interface Script {
+    void perform(Play play, Dice dice) throws Exception;
+  }
+
+  /** What keeps a scenario from deadlocking by its own fault. */
+  enum Needs {
+    NOTHING,
+    /** The caller waits for submitted tasks, so it must not use up a limit of their scheduler. */
+    FREE_CALLER,
+    /** Its tasks wait for each other. */
+    ROOM,
+    SMALL_STACKS,
+    USER_MODE
+  }
+
+  final Needs needs;
+
+  @SuppressWarnings("ImmutableEnumChecker") // They are static methods.
+  final Script script;
+
+  Scenario(Needs needs, Script script) {
+    this.needs = needs;
+    this.script = script;
+  }
+
+  boolean suits(Venue venue) {
+    return switch (needs) {
+      case NOTHING, FREE_CALLER -> true;
+      case ROOM -> venue.isRoomy();
+      case SMALL_STACKS ->
+          venue.isRoomy() && venue.policy.contextStackSize() == Policies.SMALL_STACK_BYTES;
+      case USER_MODE -> venue.isRoomy() && venue.isUserMode();
+    };
+  }
+}

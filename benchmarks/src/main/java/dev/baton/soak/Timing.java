@@ -1,0 +1,111 @@
+package dev.baton.soak;
+
+import static dev.baton.soak.Verdict.require;
+
+import dev.baton.Cadence;
+import dev.baton.PeriodicTask;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** One-shot and periodic timers. */
+final class Timing {
+  private Timing() {}
+
+  static void oneShots(Play play, Dice dice) throws InterruptedException {
+    List<Future<Ticket>> awaited = new ArrayList<>();
+    for (int left = dice.size(200); left > 0; left--) {
+      boolean distant = dice.oneIn(5);
+      boolean doomed = dice.oneIn(3);
+      long delay = (distant ? Duration.ofHours(1) : dice.micros(5_000)).toNanos();
+      Future<Ticket> future = schedule(play, delay, doomed, dice.split());
+      if (doomed) {
+        Pastimes.sometimes(dice);
+        future.cancel(dice.oneIn(2));
+      } else if (!distant) { // A distant one is left for the scheduler's end to cancel.
+        awaited.add(future);
+      }
+    }
+    for (Future<Ticket> future : awaited) {
+      try {
+        require(future.get().hasFinished(), "get returned before its timer");
+      } catch (ExecutionException failure) {
+        play.explain(failure);
+      }
+    }
+  }
+
+  private static Future<Ticket> schedule(Play play, long delay, boolean doomed, Dice dice) {
+    Ticket ticket = play.issue(play.venue, "timer", /* awaited= */ false);
+    long start = System.nanoTime();
+    Callable<Ticket> body =
+        () -> {
+          require(System.nanoTime() - start >= delay, "A timer fired early");
+          Pastimes.sometimes(dice);
+          if (!doomed && dice.oneIn(20)) {
+            throw play.plant();
+          }
+          return ticket;
+        };
+    try {
+      Future<Ticket> future =
+          play.scheduler.schedule(() -> ticket.call(body), delay, TimeUnit.NANOSECONDS);
+      play.follow(future, ticket, () -> doomed);
+      return future;
+    } catch (RejectedExecutionException refusal) {
+      ticket.drop();
+      throw refusal;
+    }
+  }
+
+  static void periodic(Play play, Dice dice) {
+    Duration period = dice.micros(1_000);
+    Cadence cadence =
+        (dice.oneIn(2) ? Cadence.every(period) : Cadence.withPause(period))
+            .onMissed(dice.pick(Cadence.OnMissed.values()))
+            .onFailure(dice.pick(Cadence.OnFailure.values()));
+    int wanted = dice.size(10);
+    Dice own = dice.split();
+    AtomicInteger runs = new AtomicInteger();
+    AtomicBoolean running = new AtomicBoolean();
+    AtomicReference<@Nullable Planted> last = new AtomicReference<>();
+    PeriodicTask task =
+        play.scheduler.repeat(
+            cadence,
+            () -> {
+              require(!running.getAndSet(true), "A periodic task overlapped itself");
+              try {
+                Pastimes.sometimes(own);
+              } catch (InterruptedException | CancellationException stopped) {
+                require(runs.get() >= wanted || play.disturbance.hasFired(), "Stopped unasked");
+              } finally {
+                running.set(false);
+              }
+              if (runs.incrementAndGet() < wanted && own.oneIn(8)) {
+                Planted failure = play.plant();
+                last.set(failure);
+                throw failure;
+              }
+            });
+    play.awaitThat(() -> runs.get() >= wanted || task.isDone());
+    boolean cancelledEarly = task.cancel(dice.oneIn(2)) && runs.get() < wanted;
+    play.round.ledger.lastChecks.add(
+        () -> {
+          require(task.runs() >= runs.get(), "A periodic task miscounts its runs");
+          Planted failure = last.get();
+          if (failure != null && (cancelledEarly || play.disturbance.hasFired())) {
+            failure.seen = true; // A run that is cancelled meanwhile has no outcome.
+          }
+        });
+  }
+}
