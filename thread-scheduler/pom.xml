@@ -12,6 +12,10 @@
   <artifactId>baton-thread-scheduler</artifactId>
   <description>Contexts, the dispatch loop, sleeping and waking, timers</description>
 
+  <properties>
+    <module.name>dev.baton.thread</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.baton</groupId>

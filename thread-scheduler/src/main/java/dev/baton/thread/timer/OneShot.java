@@ -5,6 +5,7 @@ import dev.baton.thread.TaskFuture;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.RunnableScheduledFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -120,7 +121,7 @@ abstract class OneShot<T extends @Nullable Object> extends TaskTimers.TaskEntry
     return false;
   }
 
-  static final class OfCallable<T extends @Nullable Object> extends OneShot<T> {
+  static class OfCallable<T extends @Nullable Object> extends OneShot<T> {
     private @Nullable Callable<T> body;
 
     OfCallable(TaskTimers timers, long deadline, Callable<T> body) {
@@ -136,6 +137,23 @@ abstract class OneShot<T extends @Nullable Object> extends TaskTimers.TaskEntry
     @Override
     void release() {
       body = null;
+    }
+  }
+
+  /** Runs a future of the program's, which must hear if it never will. */
+  static final class OfFuture extends OfCallable<@Nullable Object> {
+    private final Future<?> programs;
+
+    OfFuture(
+        TaskTimers timers, long deadline, Callable<@Nullable Object> body, Future<?> programs) {
+      super(timers, deadline, body);
+      this.programs = programs;
+    }
+
+    @Override
+    public void abandon() {
+      super.abandon();
+      timers().cancelDropped(programs);
     }
   }
 

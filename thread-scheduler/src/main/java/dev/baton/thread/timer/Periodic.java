@@ -3,6 +3,7 @@ package dev.baton.thread.timer;
 import dev.baton.PeriodicTask;
 import dev.baton.thread.TaskFuture;
 import java.util.concurrent.Callable;
+import java.util.concurrent.Future;
 import java.util.concurrent.RunnableScheduledFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -13,12 +14,21 @@ final class Periodic extends TaskFuture<@Nullable Void>
         RunnableScheduledFuture<@Nullable Void> {
   private final TaskTimers timers;
   private final Recurrence recurrence;
+
+  /** The program's task, if that is a future too. */
+  private final @Nullable Future<?> programs;
+
   private volatile @Nullable Tick next;
 
-  Periodic(TaskTimers timers, Recurrence recurrence, Callable<@Nullable Void> body) {
+  Periodic(
+      TaskTimers timers,
+      Recurrence recurrence,
+      Callable<@Nullable Void> body,
+      @Nullable Future<?> programs) {
     super(body, timers.owner.scheduler);
     this.timers = timers;
     this.recurrence = recurrence;
+    this.programs = programs;
   }
 
   /** Sets the timer for the next run; false if the scheduler has shut down. */
@@ -65,6 +75,9 @@ final class Periodic extends TaskFuture<@Nullable Void>
   @Override
   protected void done() {
     super.done();
+    if (programs != null && isCancelled()) {
+      timers.cancelDropped(programs);
+    }
     Tick tick = next;
     if (tick != null && tick.accepted) {
       timers.queue.cancel(tick);

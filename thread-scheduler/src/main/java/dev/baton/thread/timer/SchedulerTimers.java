@@ -22,6 +22,7 @@ import java.util.TreeMap;
 import java.util.WeakHashMap;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
@@ -94,6 +95,11 @@ public final class SchedulerTimers implements Timers {
 
   public ScheduledFuture<?> schedule(Runnable task, long delayNanos) {
     requireNonNull(task, "task");
+    if (task instanceof Future<?> programs) {
+      return tasks()
+          .schedule(
+              propagating(Executors.<@Nullable Object>callable(task, null)), programs, delayNanos);
+    }
     return propagator != null
         ? schedule(Executors.callable(task), delayNanos)
         : tasks().schedule(task, delayNanos);
@@ -107,7 +113,8 @@ public final class SchedulerTimers implements Timers {
   public PeriodicTask repeat(Cadence cadence, Runnable task) {
     requireNonNull(cadence, "cadence");
     requireNonNull(task, "task");
-    return tasks().repeat(cadence, propagating(Executors.<@Nullable Void>callable(task, null)));
+    Callable<@Nullable Void> body = propagating(Executors.<@Nullable Void>callable(task, null));
+    return tasks().repeat(cadence, body, task instanceof Future<?> programs ? programs : null);
   }
 
   /** Repeats a task as {@code ScheduledExecutorService} specifies. */

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Delayed;
+import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -67,6 +68,23 @@ final class TaskTimers extends Timeline<TaskTimers.TaskEntry> {
     return accept(new OneShot.OfCallable<>(this, time.after(delayNanos), body));
   }
 
+  ScheduledFuture<?> schedule(
+      Callable<@Nullable Object> body, Future<?> programs, long delayNanos) {
+    return accept(new OneShot.OfFuture(this, time.after(delayNanos), body, programs));
+  }
+
+  /**
+   * Cancels the future that a dropped timer would have run. Libraries such as Guava hand that out
+   * in place of the timer's own, and those who wait for it would otherwise wait for ever.
+   */
+  void cancelDropped(Future<?> programs) {
+    try {
+      programs.cancel(false);
+    } catch (RuntimeException | Error failure) {
+      owner.scheduler.report(failure); // From a listener; the other timers must still be dropped.
+    }
+  }
+
   private <T extends TaskEntry> T accept(T entry) {
     if (!tryAdd(entry)) {
       throw owner.rejection();
@@ -74,9 +92,10 @@ final class TaskTimers extends Timeline<TaskTimers.TaskEntry> {
     return entry;
   }
 
-  PeriodicTask repeat(Cadence cadence, Callable<@Nullable Void> body) {
+  PeriodicTask repeat(
+      Cadence cadence, Callable<@Nullable Void> body, @Nullable Future<?> programs) {
     long first = time.after(Waits.nanos(cadence.initialDelay()));
-    Periodic task = new Periodic(this, new Recurrence(cadence, first), body);
+    Periodic task = new Periodic(this, new Recurrence(cadence, first), body, programs);
     if (!task.trySchedule()) {
       throw owner.rejection();
     }

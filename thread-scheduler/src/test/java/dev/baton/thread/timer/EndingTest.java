@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledFuture;
 import org.junit.jupiter.api.Test;
@@ -62,6 +63,19 @@ class EndingTest extends OnManualClock {
     assertThat(scheduler.isTerminated()).isFalse();
     timer.cancel(false);
     assertThat(caller.get()).isNotIn(clock.threads);
+  }
+
+  @Test
+  void aDroppedTimerCancelsTheFutureThatItWouldHaveRun() {
+    FutureTask<String> once = new FutureTask<>(() -> "once");
+    FutureTask<String> repeated = new FutureTask<>(() -> "repeated");
+    scheduler.schedule(once, 1, HOURS);
+    scheduler.scheduleAtFixedRate(repeated, 1, 1, HOURS);
+    scheduler.shutdown();
+    assertThat(repeated).isCancelled();
+    assertThat(once).isNotDone();
+    scheduler.close();
+    assertThat(once).isCancelled();
   }
 
   @Test
