@@ -33,6 +33,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
     <lint.strict>true</lint.strict>
+    <unpublished>false</unpublished>
+    <maven.deploy.skip>${unpublished}</maven.deploy.skip>
     <jmh.version>1.37</jmh.version>
     <!-- Tests that need more than a JDK, or minutes. CI selects them with -Dgroups. -->
     <excludedGroups>external,model-check</excludedGroups>
@@ -171,6 +173,71 @@
         <artifactId>maven-jar-plugin</artifactId>
         <version>3.4.2</version>
       </plugin>
+      <!-- Sources and Javadoc are made in the install phase, so that verify does not wait for them.
+           The next three plugins run there in this order. -->
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.4.0</version>
+        <configuration>
+          <skipSource>${unpublished}</skipSource>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>install</phase>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.12.0</version>
+        <configuration>
+          <skip>${unpublished}</skip>
+          <quiet>true</quiet>
+          <doclint>all,-missing</doclint>
+          <failOnWarnings>true</failOnWarnings>
+          <detectOfflineLinks>false</detectOfflineLinks>
+          <!-- Given the module and no classes, javadoc takes the packages exported to everyone. -->
+          <sourceFileIncludes>
+            <include>module-info.java</include>
+          </sourceFileIncludes>
+          <additionalOptions>--module ${module.name}</additionalOptions>
+          <additionalJOptions>
+            <option>-J-XX:TieredStopAtLevel=1</option>
+            <option>-J-XX:+UseSerialGC</option>
+          </additionalJOptions>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>install</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-install-plugin</artifactId>
+        <version>3.1.4</version>
+        <configuration>
+          <skip>${unpublished}</skip>
+        </configuration>
+        <executions>
+          <execution>
+            <!-- It would run before the two above. -->
+            <id>default-install</id>
+            <phase>none</phase>
+          </execution>
+          <execution>
+            <id>install-all</id>
+            <goals>
+              <goal>install</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>
@@ -191,6 +258,14 @@
   </build>
 
   <profiles>
+    <!-- Other libraries on Baton. Left out by default, because they are large. -->
+    <profile>
+      <id>clients</id>
+      <modules>
+        <module>clients</module>
+      </modules>
+    </profile>
+
     <!-- Error Prone on all code and NullAway on the source; any warning fails the build. -->
     <profile>
       <id>lint</id>

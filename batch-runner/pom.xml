@@ -12,6 +12,10 @@
   <artifactId>baton-batch-runner</artifactId>
   <description>Job graphs, placement, child processes, the journal and Slurm</description>
 
+  <properties>
+    <module.name>dev.baton.batch</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.baton</groupId>

@@ -60,8 +60,7 @@
 
   <properties>
     <jcstress.version>0.16</jcstress.version>
-    <maven.install.skip>true</maven.install.skip>
-    <maven.deploy.skip>true</maven.deploy.skip>
+    <unpublished>true</unpublished>
   </properties>
 
   <build>

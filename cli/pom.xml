@@ -12,10 +12,20 @@
   <artifactId>baton-cli</artifactId>
   <description>The baton command</description>
 
+  <properties>
+    <module.name>dev.baton.cli</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.baton</groupId>
       <artifactId>baton-batch-runner</artifactId>
+    </dependency>
+    <dependency>
+      <!-- For the programs that use baton classpath. -->
+      <groupId>dev.baton</groupId>
+      <artifactId>baton-user-mode-scheduler</artifactId>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
@@ -38,4 +48,31 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <!-- target/baton.tar.gz: the command with all that it needs but a JVM. -->
+        <artifactId>maven-assembly-plugin</artifactId>
+        <version>3.7.1</version>
+        <configuration>
+          <descriptors>
+            <descriptor>src/main/archive/contents.xml</descriptor>
+          </descriptors>
+          <finalName>baton</finalName>
+          <appendAssemblyId>false</appendAssemblyId>
+          <attach>false</attach>
+          <tarLongFileMode>posix</tarLongFileMode>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

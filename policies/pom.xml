@@ -11,4 +11,8 @@
 
   <artifactId>baton-policies</artifactId>
   <description>Scheduler policies and their value types</description>
+
+  <properties>
+    <module.name>dev.baton.policy</module.name>
+  </properties>
 </project>

@@ -12,6 +12,10 @@
   <artifactId>baton-resource-manager</artifactId>
   <description>Topology, limits and binding; who holds which core</description>
 
+  <properties>
+    <module.name>dev.baton.resource</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.baton</groupId>

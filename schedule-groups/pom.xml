@@ -12,6 +12,10 @@
   <artifactId>baton-schedule-groups</artifactId>
   <description>Scheduling rings, schedule groups, their queues and the search algorithms</description>
 
+  <properties>
+    <module.name>dev.baton.groups</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.baton</groupId>

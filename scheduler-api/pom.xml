@@ -12,6 +12,10 @@
   <artifactId>baton-scheduler-api</artifactId>
   <description>What programs import, and the provider interface</description>
 
+  <properties>
+    <module.name>dev.baton</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.baton</groupId>

@@ -12,6 +12,10 @@
   <artifactId>baton-user-mode-scheduler</artifactId>
   <description>Virtual threads as contexts</description>
 
+  <properties>
+    <module.name>dev.baton.usermode</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.baton</groupId>
