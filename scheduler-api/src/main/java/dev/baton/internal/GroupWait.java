@@ -126,7 +126,7 @@ final class GroupWait {
       if (chore != null) {
         return chore;
       }
-      Waits.pause();
+      Spin.pause();
     } while (!ledger.isDone() && System.nanoTime() - start < patience);
     return null;
   }

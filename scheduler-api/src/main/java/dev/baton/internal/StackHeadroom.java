@@ -5,14 +5,20 @@ package dev.baton.internal;
  * leave a chore claimed but never finished, or a waiter marked woken but never unparked.
  */
 public final class StackHeadroom {
-  /** A level takes at least 128 bytes of stack, so this proves about 8 KB. */
+  private static final boolean BY_WIDE_FRAME = WideFrame.isChecked();
+
+  /** Otherwise it recurses, for 250 ns. A level takes at least 128 bytes, so this is about 8 KB. */
   private static final int LEVELS = 56;
 
   private StackHeadroom() {}
 
   /** Throws {@link StackOverflowError} unless there is room for any of Baton's slow paths. */
   public static void require() {
-    descend(LEVELS, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12);
+    if (BY_WIDE_FRAME) {
+      WideFrame.enter();
+    } else {
+      descend(LEVELS, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12);
+    }
   }
 
   /** The arguments outlive the call, so that even compiled code has to keep them in its frame. */

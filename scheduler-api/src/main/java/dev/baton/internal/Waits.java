@@ -10,8 +10,6 @@ public final class Waits {
   /** As a timeout: none. */
   public static final long FOREVER = Long.MAX_VALUE;
 
-  private static final long PAUSE_NANOS = 250;
-
   private Waits() {}
 
   /** Converts a duration, saturating where it is too long for nanoseconds. */
@@ -113,7 +111,7 @@ public final class Waits {
     if (nanos > 0) {
       long start = System.nanoTime();
       do {
-        pause();
+        Spin.pause();
         if (condition.getAsBoolean()) {
           return true;
         }
@@ -125,15 +123,6 @@ public final class Waits {
   public static void throwIfInterrupted() throws InterruptedException {
     if (Thread.interrupted()) {
       throw new InterruptedException();
-    }
-  }
-
-  /** One step of a spin, long enough to leave a contended cache line with its writer. */
-  public static void pause() {
-    // By the clock, since on some processors the spin-wait hint takes no time at all.
-    long start = System.nanoTime();
-    while (System.nanoTime() - start < PAUSE_NANOS) {
-      Thread.onSpinWait();
     }
   }
 

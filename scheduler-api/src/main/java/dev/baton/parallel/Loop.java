@@ -4,7 +4,7 @@ import dev.baton.internal.ExecutionContext;
 import dev.baton.internal.Failures;
 import dev.baton.internal.ForkGroup;
 import dev.baton.internal.Scopes;
-import dev.baton.internal.Waits;
+import dev.baton.internal.Spin;
 import dev.baton.parallel.Partitioning.Kind;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -247,7 +247,7 @@ final class Loop {
     if (share.offered < share.quantum * STEAL_NANOS / CHUNK_NANOS) {
       long start = System.nanoTime();
       while (System.nanoTime() - start < STEAL_NANOS) {
-        Waits.pause();
+        Spin.pause();
       }
     }
   }

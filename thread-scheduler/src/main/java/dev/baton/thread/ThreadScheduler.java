@@ -15,6 +15,7 @@ import dev.baton.internal.Errands;
 import dev.baton.internal.ExecutionContext;
 import dev.baton.internal.Host;
 import dev.baton.internal.Scopes;
+import dev.baton.internal.StackHeadroom;
 import dev.baton.internal.Waits;
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.thread.timer.SchedulerTimers;
@@ -66,6 +67,7 @@ public final class ThreadScheduler implements Host {
       SchedulerPolicy policy,
       Environment environment,
       @Nullable Function<ThreadScheduler, Carriage> carriages) {
+    StackHeadroom.require(); // Also initializes it, which could fail for good on a full stack.
     this.policy = policy;
     this.environment = environment;
     census = new Census(this);

@@ -3,6 +3,7 @@ package dev.baton.thread;
 import dev.baton.groups.GroupQueues;
 import dev.baton.groups.RunnableContext;
 import dev.baton.internal.ContextThread;
+import dev.baton.internal.Spin;
 import dev.baton.internal.Waits;
 import dev.baton.resource.ThreadProbe;
 import dev.baton.thread.diagnostics.Recording;
@@ -108,7 +109,7 @@ public final class Worker extends ContextThread {
     }
     long start = System.nanoTime();
     do {
-      Waits.pause();
+      Spin.pause();
       GroupQueues group = seat.search.home().findWork();
       if (group != null) {
         if (group.preferredNode() != GroupQueues.ANYWHERE

@@ -29,11 +29,10 @@ public final class Explorer {
   /** Switching threads inside these would only multiply equivalent interleavings. */
   private static final List<String> SHARE_NOTHING =
       List.of(
-          "dev.baton.groups.fifo.Backoff",
+          "dev.baton.internal.Spin",
           "dev.baton.internal.StackHeadroom",
-          "dev.baton.internal.Waits#pause",
+          "dev.baton.internal.WideFrame",
           "dev.baton.policy.",
-          "dev.baton.thread.timer.Backoff",
           "dev.baton.resource.ThreadProbe",
           "dev.baton.resource.allocation.");
 

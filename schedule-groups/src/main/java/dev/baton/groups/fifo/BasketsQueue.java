@@ -1,5 +1,6 @@
 package dev.baton.groups.fifo;
 
+import dev.baton.internal.Spin;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,7 +57,7 @@ final class BasketsQueue extends LinkedQueue {
   private static boolean joinBasket(Node before, Runnable chore) {
     Node node = new Node(chore);
     for (int losses = 0; ; ) {
-      Backoff.pause(losses++);
+      Spin.backOff(losses++);
       Node newest = before.next;
       if (newest instanceof Mark) {
         return false;
@@ -101,7 +102,7 @@ final class BasketsQueue extends LinkedQueue {
         }
         return first.takeChore();
       }
-      Backoff.pause(losses++);
+      Spin.backOff(losses++);
     }
   }
 

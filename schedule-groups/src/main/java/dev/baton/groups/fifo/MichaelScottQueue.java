@@ -1,5 +1,6 @@
 package dev.baton.groups.fifo;
 
+import dev.baton.internal.Spin;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +21,7 @@ class MichaelScottQueue extends LinkedQueue {
         TAIL.compareAndSet(this, last, node);
         return;
       } else {
-        Backoff.pause(losses++);
+        Spin.backOff(losses++);
       }
     }
   }
@@ -39,7 +40,7 @@ class MichaelScottQueue extends LinkedQueue {
         dummy.next = dummy;
         return first.takeChore();
       } else {
-        Backoff.pause(losses++);
+        Spin.backOff(losses++);
       }
     }
   }

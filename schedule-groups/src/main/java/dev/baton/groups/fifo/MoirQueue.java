@@ -1,5 +1,6 @@
 package dev.baton.groups.fifo;
 
+import dev.baton.internal.Spin;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +25,7 @@ final class MoirQueue extends MichaelScottQueue {
         dummy.next = dummy;
         return first.takeChore();
       }
-      Backoff.pause(losses++);
+      Spin.backOff(losses++);
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.baton.groups.fifo;
 
+import dev.baton.internal.Spin;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +20,7 @@ final class OptimisticQueue extends LinkedQueue {
         last.previous = node;
         return;
       }
-      Backoff.pause(losses++);
+      Spin.backOff(losses++);
     }
   }
 
@@ -40,7 +41,7 @@ final class OptimisticQueue extends LinkedQueue {
         dummy.previous = null;
         return first.takeChore();
       } else {
-        Backoff.pause(losses++);
+        Spin.backOff(losses++);
       }
     }
   }

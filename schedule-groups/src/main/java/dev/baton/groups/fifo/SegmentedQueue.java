@@ -1,5 +1,6 @@
 package dev.baton.groups.fifo;
 
+import dev.baton.internal.Spin;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
@@ -66,7 +67,7 @@ final class SegmentedQueue implements ChoreQueue {
         segment.filled = index + 1;
         return;
       } else {
-        Backoff.pause(losses++);
+        Spin.backOff(losses++);
         index = Math.max(index, segment.filled);
         index += segment.countFilled(index, slots.length);
       }
@@ -102,7 +103,7 @@ final class SegmentedQueue implements ChoreQueue {
         slots[index] = SPENT;
         return chore;
       } else {
-        Backoff.pause(losses++);
+        Spin.backOff(losses++);
       }
     }
   }
@@ -131,7 +132,7 @@ final class SegmentedQueue implements ChoreQueue {
         }
         return count;
       }
-      Backoff.pause(losses++);
+      Spin.backOff(losses++);
     }
   }
 

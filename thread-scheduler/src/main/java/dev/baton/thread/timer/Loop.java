@@ -6,6 +6,7 @@ import com.google.common.collect.Lists;
 import dev.baton.MessageLoop;
 import dev.baton.internal.Abandonable;
 import dev.baton.internal.ExecutionContext;
+import dev.baton.internal.Spin;
 import dev.baton.internal.StackHeadroom;
 import dev.baton.internal.Waits;
 import java.time.Duration;
@@ -188,7 +189,7 @@ final class Loop extends Timeline<Message> implements MessageLoop {
         return true;
       } else {
         if (flooded) {
-          Backoff.pause(GATHER_NANOS);
+          Spin.forNanos(GATHER_NANOS);
         } else if (!queue.hasNew() && trySleep()) {
           return true;
         }

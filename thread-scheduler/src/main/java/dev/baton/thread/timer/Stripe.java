@@ -1,6 +1,7 @@
 package dev.baton.thread.timer;
 
 import dev.baton.internal.Padded;
+import dev.baton.internal.Spin;
 import dev.baton.internal.Waits;
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
@@ -41,7 +42,7 @@ final class Stripe extends Padded {
         if (TOP.compareAndSet(this, below, entry)) {
           return height;
         }
-        Backoff.pause(FIRST_BACKOFF_NANOS << Math.min(losses, MOST_DOUBLINGS));
+        Spin.forNanos(FIRST_BACKOFF_NANOS << Math.min(losses, MOST_DOUBLINGS));
       }
     } finally {
       GATE.getAndAdd(this, -1);
