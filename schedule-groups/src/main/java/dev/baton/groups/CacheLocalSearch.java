@@ -14,6 +14,12 @@ final class CacheLocalSearch extends Search {
   private int cacheTop;
   private GroupQueues current;
 
+  /** The default group's contexts that were made runnable here. Opened on first use. */
+  private @Nullable RunnableQueue lane;
+
+  /** Whether the lane goes before the group's common queue next time. They take turns. */
+  private boolean laneFirst;
+
   CacheLocalSearch(SchedulingRing home, SchedulerPolicy policy) {
     // A lone worker has nobody to contend with, and a batch would let a turn overtake its FIFO.
     super(home, /* inBatches= */ policy.maxConcurrency() > 1);
@@ -30,7 +36,42 @@ final class CacheLocalSearch extends Search {
   }
 
   @Override
-  @Nullable RunnableContext cached() {
+  public void offerRunnable(RunnableContext context) {
+    if (context.group() != home.defaultGroup()) {
+      super.offerRunnable(context);
+      return;
+    }
+    RunnableQueue own = lane;
+    if (own == null) {
+      own = home.defaultGroup().openLane();
+      lane = own;
+    }
+    own.offer(context); // A default group is always listed.
+  }
+
+  @Override
+  public boolean seesWork() {
+    RunnableQueue own = lane;
+    return (own != null && own.hasWork()) || super.seesWork();
+  }
+
+  @Override
+  @Nullable RunnableContext runnableAtHand() {
+    RunnableContext context = cached();
+    if (context != null) {
+      return context;
+    }
+    RunnableQueue common = current.runnables;
+    RunnableQueue own = lane;
+    if (own == null || current != home.defaultGroup()) {
+      return common.claim();
+    }
+    laneFirst = !laneFirst;
+    context = (laneFirst ? own : common).claim();
+    return context != null ? context : (laneFirst ? common : own).claim();
+  }
+
+  private @Nullable RunnableContext cached() {
     for (int top = cacheTop; ; top = cacheTop) {
       RunnableContext context = cache[top];
       if (context == null) {
@@ -46,10 +87,7 @@ final class CacheLocalSearch extends Search {
 
   @Override
   @Nullable Runnable nearAtHand(ContextQueues own) {
-    Runnable context = cached();
-    if (context == null) {
-      context = current.pollRunnable();
-    }
+    Runnable context = runnableAtHand();
     return context != null ? context : own.takeLocal();
   }
 

@@ -6,8 +6,8 @@ import dev.baton.internal.StackHeadroom;
 import dev.baton.internal.StealableChore;
 import dev.baton.policy.ChoreQueueKind;
 import dev.baton.policy.SearchAlgorithm;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -26,13 +26,20 @@ public final class GroupQueues extends Roster.Member implements SearchAlgorithm.
 
   final Roster<ListedStealQueue> stealQueues = new Roster<>();
 
-  private final Queue<RunnableContext> runnables = new ConcurrentLinkedQueue<>();
+  /** Where any thread queues a runnable context. */
+  final RunnableQueue runnables = new RunnableQueue();
+
+  /** That queue, and in a ring's default group one more for each carrier's virtual processor. */
+  private final AtomicReference<RunnableQueue[]> lanes =
+      new AtomicReference<>(new RunnableQueue[] {runnables});
+
   private final String name;
   private final int preferredNode;
 
   // The queues that a rotation took from last. Racy, which at worst repeats a turn.
   long lastLocalQueue = Roster.BEFORE_ALL;
   long lastStealQueue = Roster.BEFORE_ALL;
+  private int lastLane;
 
   GroupQueues(String name, SchedulingRing ring, int preferredNode, ChoreQueueKind kind) {
     this.name = name;
@@ -76,25 +83,46 @@ public final class GroupQueues extends Roster.Member implements SearchAlgorithm.
 
   /** Queues an unblocked context. The caller then signals. */
   public void offerRunnable(RunnableContext context) {
-    runnables.add(context);
+    runnables.offer(context);
     ring.groups.list(this);
   }
 
+  /** Adds a queue of runnable contexts that one virtual processor fills and all others can rob. */
+  RunnableQueue openLane() {
+    RunnableQueue lane = new RunnableQueue();
+    lanes.updateAndGet(
+        before -> {
+          RunnableQueue[] after = Arrays.copyOf(before, before.length + 1);
+          after[before.length] = lane;
+          return after;
+        });
+    return lane;
+  }
+
+  /** Claims a runnable context from each lane in turn. */
   @Nullable RunnableContext pollRunnable() {
-    RunnableContext context = runnables.poll();
-    while (context != null && !context.claim()) {
-      context = runnables.poll();
+    RunnableQueue[] all = lanes.get();
+    int last = lastLane;
+    for (int step = 1; step <= all.length; step++) {
+      int lane = (last + step) % all.length;
+      RunnableContext context = all[lane].claim();
+      if (context != null) {
+        if (lane != last) {
+          lastLane = lane;
+        }
+        return context;
+      }
     }
-    return context;
+    return null;
   }
 
   boolean hasRunnable() {
-    RunnableContext first = runnables.peek();
-    while (first != null && first.isClaimed()) {
-      runnables.remove(first);
-      first = runnables.peek();
+    for (RunnableQueue lane : lanes.get()) {
+      if (lane.hasWork()) {
+        return true;
+      }
     }
-    return first != null;
+    return false;
   }
 
   /** Steals a task, from the nearest node that has one. */
@@ -124,7 +152,7 @@ public final class GroupQueues extends Roster.Member implements SearchAlgorithm.
   }
 
   public int runnableContexts() {
-    return (int) runnables.stream().filter(context -> !context.isClaimed()).count();
+    return Arrays.stream(lanes.get()).mapToInt(RunnableQueue::size).sum();
   }
 
   /** Takes out every lightweight task. */

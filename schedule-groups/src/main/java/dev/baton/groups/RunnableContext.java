@@ -1,6 +1,6 @@
 package dev.baton.groups;
 
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 
 /**
  * An unblocked context's place in its group's queue. A virtual processor's cache may hold the same
@@ -11,7 +11,10 @@ import java.util.concurrent.atomic.AtomicBoolean;
  * running.
  */
 public final class RunnableContext implements Runnable {
-  private final AtomicBoolean claimed = new AtomicBoolean();
+  private static final AtomicIntegerFieldUpdater<RunnableContext> CLAIMS =
+      AtomicIntegerFieldUpdater.newUpdater(RunnableContext.class, "claims");
+
+  private volatile int claims;
   private final Object context;
   private final GroupQueues group;
 
@@ -29,12 +32,13 @@ public final class RunnableContext implements Runnable {
     return group;
   }
 
-  boolean claim() {
-    return !isClaimed() && claimed.compareAndSet(false, true);
+  /** Whether the caller is the first, and so the one to resume the context. */
+  public boolean claim() {
+    return !isClaimed() && CLAIMS.compareAndSet(this, 0, 1);
   }
 
   boolean isClaimed() {
-    return claimed.get();
+    return claims != 0;
   }
 
   @Override

@@ -75,7 +75,7 @@ public abstract class Search extends Padded {
     if (untilTurn <= 1) {
       return null;
     }
-    RunnableContext context = cached();
+    RunnableContext context = runnableAtHand();
     if (context == null) {
       GroupQueues group = select();
       context = group == null ? null : group.pollRunnable();
@@ -98,6 +98,19 @@ public abstract class Search extends Padded {
     untilTurn -= LONG_CHORE_DISPATCHES;
   }
 
+  /**
+   * Queues a context that this virtual processor's holder has made runnable, where it is likely to
+   * go on here and any other can still take it. The caller then signals.
+   */
+  public void offerRunnable(RunnableContext context) {
+    context.group().offerRunnable(context);
+  }
+
+  /** Whether any group has work. */
+  public boolean seesWork() {
+    return home.findWork() != null;
+  }
+
   /** Offers a context that this virtual processor's holder has just unblocked. */
   public void cache(RunnableContext context) {}
 
@@ -111,7 +124,7 @@ public abstract class Search extends Padded {
     return null;
   }
 
-  @Nullable RunnableContext cached() {
+  @Nullable RunnableContext runnableAtHand() {
     return null;
   }
 

@@ -90,10 +90,12 @@ public abstract class Carriage {
 
   /** Any thread: queues a context that can go on. Takes no lock, and is never refused. */
   public final void resume(RunnableContext runnable) {
-    runnable.group().offerRunnable(runnable);
     Worker waker = callersWorker();
     Seat wakers = waker == null ? null : waker.context.seat();
-    if (wakers != null) {
+    if (wakers == null) {
+      runnable.group().offerRunnable(runnable);
+    } else {
+      wakers.search.offerRunnable(runnable);
       wakers.search.cache(runnable);
     }
     if (scheduler.dispatcher.searchers.isZero()) {

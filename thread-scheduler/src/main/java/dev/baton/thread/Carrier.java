@@ -53,7 +53,9 @@ public abstract class Carrier {
   public final @Nullable RunnableContext yieldTo(RunnableContext yielder) {
     Seat seat = context.seat();
     RunnableContext successor = null;
-    if (seat != null && !seat.isRecalled()) {
+    if (seat == null || seat.isRecalled()) {
+      yielder.group().offerRunnable(yielder);
+    } else {
       // Chosen before the other is queued, or it would often be the same context.
       successor = seat.search.nextRunnable();
       seat.meter.carrying(context, successor);
@@ -62,8 +64,8 @@ public abstract class Carrier {
       } else {
         context.progress++;
       }
+      seat.search.offerRunnable(yielder);
     }
-    yielder.group().offerRunnable(yielder);
     context.scheduler.dispatcher.request(yielder.group().preferredNode());
     return successor;
   }
