@@ -55,15 +55,22 @@
                   <failIfNoTests>true</failIfNoTests>
                   <includes>
                     <include>dev/baton/thread/TaskGroupTest</include>
+                    <include>dev/baton/thread/CurrentSchedulerTest</include>
+                    <include>dev/baton/thread/DispatchTest</include>
+                    <include>dev/baton/thread/IdleTest</include>
+                    <include>dev/baton/thread/SearchOrderTest</include>
+                    <include>dev/baton/thread/StealOrderTest</include>
                     <include>dev/baton/thread/blocking/*Test</include>
+                    <include>dev/baton/thread/diagnostics/*Test</include>
                     <include>dev/baton/thread/parallel/BlockedLoopTest</include>
                     <include>dev/baton/thread/parallel/LoopScopeTest</include>
                     <include>dev/baton/thread/sharing/SharingTest</include>
+                    <include>dev/baton/thread/timer/EndingTest</include>
+                    <include>dev/baton/thread/timer/MessageLoopTest</include>
+                    <include>dev/baton/thread/timer/PeriodicTest</include>
+                    <include>dev/baton/thread/timer/ScheduleTest</include>
                   </includes>
-                  <!-- These count on a blocked task using up one of maxContexts, or on guests. -->
-                  <excludes>
-                    <exclude>**/ContextLimitTest</exclude>
-                  </excludes>
+                  <!-- Tests tagged platform-contexts count on guests, or on contexts that are platform threads. -->
                   <excludedGroups>external,model-check,platform-contexts</excludedGroups>
                 </configuration>
               </execution>

@@ -5,6 +5,7 @@ import dev.baton.Scheduler;
 import dev.baton.groups.GroupQueues;
 import dev.baton.groups.RunnableContext;
 import dev.baton.internal.Timers;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -18,11 +19,14 @@ public abstract class Carriage {
   /** How many threads are carrying a context without a seat, at the watcher's request. */
   final AtomicInteger rescuers = new AtomicInteger();
 
+  final ContextLimit limit;
+
   private final ThreadScheduler scheduler;
 
   /** The scheduler is still being built, and has only its policy. */
   protected Carriage(ThreadScheduler scheduler) {
     this.scheduler = scheduler;
+    limit = new ContextLimit(scheduler);
   }
 
   public static @Nullable Carriage of(Scheduler scheduler) {
@@ -60,6 +64,11 @@ public abstract class Carriage {
 
   protected abstract Stream<Thread> threads();
 
+  protected abstract int threadCount();
+
+  /** For dumps: the threads that are mounted at about this moment, by their workers. */
+  protected abstract Map<Thread, Thread> mountedThreads();
+
   // What the contexts need.
 
   public final ThreadScheduler scheduler() {
@@ -73,6 +82,16 @@ public abstract class Carriage {
 
   public final void exit() {
     scheduler.lifecycle.exit();
+  }
+
+  /** Whether chores may have to wait for a context. */
+  public final boolean limitsContexts() {
+    return limit.exists();
+  }
+
+  /** Call when a context that was given a chore has none any more. */
+  public final void releaseContext() {
+    limit.release();
   }
 
   public final void rejectIfShutdown() {

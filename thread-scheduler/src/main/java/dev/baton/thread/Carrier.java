@@ -3,7 +3,7 @@ package dev.baton.thread;
 import dev.baton.groups.GroupQueues;
 import dev.baton.groups.RunnableContext;
 import dev.baton.groups.SchedulingRing;
-import dev.baton.internal.ExecutionContext;
+import dev.baton.thread.diagnostics.Recording;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,8 +13,10 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract class Carrier {
   private final WorkerContext context;
+  private final ContextLimit limit;
 
-  protected Carrier(Worker worker) {
+  protected Carrier(Carriage carriage, Worker worker) {
+    limit = carriage.limit;
     context = worker.context;
   }
 
@@ -30,44 +32,102 @@ public abstract class Carrier {
     }
   }
 
-  /** Runs a chore on some context, or mounts a {@link RunnableContext}. */
+  /**
+   * Runs a chore on some context, or mounts a {@link RunnableContext}; and goes on with {@link
+   * #next} until that returns null.
+   */
   protected abstract void carry(Runnable chore);
 
   /** The last thing that the worker does. */
   protected abstract void retire();
 
-  /** The dispatch loop's next step; null if there is no work, or the seat has to be given up. */
-  public final @Nullable Runnable nextChore() {
+  /** Any thread: about how many contexts it keeps that have no chore. */
+  protected abstract int spareCount();
+
+  /**
+   * The dispatch loop's next step; null if there is no work, or the seat has to be given up. A
+   * chore comes with a place under the context limit.
+   */
+  public final @Nullable Runnable next() {
     Seat seat = context.seat();
-    Runnable chore = seat == null || seat.isRecalled() ? null : seat.search.next(context.queues);
-    if (seat != null) {
-      seat.meter.carrying(context, chore);
+    if (seat == null) {
+      return null;
     }
-    if (chore != null) {
+    return seat.isRecalled() ? turnTo(null, seat) : search(seat);
+  }
+
+  /** Like {@link #next}, for a mounted context, which has its place already. */
+  public final @Nullable Runnable nextForMounted() {
+    Seat seat = context.seat();
+    if (seat == null) {
+      return null;
+    }
+    return turnTo(seat.isRecalled() ? null : seat.search.next(context.queues), seat);
+  }
+
+  final @Nullable Runnable search(Seat seat) {
+    if (!limit.tryReserve()) {
+      return turnTo(context.scheduler.dispatcher.rings.claimRunnable(), seat);
+    }
+    Runnable entry = null;
+    try {
+      entry = seat.search.next(context.queues);
+    } finally {
+      if (entry == null || entry instanceof RunnableContext) {
+        limit.release();
+      }
+    }
+    return turnTo(entry, seat);
+  }
+
+  private @Nullable Runnable turnTo(@Nullable Runnable entry, Seat seat) {
+    seat.meter.carrying(context, entry);
+    if (entry != null) {
       context.progress++;
     }
-    return chore;
+    if (entry instanceof RunnableContext) {
+      giveUpRunNext();
+    }
+    return entry;
+  }
+
+  /**
+   * Runnable contexts go before the run-next slot, and the watcher leaves a busy carrier's alone,
+   * so contexts that keep waking each other would starve it.
+   */
+  private void giveUpRunNext() {
+    if (context.queues.hasRunNext()) {
+      context.queues.evictRunNext();
+      context.signalWork();
+    }
   }
 
   /** Queues a context that has yielded, and returns a runnable one to go before it, if any. */
-  public final @Nullable RunnableContext yieldTo(RunnableContext yielder) {
+  public final @Nullable Runnable yieldTo(RunnableContext yielder) {
     Seat seat = context.seat();
-    RunnableContext successor = null;
+    Runnable successor = null;
     if (seat == null || seat.isRecalled()) {
       yielder.group().offerRunnable(yielder);
     } else {
       // Chosen before the other is queued, or it would often be the same context.
-      successor = seat.search.nextRunnable();
-      seat.meter.carrying(context, successor);
+      successor = turnTo(seat.search.nextRunnable(), seat);
       if (successor == null) {
+        giveUpRunNext();
         seat.search.preferChore(yielder.group());
-      } else {
-        context.progress++;
       }
       seat.search.offerRunnable(yielder);
     }
     context.scheduler.dispatcher.request(yielder.group().preferredNode());
     return successor;
+  }
+
+  /** Whether the mounted context has no reason to yield. Only a hint, so any thread may ask. */
+  public final boolean hasNothingElseToDo() {
+    Seat seat = context.seat();
+    return seat != null
+        && !seat.isRecalled()
+        && !context.queues.hasRunNext()
+        && !seat.search.seesWork();
   }
 
   /** Makes a task the worker's next; false if it has no seat to run it with. */
@@ -89,8 +149,28 @@ public abstract class Carrier {
    * Names the context to alert when the seat is recalled or revoked. Pairs with alertSeatUsers(),
    * which follows that event: alert the context after this, in case the event came first.
    */
-  public final void lendSeatTo(@Nullable ExecutionContext mounted) {
+  public final void lendSeatTo(HomeContext mounted) {
     context.carried = mounted;
+  }
+
+  /** Call after each unmounting, to end any loan of the seat. */
+  public final void unmounted(Carried thread) {
+    if (Recording.chores) {
+      thread.recordedTask = context.recordedTask;
+    }
+    HomeContext borrower = context.carried;
+    if (borrower != null) {
+      Seat seat = context.seat();
+      if (seat != null) {
+        seat.meter.countForks(borrower);
+      }
+      context.carried = null;
+    }
+  }
+
+  /** For metrics: the mounted context has taken tasks from another's queue. */
+  public final void stole(GroupQueues group, int tasks, boolean acrossNodes) {
+    context.stole(group, tasks, acrossNodes);
   }
 
   /** Watcher only: whether the platform thread is blocked, and so whatever it has mounted. */

@@ -57,11 +57,11 @@ final class Census {
       localSteals += seat.meter.localSteals;
       remoteSteals += seat.meter.remoteSteals;
     }
-    int blocked = 0;
     for (WorkerContext context : scheduler.pool.contexts) {
-      forks += context.queue().pushes() - context.forksCounted;
-      blocked += context.seat() == null && !context.idle ? 1 : 0;
+      HomeContext carried = context.carried;
+      forks += (carried != null ? carried : context).uncountedForks();
     }
+    Contexts contexts = countContexts();
     List<Group> byName = readGroups();
     SchedulerProxy proxy = scheduler.dispatcher.proxy;
     WorkerPool pool = scheduler.pool;
@@ -80,9 +80,9 @@ final class Census {
         proxy.active(),
         proxy.coresLent(),
         proxy.coresBorrowed(),
-        pool.workerCount(),
-        blocked,
-        pool.spareCount(),
+        contexts.all(),
+        contexts.blocked(),
+        contexts.spare(),
         revocations,
         // A task whose virtual processor was revoked runs on without one when it wakes.
         proxy.overshoots() + lookout.rescues.get() + revocations,
@@ -90,6 +90,26 @@ final class Census {
         timers == null ? new Delays(0, 0, 0) : timers.lateness.read(),
         byName,
         timers == null ? List.of() : timers.loops());
+  }
+
+  record Contexts(int all, int blocked, int spare) {}
+
+  Contexts countContexts() {
+    int unseated = 0;
+    int carriersSpares = 0;
+    for (WorkerContext context : scheduler.pool.contexts) {
+      unseated += context.seat() == null && !context.idle ? 1 : 0;
+      if (context.thread() instanceof Worker worker && worker.carrier != null) {
+        carriersSpares += worker.carrier.spareCount();
+      }
+    }
+    if (scheduler.carriage == null) {
+      return new Contexts(scheduler.pool.workerCount(), unseated, scheduler.pool.spareCount());
+    }
+    // By subtraction, so that neither a switch nor this count has to visit anything more.
+    int all = scheduler.carriage.threadCount();
+    int blocked = all - carriersSpares - scheduler.dispatcher.proxy.active();
+    return new Contexts(all, Math.max(0, blocked), carriersSpares);
   }
 
   private List<Group> readGroups() {

@@ -83,7 +83,14 @@ final class Dispatcher implements SchedulerClient {
     if (Recording.on) {
       FlightEvents.grant(seat.meter.track, proxy.active());
     }
-    if (!staff(seat, wakerKeepsRunning() || processor.isHandedOver() || rings.size() > 1)) {
+    if (isAtContextLimit()) {
+      scheduler.pool.limitHits.incrementAndGet();
+      releaseProcessor(seat);
+      if (searchers.decrement() && !isAtContextLimit()) {
+        lookAgain();
+      }
+      Watcher.arm(); // It reports the limit.
+    } else if (!staff(seat, wakerKeepsRunning() || processor.isHandedOver() || rings.size() > 1)) {
       releaseProcessor(seat);
       // No thread can be had, so only a context that frees up could use a seat: looking again for
       // chores would go round for ever. The watcher retries, in case the limit was the process's.
@@ -95,6 +102,10 @@ final class Dispatcher implements SchedulerClient {
       }
       Watcher.arm();
     }
+  }
+
+  private boolean isAtContextLimit() {
+    return scheduler.carriage != null && scheduler.carriage.limit.holdsBackAllWork();
   }
 
   @Override

@@ -37,6 +37,7 @@ final class Dump {
   private final Set<Thread> contextThreads = new HashSet<>();
 
   private final Map<ThreadScheduler, List<Thread>> carried = new HashMap<>();
+  private final Map<Thread, Thread> mountedOn = new HashMap<>();
   private final Set<Thread> shown = new HashSet<>();
 
   private Dump() {
@@ -49,9 +50,11 @@ final class Dump {
       }
       if (scheduler.carriage != null) {
         carried.put(scheduler, scheduler.carriage.threads().limit(MOST_CARRIED).toList());
+        mountedOn.putAll(scheduler.carriage.mountedThreads());
       }
     }
     carried.values().forEach(virtual::addAll);
+    virtual.addAll(mountedOn.values());
     contextThreads.addAll(virtual);
     graph = new WaitGraph(contexts, virtual);
   }
@@ -110,8 +113,7 @@ final class Dump {
     }
     long atMost = seat.meter.nanosAtMost(now);
     long atLeast = seat.meter.sight(now);
-    ExecutionContext mounted = context.carried;
-    Thread thread = mounted != null ? mounted.thread() : context.thread();
+    Thread thread = mountedOn.getOrDefault(context.thread(), context.thread());
     Activity activity = graph.activityOf(thread);
     String name = activity.name();
     shown.addAll(List.of(thread, context.thread()));
@@ -284,7 +286,8 @@ final class Dump {
           policy.maxQueued());
     }
     if (metrics.contextLimitHits() > 0
-        && metrics.spareContexts() == 0
+        && (metrics.spareContexts() == 0
+            || metrics.contexts() - metrics.spareContexts() >= policy.maxContexts())
         && metrics.queuedTasks() > 0) {
       problems.line(
           0,

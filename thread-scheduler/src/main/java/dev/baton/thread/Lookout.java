@@ -238,7 +238,7 @@ final class Lookout {
         "Scheduler "
             + scheduler.policy().name()
             + " can have no more than its "
-            + scheduler.pool.workerCount()
+            + scheduler.census.countContexts().all()
             + " threads, so ready work has to wait. The limit is the policy's maxContexts, the process's ("
             + scheduler.environment.threadLimit().limit()
             + ") or the operating system's. metrics().contextLimitHits() counts further cases.";

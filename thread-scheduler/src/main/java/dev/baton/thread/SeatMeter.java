@@ -49,6 +49,10 @@ final class SeatMeter extends Padded {
     chargedUntil = System.nanoTime();
     sightedChore = chores;
     sightedAt = chargedUntil;
+    resumeStretch(context);
+  }
+
+  private void resumeStretch(WorkerContext context) {
     Class<?> task = context.recordedTask;
     if (Recording.chores && task != null) {
       stretch.set(
@@ -60,10 +64,14 @@ final class SeatMeter extends Padded {
   void stop(WorkerContext context) {
     charge(context.queues.group());
     context.unseatedAt = chargedUntil;
-    long forked = context.queue().pushes();
-    forks += forked - context.forksCounted;
-    context.forksCounted = forked;
+    countForks(context);
     endStretch();
+  }
+
+  void countForks(HomeContext context) {
+    long uncounted = context.uncountedForks();
+    forks += uncounted;
+    context.forksCounted += uncounted;
   }
 
   void leaveGroup(GroupQueues group) {
@@ -145,8 +153,11 @@ final class SeatMeter extends Padded {
     }
     if (Recording.chores) {
       endStretch();
-      if (next != null) {
-        beginStretch(carrier, next);
+      if (next instanceof RunnableContext runnable) {
+        carrier.recordedTask = ((Carried) runnable.context()).recordedTask;
+        resumeStretch(carrier);
+      } else {
+        carrier.recordedTask = next == null ? null : beginStretch(carrier, next);
       }
     }
   }

@@ -54,7 +54,7 @@ public final class Worker extends ContextThread {
     Seat seat = context.seat();
     while (seat != null) {
       try {
-        Runnable chore = seat.search.next(context.queues);
+        Runnable chore = search(seat);
         if (chore == null && (chore = spinForWork(seat)) == null) {
           return null;
         }
@@ -74,21 +74,20 @@ public final class Worker extends ContextThread {
     return null;
   }
 
+  private @Nullable Runnable search(Seat seat) {
+    return carrier == null ? seat.search.next(context.queues) : carrier.search(seat);
+  }
+
   private void runChore(Runnable chore, SeatMeter meter) {
     if (searching) {
       searching = false;
       dispatcher.stopSearching();
     }
-    context.progress++;
     if (carrier != null) {
-      meter.carrying(context, chore);
       carrier.carry(chore);
-      Seat kept = context.seat();
-      if (kept != null) {
-        kept.meter.carrying(context, null);
-      }
       return;
     }
+    context.progress++;
     meter.chores++;
     // An interrupt meant for the last chore stops here. The check for shutdownNow comes after the
     // clearing, as its interrupt comes after its flag, so that one is never lost.
@@ -116,7 +115,7 @@ public final class Worker extends ContextThread {
             && group.node() != seat.processor.node()) {
           return null; // Standing down asks for a virtual processor where that work wants to be.
         }
-        Runnable chore = seat.search.next(context.queues);
+        Runnable chore = search(seat);
         if (chore != null) {
           return chore;
         }

@@ -12,8 +12,6 @@ import dev.baton.internal.Timers;
 import dev.baton.internal.Waiter;
 import dev.baton.internal.Waits;
 import dev.baton.resource.ThreadBinding;
-import dev.baton.thread.diagnostics.FlightEvents;
-import dev.baton.thread.diagnostics.Recording;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
@@ -34,15 +32,13 @@ final class WorkerContext extends HomeContext implements ContextQueues.Owner {
   final Observation observation = new Observation();
 
   /** The context that this one's thread is carrying, which depends on the same seat. */
-  volatile @Nullable ExecutionContext carried;
+  volatile @Nullable HomeContext carried;
 
   // For metrics, dumps and recordings, whose racy reads may only be late.
   boolean idle = true;
   boolean asleep;
   long unseatedAt;
-  long forksCounted;
   @Nullable Class<?> recordedTask;
-  private FlightEvents.@Nullable Block blocked;
 
   private final Dispatcher dispatcher;
   private final Parker parker;
@@ -164,12 +160,7 @@ final class WorkerContext extends HomeContext implements ContextQueues.Owner {
     if (takeOffer(patience)) {
       dispatcher.stopSearching();
     }
-    FlightEvents.Block ended = blocked;
-    if (ended != null && !isBlocking()) {
-      blocked = null;
-      Object subject = waiter == null ? "a blocking section" : waiter.subject();
-      ended.finish(scheduler.census.label, queues.group().name(), subject);
-    }
+    endBlock(queues.group(), waiter);
     if (interrupted) {
       thread.interrupt();
     }
@@ -214,9 +205,7 @@ final class WorkerContext extends HomeContext implements ContextQueues.Owner {
 
   @Override
   protected void stepAside() {
-    if (Recording.on && blocked == null) {
-      blocked = FlightEvents.beginBlock();
-    }
+    beginBlock();
     queues.leave();
     Seat held = vacate();
     if (held != null) {

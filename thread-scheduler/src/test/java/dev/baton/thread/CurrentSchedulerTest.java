@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ForkJoinPool;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -87,6 +88,7 @@ class CurrentSchedulerTest {
   }
 
   @Test
+  @Tag("platform-contexts")
   void workersFollowThePolicy() {
     Scheduler scheduler =
         fixtures.create(1, SchedulerPolicy.builder().name("indexer").contextPriority(3));

@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.Context;
 import dev.baton.Scheduler;
+import dev.baton.Task;
 import dev.baton.TaskGroup;
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.policy.SearchAlgorithm;
 import dev.baton.resource.Topology;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -47,7 +49,7 @@ class ContextsTest extends OnUserMode {
 
   @Test
   void blockedTasksNeedNoCarrierAndTheirContextsEndAfterwards() throws Exception {
-    Scheduler scheduler = create(Topology.uniform(1, 2), SchedulerPolicy.builder().maxContexts(2));
+    Scheduler scheduler = create(2);
     int tasks = 30_000;
     CountDownLatch all = new CountDownLatch(tasks);
     for (int task = 0; task < tasks; task++) {
@@ -64,6 +66,32 @@ class ContextsTest extends OnUserMode {
     eventually(() -> threads.stream().filter(Thread::isAlive).count() <= 2 * 128);
     scheduler.close();
     eventually(() -> threads.stream().noneMatch(Thread::isAlive));
+  }
+
+  @Test
+  void sparesEndAfterTheKeepAlive() throws Exception {
+    Scheduler scheduler =
+        create(Topology.uniform(1, 2), SchedulerPolicy.builder().keepAlive(Duration.ofMillis(20)));
+    Thread context = scheduler.submit(Thread::currentThread).get();
+    context.join();
+    eventually(() -> scheduler.metrics().contexts() == 0);
+    assertThat(scheduler.invoke(() -> "again")).isEqualTo("again");
+  }
+
+  @Test
+  void atTheContextLimitAParentStillRunsItsOwnForks() {
+    Scheduler scheduler = create(Topology.uniform(1, 2), SchedulerPolicy.builder().maxContexts(1));
+    boolean ranInline =
+        scheduler.invoke(
+            () -> {
+              try (TaskGroup group = TaskGroup.open()) {
+                Task<Thread> child = group.fork(Thread::currentThread);
+                Thread.sleep(5); // The carrier is free, and must leave the fork where it is.
+                group.await();
+                return child.result() == Thread.currentThread();
+              }
+            });
+    assertThat(ranInline).isTrue();
   }
 
   @Test
@@ -106,7 +134,7 @@ class ContextsTest extends OnUserMode {
 
   @Test
   void timersRunOnContextsAndMayBlock() throws Exception {
-    Scheduler scheduler = create(Topology.uniform(1, 1), SchedulerPolicy.builder().maxContexts(1));
+    Scheduler scheduler = create(1);
     CountDownLatch ticks = new CountDownLatch(3);
     Future<String> once =
         scheduler.schedule(
@@ -159,8 +187,7 @@ class ContextsTest extends OnUserMode {
 
   @Test
   void maxInFlightLimitsTheContextsAndRefusesNoResumption() {
-    Scheduler scheduler =
-        create(Topology.uniform(1, 2), SchedulerPolicy.builder().maxInFlight(16).maxContexts(2));
+    Scheduler scheduler = create(Topology.uniform(1, 2), SchedulerPolicy.builder().maxInFlight(16));
     Semaphore connections = new Semaphore(16);
     AtomicInteger served = new AtomicInteger();
     for (int task = 0; task < 5_000; task++) {

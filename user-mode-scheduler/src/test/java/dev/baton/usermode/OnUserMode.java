@@ -12,6 +12,8 @@ import dev.baton.thread.Environment;
 import dev.baton.usermode.internal.UserModeFactory;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.AfterEach;
@@ -19,6 +21,9 @@ import org.junit.jupiter.api.AfterEach;
 /** Makes user-mode schedulers on made-up machines, and checks that each ends without a failure. */
 abstract class OnUserMode {
   final List<Throwable> uncaught = new CopyOnWriteArrayList<>();
+
+  final CountDownLatch hogging = new CountDownLatch(1);
+  final AtomicBoolean released = new AtomicBoolean();
 
   private final List<Scheduler> schedulers = new CopyOnWriteArrayList<>();
 
@@ -44,6 +49,14 @@ abstract class OnUserMode {
     };
   }
 
+  /** Keeps its carrier busy until the test releases it. */
+  void hog() {
+    hogging.countDown();
+    while (!released.get()) {
+      Thread.onSpinWait();
+    }
+  }
+
   static void eventually(BooleanSupplier condition) {
     while (!condition.getAsBoolean()) {
       assertThat(Thread.currentThread().isInterrupted()).as("interrupted").isFalse();
@@ -53,6 +66,7 @@ abstract class OnUserMode {
 
   @AfterEach
   void schedulersEnd() throws InterruptedException {
+    released.set(true);
     for (Scheduler scheduler : schedulers) {
       scheduler.shutdown();
       assertThat(scheduler.awaitTermination(20, SECONDS)).as("%s terminates", scheduler).isTrue();

@@ -3,8 +3,10 @@ package dev.baton.usermode;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.baton.Location;
 import dev.baton.Parallel;
 import dev.baton.Scheduler;
+import dev.baton.internal.ExecutionContext;
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.policy.SchedulingProtocol;
 import dev.baton.resource.Topology;
@@ -14,7 +16,6 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadFactory;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
 import org.junit.jupiter.api.Test;
@@ -23,8 +24,6 @@ import org.junit.jupiter.api.condition.JRE;
 
 @EnabledForJreRange(min = JRE.JAVA_21)
 class VirtualThreadsTest extends OnUserMode {
-  private final AtomicBoolean released = new AtomicBoolean();
-
   @Test
   void aThreadRunsOnTheSchedulersCarriersAndForksThere() throws Exception {
     Scheduler scheduler = create(Topology.uniform(1, 2), SchedulerPolicy.builder().name("web"));
@@ -65,7 +64,7 @@ class VirtualThreadsTest extends OnUserMode {
 
   @Test
   void shutdownNowInterruptsThreadsEvenBeforeTheirFirstTurn() throws Exception {
-    Scheduler scheduler = create(Topology.uniform(1, 1), SchedulerPolicy.builder().maxContexts(1));
+    Scheduler scheduler = create(1);
     AtomicInteger interrupted = new AtomicInteger();
     Runnable sleeping =
         () -> {
@@ -90,9 +89,7 @@ class VirtualThreadsTest extends OnUserMode {
   @Test
   void underTheFairProtocolAQuietGroupOvertakesAFlood() throws Exception {
     Scheduler scheduler =
-        create(
-            Topology.uniform(1, 1),
-            SchedulerPolicy.builder().protocol(SchedulingProtocol.FAIR).maxContexts(1));
+        create(Topology.uniform(1, 1), SchedulerPolicy.builder().protocol(SchedulingProtocol.FAIR));
     ThreadFactory noisy = VirtualThreads.factory(scheduler.createGroup("noisy"));
     ThreadFactory quiet = VirtualThreads.factory(scheduler.createGroup("quiet"));
     List<String> order = new CopyOnWriteArrayList<>();
@@ -105,6 +102,46 @@ class VirtualThreadsTest extends OnUserMode {
     scheduler.close();
     assertThat(order).hasSize(201);
     assertThat(order.indexOf("quiet")).isLessThan(5);
+  }
+
+  @Test
+  void aThreadStartsAndResumesOnItsGroupsNode() throws Exception {
+    Scheduler scheduler = create(Topology.uniform(3, 2), SchedulerPolicy.builder());
+    for (int node : List.of(2, 0, 1)) {
+      List<Integer> seen = new CopyOnWriteArrayList<>();
+      CountDownLatch wake = new CountDownLatch(1);
+      Thread thread =
+          VirtualThreads.factory(scheduler.createGroup("shard", Location.node(node)))
+              .newThread(
+                  checked(
+                      () -> {
+                        seen.add(ExecutionContext.current().node());
+                        wake.await();
+                        seen.add(ExecutionContext.current().node());
+                      }));
+      // A carrier that is still looking for work takes it from any node.
+      eventually(() -> scheduler.metrics().activeProcessors() == 0);
+      thread.start();
+      eventually(() -> !seen.isEmpty() && scheduler.metrics().activeProcessors() == 0);
+      wake.countDown();
+      thread.join();
+      assertThat(seen).containsExactly(node, node);
+    }
+  }
+
+  @Test
+  void aThreadStartsEvenAtTheContextLimit() throws Exception {
+    Scheduler scheduler = create(Topology.uniform(1, 1), SchedulerPolicy.builder().maxContexts(1));
+    Thread thread = VirtualThreads.factory(scheduler).newThread(() -> released.set(true));
+    scheduler
+        .submit(
+            checked(
+                () -> {
+                  thread.start();
+                  thread.join();
+                }))
+        .get();
+    assertThat(released).isTrue();
   }
 
   @Test
@@ -127,16 +164,8 @@ class VirtualThreadsTest extends OnUserMode {
     assertThat(handled.getNow(null)).isInstanceOf(ArithmeticException.class);
   }
 
-  /** Keeps the scheduler's only carrier busy until the test releases it. */
   private void occupy(Scheduler scheduler) throws InterruptedException {
-    CountDownLatch running = new CountDownLatch(1);
-    scheduler.execute(
-        () -> {
-          running.countDown();
-          while (!released.get()) {
-            Thread.onSpinWait();
-          }
-        });
-    running.await();
+    scheduler.execute(this::hog);
+    hogging.await();
   }
 }

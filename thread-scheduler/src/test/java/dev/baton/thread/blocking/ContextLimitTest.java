@@ -17,6 +17,7 @@ import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class ContextLimitTest extends EveryShape {
@@ -43,6 +44,7 @@ class ContextLimitTest extends EveryShape {
   }
 
   @Test
+  @Tag("platform-contexts")
   void refusedThreadsLoseNoWorkAndAreTriedAgain() throws Exception {
     AtomicInteger allowance = new AtomicInteger(3);
     Environment stingy =
@@ -73,6 +75,7 @@ class ContextLimitTest extends EveryShape {
   }
 
   @Test
+  @Tag("platform-contexts")
   void spareContextsAreReusedAndThenRetire() throws Exception {
     Scheduler thrifty = create(SchedulerPolicy.builder().keepAlive(Duration.ofMillis(20)));
     for (Scheduler each : List.of(scheduler, scheduler, thrifty)) {

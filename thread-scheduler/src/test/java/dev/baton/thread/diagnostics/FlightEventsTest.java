@@ -20,6 +20,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordingStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -53,6 +54,7 @@ class FlightEventsTest {
   }
 
   @Test
+  @Tag("platform-contexts")
   void aDefaultRecordingHasEverythingButChoresAndSteals() throws Exception {
     Scheduler scheduler = create(2);
     MessageLoop loop = scheduler.createLoop("screen");

@@ -4,9 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.baton.groups.GroupQueues;
 import dev.baton.groups.RunnableContext;
+import dev.baton.internal.Handles;
 import dev.baton.internal.Waits;
+import dev.baton.thread.Carried;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.util.concurrent.Executor;
-import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -18,19 +21,18 @@ import org.jspecify.annotations.Nullable;
  * The state turns it into at most one entry in a queue, made only when the carrier has let go. So a
  * passenger has one holder at a time, and its plain fields pass from one to the next.
  */
-abstract class Passenger implements Executor {
+abstract class Passenger extends Carried implements Executor {
   /** Queued, spare or ended: a request changes nothing. */
-  private static final int HELD = 0;
+  private static final byte HELD = 0;
 
-  private static final int MOUNTED = 1;
+  private static final byte MOUNTED = 1;
 
   /** Mounted, and already asked to resume. */
-  private static final int WANTED = 2;
+  private static final byte WANTED = 2;
 
-  private static final int BLOCKED = 3;
+  private static final byte BLOCKED = 3;
 
-  private static final AtomicIntegerFieldUpdater<Passenger> STATE =
-      AtomicIntegerFieldUpdater.newUpdater(Passenger.class, "state");
+  private static final VarHandle STATE = Handles.field(MethodHandles.lookup(), "state", byte.class);
 
   final VirtualCarriage carriage;
 
@@ -49,11 +51,11 @@ abstract class Passenger implements Executor {
   /** Whether it is using its carrier's own queues, and so must go on there if it unmounts. */
   boolean bound;
 
-  /** Whether it holds off the scheduler's termination by itself, and not through its carrier. */
+  /** Whether it holds off the scheduler's termination, as all do but an idle carrier's spares. */
   boolean entered;
 
   private @Nullable Runnable continuation;
-  private volatile int state = HELD;
+  private volatile byte state = HELD;
 
   Passenger(VirtualCarriage carriage, GroupQueues group) {
     this.carriage = carriage;
@@ -85,8 +87,16 @@ abstract class Passenger implements Executor {
   /** Called within {@link Thread#start}. */
   abstract void started();
 
-  /** Whether it has unmounted for lack of a chore. */
-  abstract boolean isSpare();
+  /** Leaves it with its carrier, if it has unmounted for lack of a chore. */
+  boolean trySpare(VirtualCarrier on) {
+    return false;
+  }
+
+  /** Called once the thread has ended on a carrier. */
+  void ended() {
+    carriage.forget(this);
+    stopCounting();
+  }
 
   @Override
   public final void execute(Runnable requested) {
@@ -103,9 +113,9 @@ abstract class Passenger implements Executor {
   }
 
   private void resume() {
-    for (int seen = state; seen == MOUNTED || seen == BLOCKED; seen = state) {
+    for (byte seen = state; seen == MOUNTED || seen == BLOCKED; seen = state) {
       if (seen == BLOCKED && STATE.compareAndSet(this, BLOCKED, HELD)) {
-        carriage.resume(new RunnableContext(this, group));
+        queueOrStayBlocked();
         return;
       }
       if (seen == MOUNTED && STATE.compareAndSet(this, MOUNTED, WANTED)) {
@@ -118,6 +128,20 @@ abstract class Passenger implements Executor {
     }
   }
 
+  /** The JDK repeats a request that runs out of memory, which must find the thread blocked. */
+  private void queueOrStayBlocked() {
+    RunnableContext entry = null;
+    try {
+      entry = new RunnableContext(this, group);
+      carriage.resume(entry);
+    } catch (OutOfMemoryError noRoom) {
+      if (entry == null || entry.claim()) {
+        state = BLOCKED;
+        throw noRoom;
+      }
+    }
+  }
+
   /**
    * Runs the thread until it unmounts.
    *
@@ -125,6 +149,9 @@ abstract class Passenger implements Executor {
    * @return whether it wants to go on at once, in which case the caller must queue it
    */
   final boolean mount(@Nullable VirtualCarrier on) {
+    if (!entered) {
+      entered = carriage.enter(); // Cannot fail: only a spare has not, and its carrier has.
+    }
     carrier = on;
     VirtualContext used = context;
     if (used != null && on != null) {
@@ -137,10 +164,10 @@ abstract class Passenger implements Executor {
     carrier = null;
     used = context;
     if (used != null) {
-      used.leaveQueues();
-      if (on != null) {
-        on.lendSeatTo(null);
-      }
+      used.unmounted();
+    }
+    if (on != null) {
+      on.unmounted(this);
     }
     return settle(on);
   }
@@ -160,18 +187,12 @@ abstract class Passenger implements Executor {
   }
 
   private boolean settle(@Nullable VirtualCarrier on) {
-    if (on != null && isSpare()) {
-      on.addSpare((PooledThread) this);
-      stopCounting();
+    if (on != null && trySpare(on)) {
       return false;
     }
     if (!thread.isAlive()) {
-      carriage.forget(this);
-      stopCounting();
+      ended();
       return false;
-    }
-    if (!entered) {
-      entered = carriage.enter(); // Cannot fail, as the carrier has entered.
     }
     if (STATE.compareAndSet(this, MOUNTED, BLOCKED)) {
       return false;
@@ -180,11 +201,14 @@ abstract class Passenger implements Executor {
     return true;
   }
 
-  private void stopCounting() {
-    if (entered) {
-      entered = false;
-      carriage.exit();
+  /** Stops holding off the termination, and returns whether it was. */
+  final boolean stopCounting() {
+    if (!entered) {
+      return false;
     }
+    entered = false;
+    carriage.exit();
+    return true;
   }
 
   /** Runs a thread that has nothing left to do but end. */

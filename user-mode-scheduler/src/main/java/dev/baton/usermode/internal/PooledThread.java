@@ -36,8 +36,18 @@ final class PooledThread extends Passenger implements Runnable {
   void started() {} // The carrier that made it mounts it.
 
   @Override
-  boolean isSpare() {
+  boolean trySpare(VirtualCarrier on) {
+    if (spare) {
+      on.addSpare(this);
+      carriage.releaseContext();
+    }
     return spare;
+  }
+
+  @Override
+  void ended() {
+    carriage.releaseContext();
+    super.ended();
   }
 
   /** Gives it a chore for its next mount. */
@@ -91,7 +101,7 @@ final class PooledThread extends Passenger implements Runnable {
     Runnable chore;
     bound = true;
     try {
-      chore = on.nextChore();
+      chore = on.nextForMounted();
     } catch (OutOfMemoryError failure) {
       chore = null; // The worker's own search meets it again, and reports it.
     } finally {

@@ -45,12 +45,11 @@ final class ProgramThread extends Passenger implements Abandonable {
       carriage.rejectIfShutdown();
     }
     carriage.register(this);
-    carriage.offer(group, this);
-  }
-
-  @Override
-  boolean isSpare() {
-    return false;
+    if (carriage.limitsContexts()) {
+      carriage.resume(new RunnableContext(this, group)); // At the limit no chore is taken.
+    } else {
+      carriage.offer(group, this);
+    }
   }
 
   /** A thread that has been started has to run, if only to find itself interrupted. */

@@ -7,7 +7,9 @@ import dev.baton.thread.Carrier;
 import dev.baton.thread.ThreadScheduler;
 import dev.baton.thread.Worker;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -101,5 +103,22 @@ public final class VirtualCarriage extends Carriage {
   @Override
   protected Stream<Thread> threads() {
     return passengers.stream().map(passenger -> passenger.thread);
+  }
+
+  @Override
+  protected int threadCount() {
+    return passengers.size();
+  }
+
+  @Override
+  protected Map<Thread, Thread> mountedThreads() {
+    Map<Thread, Thread> mounted = new HashMap<>();
+    for (Passenger passenger : passengers) {
+      VirtualCarrier carrier = passenger.carrier;
+      if (carrier != null) {
+        mounted.put(carrier.thread(), passenger.thread);
+      }
+    }
+    return mounted;
   }
 }

@@ -5,6 +5,7 @@ import dev.baton.thread.Carrier;
 import dev.baton.thread.Worker;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Iterator;
 import org.jspecify.annotations.Nullable;
 
 /** Mounts virtual threads on one worker, and keeps a few spare contexts for it. */
@@ -18,7 +19,7 @@ final class VirtualCarrier extends Carrier {
   private final Deque<PooledThread> spares = new ArrayDeque<>(MOST_SPARES);
 
   VirtualCarrier(VirtualCarriage carriage, Worker worker) {
-    super(worker);
+    super(carriage, worker);
     this.carriage = carriage;
   }
 
@@ -29,17 +30,30 @@ final class VirtualCarrier extends Carrier {
 
   @Override
   protected void carry(Runnable first) {
-    for (Runnable entry = first; entry != null; ) {
-      Passenger passenger = passengerFor(entry);
-      boolean yielded = passenger.mount(this);
-      entry = handedBack;
-      handedBack = null;
-      if (yielded && entry == null) {
-        entry = yieldTo(new RunnableContext(passenger, passenger.group));
-      } else if (yielded) {
-        carriage.resume(new RunnableContext(passenger, passenger.group));
+    try {
+      for (Runnable entry = first; entry != null; ) {
+        Passenger passenger = passengerFor(entry);
+        boolean yielded = passenger.mount(this);
+        entry = handedBack;
+        handedBack = null;
+        if (yielded && entry == null) {
+          entry = yieldTo(new RunnableContext(passenger, passenger.group));
+        } else if (yielded) {
+          carriage.resume(new RunnableContext(passenger, passenger.group));
+        }
+        if (entry == null) {
+          entry = next();
+        }
       }
+    } finally {
+      stopCountingSpares();
     }
+  }
+
+  /** Left until the work runs out, as that count is one word that every carrier writes. */
+  private void stopCountingSpares() {
+    Iterator<PooledThread> newestFirst = spares.descendingIterator();
+    while (newestFirst.hasNext() && newestFirst.next().stopCounting()) {}
   }
 
   private Passenger passengerFor(Runnable entry) {
@@ -56,6 +70,7 @@ final class VirtualCarrier extends Carrier {
         pooled = PooledThread.start(carriage, group());
       } catch (OutOfMemoryError failure) {
         carriage.offer(group(), entry); // A context that frees up can still run it.
+        carriage.releaseContext();
         throw failure;
       }
     }
@@ -69,6 +84,11 @@ final class VirtualCarrier extends Carrier {
 
   void addSpare(PooledThread spare) {
     spares.addLast(spare);
+  }
+
+  @Override
+  protected int spareCount() {
+    return spares.size();
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.baton.usermode.internal;
 
 import dev.baton.groups.ContextQueues;
+import dev.baton.groups.GroupQueues;
 import dev.baton.internal.ForkGroup;
 import dev.baton.internal.StackHeadroom;
 import dev.baton.internal.StealableChore;
@@ -32,6 +33,8 @@ final class VirtualContext extends HomeContext implements ContextQueues.Owner {
   /** When the stack last proved too deep to unmount; zero if it has not. */
   private long tooDeepAt;
 
+  private int unmountings;
+
   VirtualContext(Passenger passenger) {
     super(passenger.thread, passenger.carriage.scheduler());
     this.passenger = passenger;
@@ -46,9 +49,10 @@ final class VirtualContext extends HomeContext implements ContextQueues.Owner {
     queues.moveTo(passenger.group);
   }
 
-  /** Called by the carrier after each unmounting, so that searches skip a blocked context. */
-  void leaveQueues() {
-    queues.leave();
+  /** Called by the carrier after each unmounting. */
+  void unmounted() {
+    unmountings++;
+    queues.leave(); // So that searches skip a blocked context.
   }
 
   // Waiting.
@@ -61,14 +65,16 @@ final class VirtualContext extends HomeContext implements ContextQueues.Owner {
             ? null
             : carriage.timers().start(timeoutNanos, waiter.timeout());
     if (waiter.commit()) {
+      beginBlock();
       while (!woken) {
         if (!tryUnmount(/* park= */ true)) {
-          stepAside();
+          passSeat();
           JdkAccess.parkMounted();
         }
         waiter.noteInterrupt();
       }
       woken = false;
+      endBlock(queues.group(), waiter);
     }
     if (timer != null) {
       timer.stop();
@@ -111,7 +117,17 @@ final class VirtualContext extends HomeContext implements ContextQueues.Owner {
   @Override
   public void yieldNow() {
     handBackRanges();
+    VirtualCarrier carrier = passenger.carrier;
+    if (carrier != null && carrier.hasNothingElseToDo()) {
+      return;
+    }
+    int before = unmountings;
     tryUnmount(/* park= */ false);
+    if (unmountings == before) {
+      // It is pinned, and may be waiting for the very work that its carrier is kept from.
+      StackHeadroom.require();
+      passSeat();
+    }
   }
 
   // The carrier's seat.
@@ -123,6 +139,7 @@ final class VirtualContext extends HomeContext implements ContextQueues.Owner {
       // Only a seated carrier takes it up again. If it cannot unmount, it runs on as overshoot.
       tryUnmount(/* park= */ false);
     }
+    endBlock(queues.group(), null);
     return isSeated();
   }
 
@@ -133,6 +150,11 @@ final class VirtualContext extends HomeContext implements ContextQueues.Owner {
   /** The body may be a call that holds on to the carrier, such as file I/O or native code. */
   @Override
   protected void stepAside() {
+    beginBlock();
+    passSeat();
+  }
+
+  private void passSeat() {
     if (passenger.carrier != null) {
       passenger.bound = true;
       try {
@@ -209,6 +231,13 @@ final class VirtualContext extends HomeContext implements ContextQueues.Owner {
   protected @Nullable StealableChore<?> stealWithin(ForkGroup group) {
     arrive();
     return queues.stealWithin(group);
+  }
+
+  @Override
+  public void stole(GroupQueues group, int tasks, boolean acrossNodes) {
+    if (passenger.carrier != null) {
+      passenger.carrier.stole(group, tasks, acrossNodes);
+    }
   }
 
   private void arrive() {
