@@ -18,4 +18,6 @@ module dev.baton.batch {
       dev.baton.cli;
   exports dev.baton.batch.template to
       dev.baton.cli;
+  exports dev.baton.batch.units to
+      dev.baton.cli;
 }

@@ -1,5 +1,6 @@
 package dev.baton.batch;
 
+import dev.baton.batch.units.Quantities;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.OutputStream;

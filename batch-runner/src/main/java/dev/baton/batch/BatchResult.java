@@ -24,11 +24,22 @@ public record BatchResult(
     long unfinished,
     long succeededBefore,
     long failedBefore,
-    List<Attempt> failures,
+    List<Failure> failures,
     List<String> skipped,
     Map<String, Optional<Object>> values,
     Map<String, Throwable> exceptions,
     int exitStatus) {
+
+  /**
+   * A job whose last attempt failed.
+   *
+   * @param sequence its position in the input, from 1
+   * @param title its name or, if it has none, its command
+   * @param exitValue as in GNU parallel's job log: 0 after a signal, -1 if the runner ended the job
+   * @param signal the signal that ended it, or 0
+   * @param reason such as {@code exit 3} or {@code timed out after 50ms}
+   */
+  public record Failure(long sequence, String title, int exitValue, int signal, String reason) {}
 
   /**
    * What the named {@code Callable} returned.

@@ -55,16 +55,6 @@ public record Halt(boolean now, Trigger trigger, double threshold, boolean perce
     return percent ? total > 0 && 100.0 * count >= threshold * total : count >= threshold;
   }
 
-  /** The exit status of a run that halted at a job whose own status was {@code lastStatus}. */
-  public int exitStatus(long failed, long total, int lastStatus) {
-    if (percent) {
-      return (int) Math.ceil(100.0 * failed / total);
-    } else if (trigger == Trigger.SUCCESS) {
-      return 0;
-    }
-    return threshold == 1 ? lastStatus : (int) Math.min(failed, 101);
-  }
-
   @Override
   public String toString() {
     return equals(NEVER)

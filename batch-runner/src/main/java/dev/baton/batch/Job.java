@@ -1,6 +1,7 @@
 package dev.baton.batch;
 
 import dev.baton.batch.template.Template;
+import dev.baton.batch.units.Quantities;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;

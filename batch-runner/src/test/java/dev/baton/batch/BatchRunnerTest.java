@@ -181,7 +181,7 @@ class BatchRunnerTest {
                 .attempts(2));
     assertThat(result.failures())
         .singleElement()
-        .satisfies(failure -> assertThat(failure.outcome().exitValue()).isEqualTo(-1));
+        .satisfies(failure -> assertThat(failure.exitValue()).isEqualTo(-1));
     assertThat(bench.err()).contains("timed out after 50ms");
   }
 

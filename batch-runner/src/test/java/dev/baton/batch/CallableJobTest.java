@@ -126,7 +126,7 @@ class CallableJobTest {
             });
     BatchResult result = new Bench(folder).run(stuck.timeout(Duration.ofMillis(50)));
     assertThat(result.failures())
-        .map(failure -> failure.outcome().describe())
+        .map(BatchResult.Failure::reason)
         .containsExactly("timed out after 50ms");
   }
 }

@@ -1,7 +1,7 @@
 package dev.baton.batch.engine;
 
 import dev.baton.Scheduler;
-import dev.baton.batch.Outcome;
+import dev.baton.batch.journal.Outcome;
 import dev.baton.batch.placement.Placement;
 import dev.baton.policy.Binding;
 import dev.baton.policy.SchedulerPolicy;

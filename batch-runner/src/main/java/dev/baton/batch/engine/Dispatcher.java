@@ -1,10 +1,10 @@
 package dev.baton.batch.engine;
 
-import dev.baton.batch.Attempt;
 import dev.baton.batch.JobSource;
-import dev.baton.batch.Outcome.State;
+import dev.baton.batch.journal.Attempt;
 import dev.baton.batch.journal.Identities;
 import dev.baton.batch.journal.JobLog;
+import dev.baton.batch.journal.Outcome.State;
 import dev.baton.batch.output.Output;
 import dev.baton.batch.placement.Backlog;
 import dev.baton.batch.placement.Demand;
@@ -225,7 +225,7 @@ public final class Dispatcher {
     }
     output.deliver(ticket.sequence(), result.capture(), () -> workshop.recorder.ended(attempt));
     if (attempt.state() == State.FAILED && (halts || !attempt.outcome().detail().isEmpty())) {
-      run.console.note(Summary.failure(attempt) + (halts ? "; halting" : ""));
+      run.console.note(Summary.failure(attempt.asFailure()) + (halts ? "; halting" : ""));
     }
     if (attempt.state() == State.FAILED) {
       skipDependants(ticket);

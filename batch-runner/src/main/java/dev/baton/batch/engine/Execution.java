@@ -1,13 +1,13 @@
 package dev.baton.batch.engine;
 
-import dev.baton.batch.Attempt;
 import dev.baton.batch.BatchException;
 import dev.baton.batch.Job;
-import dev.baton.batch.Outcome;
-import dev.baton.batch.Outcome.State;
-import dev.baton.batch.Quantities;
+import dev.baton.batch.journal.Attempt;
+import dev.baton.batch.journal.Outcome;
+import dev.baton.batch.journal.Outcome.State;
 import dev.baton.batch.output.Capture;
 import dev.baton.batch.placement.Placement;
+import dev.baton.batch.units.Quantities;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.Callable;

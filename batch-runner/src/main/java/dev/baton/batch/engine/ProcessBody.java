@@ -1,6 +1,6 @@
 package dev.baton.batch.engine;
 
-import dev.baton.batch.Outcome;
+import dev.baton.batch.journal.Outcome;
 import dev.baton.batch.output.Capture;
 import dev.baton.batch.process.Child;
 import dev.baton.batch.process.JobMark;

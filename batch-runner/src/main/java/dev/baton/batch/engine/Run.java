@@ -2,10 +2,10 @@ package dev.baton.batch.engine;
 
 import dev.baton.batch.BatchOptions;
 import dev.baton.batch.BatchResult;
-import dev.baton.batch.Quantities;
 import dev.baton.batch.output.Console;
 import dev.baton.batch.process.Daemons;
 import dev.baton.batch.process.Terminator;
+import dev.baton.batch.units.Quantities;
 import java.nio.file.Path;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;

@@ -1,9 +1,8 @@
 package dev.baton.batch.engine;
 
-import static dev.baton.batch.Quantities.count;
-import static dev.baton.batch.Quantities.formatMillis;
+import static dev.baton.batch.units.Quantities.count;
+import static dev.baton.batch.units.Quantities.formatMillis;
 
-import dev.baton.batch.Attempt;
 import dev.baton.batch.BatchResult;
 import java.util.ArrayList;
 import java.util.List;
@@ -54,12 +53,12 @@ final class Summary {
   }
 
   /** Such as {@code job 3 failed (exit 1): gzip a}. */
-  static String failure(Attempt attempt) {
-    String title = attempt.title();
+  static String failure(BatchResult.Failure failure) {
+    String title = failure.title();
     return "job %d failed (%s): %s"
         .formatted(
-            attempt.sequence(),
-            attempt.outcome().describe(),
+            failure.sequence(),
+            failure.reason(),
             title.length() > LONGEST_TITLE ? title.substring(0, LONGEST_TITLE) + "..." : title);
   }
 

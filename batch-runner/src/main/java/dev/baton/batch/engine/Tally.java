@@ -1,10 +1,10 @@
 package dev.baton.batch.engine;
 
-import dev.baton.batch.Attempt;
 import dev.baton.batch.BatchResult;
 import dev.baton.batch.Halt;
 import dev.baton.batch.JobSource;
-import dev.baton.batch.Outcome.State;
+import dev.baton.batch.journal.Attempt;
+import dev.baton.batch.journal.Outcome.State;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -27,7 +27,7 @@ public final class Tally {
   public record Progress(long done, long failed, long total) {}
 
   private final Halt halt;
-  private final List<Attempt> failures = new ArrayList<>();
+  private final List<BatchResult.Failure> failures = new ArrayList<>();
   private final Map<String, String> skipped = new LinkedHashMap<>();
   private final Map<String, Optional<Object>> values = new HashMap<>();
   private final Map<String, Throwable> exceptions = new HashMap<>();
@@ -91,13 +91,23 @@ public final class Tally {
     if (attempt.state() == State.SUCCEEDED) {
       succeeded++;
     } else if (attempt.state() == State.FAILED && failed++ < MOST_LISTED_FAILURES) {
-      failures.add(attempt);
+      failures.add(attempt.asFailure());
     }
     if (haltStatus != NOT_HALTED || !halt.reached(succeeded, failed, total())) {
       return false;
     }
-    haltStatus = halt.exitStatus(failed, total(), attempt.outcome().shellStatus());
+    haltStatus = statusAtHalt(attempt.outcome().shellStatus());
     return true;
+  }
+
+  /** The exit status of a run that halted at a job whose own status was {@code lastStatus}. */
+  private int statusAtHalt(int lastStatus) {
+    if (halt.percent()) {
+      return (int) Math.ceil(100.0 * failed / total());
+    } else if (halt.trigger() == Halt.Trigger.SUCCESS) {
+      return 0;
+    }
+    return halt.threshold() == 1 ? lastStatus : (int) Math.min(failed, MANY_FAILURES_STATUS);
   }
 
   public synchronized boolean hasHalted() {
@@ -127,7 +137,7 @@ public final class Tally {
         (int)
             Math.min(Math.max(failed + rejoinedFailures, incomplete ? 1 : 0), MANY_FAILURES_STATUS);
     if (halt.percent() && failed > 0 && total() > 0) {
-      status = halt.exitStatus(failed, total(), status);
+      status = statusAtHalt(status);
     }
     return new BatchResult(
         succeeded,

@@ -1,13 +1,15 @@
 package dev.baton.batch.input;
 
 import dev.baton.batch.BatchException;
-import dev.baton.batch.Quantities;
 import dev.baton.batch.Row;
+import dev.baton.batch.units.Quantities;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a list or a table. Blank rows are left out. The stream is closed at its end. */
@@ -75,9 +77,11 @@ public final class FileRows implements Rows {
       throw new BatchException(name + " is empty, but should start with a header");
     }
     List<String> names = withoutEmptyEnd(cells.stream().map(String::strip).toList());
-    if (names.size() == 1 && names.get(0).matches(".*[,;\t].*")) {
+    Matcher separator = Pattern.compile("[,;\t]").matcher(String.join("", names));
+    if (names.size() == 1 && separator.find()) {
       throw refusal(
-          "the header \"" + names.get(0) + "\" is a single cell; is the separator right?");
+          "the header \"%s\" is a single cell; if '%s' separates the cells, say so with --colsep, or with separator in a plan"
+              .formatted(names.get(0), separator.group().replace("\t", "\\t")));
     }
     for (String column : names) {
       if (!column.isEmpty() && names.indexOf(column) != names.lastIndexOf(column)) {

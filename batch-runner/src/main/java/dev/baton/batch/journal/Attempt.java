@@ -1,5 +1,6 @@
-package dev.baton.batch;
+package dev.baton.batch.journal;
 
+import dev.baton.batch.BatchResult;
 import java.util.List;
 
 /**
@@ -38,6 +39,12 @@ public record Attempt(
 
   public Outcome.State state() {
     return outcome.state();
+  }
+
+  /** As a program is told of it, if it failed. */
+  public BatchResult.Failure asFailure() {
+    return new BatchResult.Failure(
+        sequence, title(), outcome.exitValue(), outcome.signal(), outcome.describe());
   }
 
   /** The job's name or, if it has none, its command. */

@@ -1,7 +1,6 @@
 package dev.baton.batch.journal;
 
-import dev.baton.batch.Attempt;
-import dev.baton.batch.Outcome.State;
+import dev.baton.batch.journal.Outcome.State;
 import dev.baton.batch.process.JobMark;
 import dev.baton.batch.process.ProcessTable;
 import java.time.Instant;

@@ -2,11 +2,10 @@ package dev.baton.batch.journal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.baton.batch.Attempt;
 import dev.baton.batch.BatchException;
 import dev.baton.batch.BatchOptions.LogMode;
-import dev.baton.batch.Quantities;
 import dev.baton.batch.process.Terminator;
+import dev.baton.batch.units.Quantities;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;

@@ -1,7 +1,5 @@
 package dev.baton.batch.journal;
 
-import dev.baton.batch.Attempt;
-import dev.baton.batch.Outcome;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;

@@ -1,4 +1,4 @@
-package dev.baton.batch;
+package dev.baton.batch.journal;
 
 /**
  * How an attempt ended.

@@ -2,7 +2,7 @@ package dev.baton.batch.placement;
 
 import dev.baton.batch.BatchOptions.Layout;
 import dev.baton.batch.Job;
-import dev.baton.batch.Quantities;
+import dev.baton.batch.units.Quantities;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;

@@ -2,10 +2,10 @@ package dev.baton.batch.plan;
 
 import dev.baton.batch.BatchException;
 import dev.baton.batch.Job;
-import dev.baton.batch.Quantities;
 import dev.baton.batch.Row;
 import dev.baton.batch.template.LateValue;
 import dev.baton.batch.template.Template;
+import dev.baton.batch.units.Quantities;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package dev.baton.batch.process;
 
-import dev.baton.batch.Outcome;
+import dev.baton.batch.journal.Outcome;
 
 /** A process that has been started. */
 public interface Child {

@@ -1,6 +1,6 @@
 package dev.baton.batch.process;
 
-import dev.baton.batch.Outcome;
+import dev.baton.batch.journal.Outcome;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,8 +1,8 @@
 package dev.baton.batch.report;
 
-import dev.baton.batch.Attempt;
-import dev.baton.batch.Outcome.State;
+import dev.baton.batch.journal.Attempt;
 import dev.baton.batch.journal.Journal;
+import dev.baton.batch.journal.Outcome.State;
 import dev.baton.batch.journal.Runner;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -1,8 +1,8 @@
 package dev.baton.batch.report;
 
 import com.google.common.html.HtmlEscapers;
-import dev.baton.batch.Attempt;
-import dev.baton.batch.Outcome.State;
+import dev.baton.batch.journal.Attempt;
+import dev.baton.batch.journal.Outcome.State;
 import dev.baton.batch.output.Console;
 import java.util.Locale;
 

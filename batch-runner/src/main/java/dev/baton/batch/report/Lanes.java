@@ -1,6 +1,6 @@
 package dev.baton.batch.report;
 
-import dev.baton.batch.Attempt;
+import dev.baton.batch.journal.Attempt;
 import dev.baton.batch.journal.Runner;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -1,14 +1,14 @@
 package dev.baton.batch.report;
 
-import static dev.baton.batch.Quantities.count;
-import static dev.baton.batch.Quantities.formatMillis;
+import static dev.baton.batch.units.Quantities.count;
+import static dev.baton.batch.units.Quantities.formatMillis;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.io.Resources;
-import dev.baton.batch.Attempt;
 import dev.baton.batch.BatchException;
-import dev.baton.batch.Outcome.State;
+import dev.baton.batch.journal.Attempt;
 import dev.baton.batch.journal.Journal;
+import dev.baton.batch.journal.Outcome.State;
 import dev.baton.resource.IdSet;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,8 +1,8 @@
 package dev.baton.batch.report;
 
-import static dev.baton.batch.Quantities.formatMillis;
+import static dev.baton.batch.units.Quantities.formatMillis;
 
-import dev.baton.batch.Attempt;
+import dev.baton.batch.journal.Attempt;
 import java.util.List;
 
 /** Draws a row of bars for each CPU. */

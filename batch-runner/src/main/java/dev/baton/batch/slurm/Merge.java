@@ -2,14 +2,14 @@ package dev.baton.batch.slurm;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.baton.batch.Attempt;
 import dev.baton.batch.BatchException;
-import dev.baton.batch.Outcome;
-import dev.baton.batch.Outcome.State;
 import dev.baton.batch.engine.Run;
 import dev.baton.batch.engine.Ticket;
+import dev.baton.batch.journal.Attempt;
 import dev.baton.batch.journal.JobLog;
 import dev.baton.batch.journal.Journal;
+import dev.baton.batch.journal.Outcome;
+import dev.baton.batch.journal.Outcome.State;
 import dev.baton.batch.journal.Runner;
 import dev.baton.batch.output.Capture;
 import dev.baton.batch.output.Output;

@@ -1,16 +1,16 @@
 package dev.baton.batch.slurm;
 
-import dev.baton.batch.Attempt;
 import dev.baton.batch.BatchException;
 import dev.baton.batch.BatchOptions.LogMode;
 import dev.baton.batch.Halt;
-import dev.baton.batch.Outcome.State;
 import dev.baton.batch.engine.Dispatcher;
 import dev.baton.batch.engine.Run;
 import dev.baton.batch.engine.Site;
 import dev.baton.batch.engine.Ticket;
+import dev.baton.batch.journal.Attempt;
 import dev.baton.batch.journal.Identities;
 import dev.baton.batch.journal.JobLog;
+import dev.baton.batch.journal.Outcome.State;
 import dev.baton.batch.journal.Runner;
 import dev.baton.batch.output.Output;
 import dev.baton.batch.process.Daemons;

@@ -1,20 +1,20 @@
 package dev.baton.batch.slurm;
 
-import dev.baton.batch.Attempt;
 import dev.baton.batch.BatchException;
 import dev.baton.batch.BatchOptions;
 import dev.baton.batch.Halt;
 import dev.baton.batch.Job;
-import dev.baton.batch.Outcome.State;
-import dev.baton.batch.Quantities;
 import dev.baton.batch.engine.Dependencies;
 import dev.baton.batch.engine.Run;
 import dev.baton.batch.engine.Tally;
 import dev.baton.batch.engine.Ticket;
+import dev.baton.batch.journal.Attempt;
 import dev.baton.batch.journal.JobLog;
 import dev.baton.batch.journal.Journal;
+import dev.baton.batch.journal.Outcome.State;
 import dev.baton.batch.output.Console;
 import dev.baton.batch.template.LateValue;
+import dev.baton.batch.units.Quantities;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

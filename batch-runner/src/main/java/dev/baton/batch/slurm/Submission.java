@@ -1,7 +1,7 @@
 package dev.baton.batch.slurm;
 
-import dev.baton.batch.Attempt;
 import dev.baton.batch.BatchException;
+import dev.baton.batch.journal.Attempt;
 import dev.baton.batch.journal.Journal;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,5 +1,6 @@
-package dev.baton.batch;
+package dev.baton.batch.units;
 
+import dev.baton.batch.BatchException;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -73,14 +74,14 @@ public final class Quantities {
     return number + " " + noun + (number == 1 ? "" : "s");
   }
 
-  static long atLeast(long least, long value, String key) {
+  public static long atLeast(long least, long value, String key) {
     if (value < least) {
       throw new BatchException(key + " must be at least " + least + ", not " + value);
     }
     return value;
   }
 
-  static Duration positive(Duration value, String key) {
+  public static Duration positive(Duration value, String key) {
     if (value.isNegative() || value.isZero()) {
       throw new BatchException(key + " must be longer than zero");
     }

@@ -2,10 +2,10 @@ package dev.baton.batch.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.baton.batch.Attempt;
 import dev.baton.batch.BatchOptions.LogMode;
-import dev.baton.batch.Outcome;
+import dev.baton.batch.journal.Attempt;
 import dev.baton.batch.journal.JobLog;
+import dev.baton.batch.journal.Outcome;
 import dev.baton.batch.journal.Runner;
 import dev.baton.batch.process.Terminator;
 import java.nio.file.Path;

@@ -4,7 +4,7 @@ import dev.baton.batch.BatchException;
 import dev.baton.batch.BatchOptions;
 import dev.baton.batch.BatchOptions.LogMode;
 import dev.baton.batch.Halt;
-import dev.baton.batch.Quantities;
+import dev.baton.batch.units.Quantities;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;

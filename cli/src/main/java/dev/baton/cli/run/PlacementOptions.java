@@ -4,7 +4,7 @@ import dev.baton.batch.BatchException;
 import dev.baton.batch.BatchOptions;
 import dev.baton.batch.BatchOptions.Layout;
 import dev.baton.batch.BatchOptions.MemoryMode;
-import dev.baton.batch.Quantities;
+import dev.baton.batch.units.Quantities;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
