@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.baton.batch.BatchException;
 import dev.baton.batch.report.Report;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -44,20 +43,11 @@ final class ReportCommand implements Runnable {
     String html = Report.render(log);
     Path page = output != null ? output : Path.of(log + ".html");
     try {
-      if (Files.isRegularFile(page) && Files.size(page) > 0 && !isReport(page)) {
-        throw new BatchException(page + " exists and is not a report; name another file with -o");
-      }
+      OutputFiles.refuseForeign(page, Report.SIGNATURE, "report");
       Files.write(page, html.getBytes(UTF_8));
     } catch (IOException e) {
       throw new BatchException("write " + page, e);
     }
     spec.commandLine().getErr().println("baton: wrote " + page);
-  }
-
-  private static boolean isReport(Path page) throws IOException {
-    try (InputStream bytes = Files.newInputStream(page)) {
-      return new String(bytes.readNBytes(Report.SIGNATURE.length()), UTF_8)
-          .equals(Report.SIGNATURE);
-    }
   }
 }

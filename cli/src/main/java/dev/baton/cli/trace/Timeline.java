@@ -19,10 +19,20 @@ import org.jspecify.annotations.Nullable;
  * processor; the JVM is one with a lane for the collector and one for each thread that waited.
  */
 final class Timeline {
-  private static final Section JVM = new Section(1, "JVM");
+  /** Perfetto takes ids for a kernel's: it merges places that share one, and reserves zero. */
+  private enum Place {
+    SECTION,
+    PROCESSOR,
+    THREAD;
 
-  // Viewers expect a lane's id to be unique across sections: threads' are even, processors' odd.
-  private static final Lane COLLECTOR = new Lane(JVM, 2, "GC pauses");
+    @SuppressWarnings("EnumOrdinal") // Any distinct remainders would do.
+    long id(long number) {
+      return 1 + ordinal() + 3 * number;
+    }
+  }
+
+  private static final Section JVM = new Section(Place.SECTION.id(0), "JVM");
+  private static final Lane COLLECTOR = new Lane(JVM, Place.PROCESSOR.id(0), "GC pauses");
 
   private static final List<String> PLATFORM = List.of("java.", "jdk.", "sun.", "dev.baton.");
 
@@ -134,7 +144,7 @@ final class Timeline {
 
   private static Section scheduler(RecordedEvent event) {
     return new Section(
-        JVM.pid() + event.getInt("schedulerId"), "scheduler " + event.getString("scheduler"));
+        Place.SECTION.id(event.getInt("schedulerId")), "scheduler " + event.getString("scheduler"));
   }
 
   private static Lane processor(RecordedEvent event) {
@@ -143,12 +153,14 @@ final class Timeline {
 
   private static Lane processor(RecordedEvent event, String idField, String cpuField) {
     return new Lane(
-        scheduler(event), 2L * event.getInt(idField) + 1, "CPU " + event.getInt(cpuField));
+        scheduler(event),
+        Place.PROCESSOR.id(event.getInt(idField)),
+        "CPU " + event.getInt(cpuField));
   }
 
   private static Lane thread(@Nullable RecordedThread thread) {
     long id = thread == null ? 0 : Math.max(0, thread.getJavaThreadId());
-    return new Lane(JVM, COLLECTOR.tid() + 2 * (id + 1), name(thread));
+    return new Lane(JVM, Place.THREAD.id(id), name(thread));
   }
 
   private static String group(RecordedEvent event) {
@@ -168,7 +180,7 @@ final class Timeline {
     List<RecordedFrame> frames =
         event.getStackTrace() == null ? List.of() : event.getStackTrace().getFrames();
     return frames.stream()
-        .filter(frame -> PLATFORM.stream().noneMatch(name(frame.getMethod().getType())::startsWith))
+        .filter(Timeline::isProgram)
         .findFirst()
         .or(() -> frames.stream().findFirst())
         .map(
@@ -179,6 +191,12 @@ final class Timeline {
                     + ":"
                     + frame.getLineNumber())
         .orElse("an unknown place");
+  }
+
+  /** A lambda's own class, which is hidden, has no lines; its body is in the next frame. */
+  private static boolean isProgram(RecordedFrame frame) {
+    String type = frame.getMethod().getType().getName();
+    return !frame.getMethod().isHidden() && PLATFORM.stream().noneMatch(type::startsWith);
   }
 
   private static String name(@Nullable RecordedClass type) {

@@ -1,12 +1,11 @@
 package dev.baton.cli.trace;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 
 import dev.baton.batch.BatchException;
 import dev.baton.cli.HelpOption;
+import dev.baton.cli.OutputFiles;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -67,9 +66,10 @@ public final class TraceCommand implements Runnable {
 
   /** Leaves whatever has the trace's name alone until the new one is whole. */
   private Timeline write(RecordingReader reader, Path trace, Findings findings) throws IOException {
-    if (Files.exists(trace) && !isReplaceable(trace)) {
-      throw new BatchException(trace + " exists and is not a trace; name another file with -o");
+    if (Files.exists(trace) && !Files.isRegularFile(trace)) {
+      throw new BatchException(trace + " is not a regular file; name one with -o");
     }
+    OutputFiles.refuseForeign(trace, TraceWriter.SIGNATURE, "trace");
     Path partial = Path.of(trace + "." + ProcessHandle.current().pid() + ".part");
     partial.toFile().deleteOnExit();
     try {
@@ -88,16 +88,6 @@ public final class TraceCommand implements Runnable {
       return timeline;
     } finally {
       Files.deleteIfExists(partial);
-    }
-  }
-
-  private static boolean isReplaceable(Path trace) throws IOException {
-    if (!Files.isRegularFile(trace)) {
-      return false;
-    }
-    try (InputStream bytes = Files.newInputStream(trace)) {
-      String start = new String(bytes.readNBytes(TraceWriter.SIGNATURE.length()), UTF_8);
-      return start.isEmpty() || start.equals(TraceWriter.SIGNATURE);
     }
   }
 }

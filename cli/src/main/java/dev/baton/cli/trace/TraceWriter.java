@@ -1,5 +1,7 @@
 package dev.baton.cli.trace;
 
+import static java.util.Comparator.comparingLong;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.Closeable;
@@ -10,14 +12,22 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.Queue;
 import java.util.Set;
 
-/** Writes the JSON object form of the Trace Event format, as a stream. Viewers sort the events. */
+/** Writes the JSON object form of the Trace Event format, as a stream. Viewers sort the slices. */
 final class TraceWriter implements Closeable {
   static final String SIGNATURE = "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[";
 
   /** Past this many, names are forgotten and written again, which viewers allow. */
   private static final int MOST_NAMED = 10_000;
+
+  /**
+   * Chrome's viewer draws a counter's samples in the order written, and a recording has them in
+   * none. So this many are held back, and the earliest goes first.
+   */
+  private static final int MOST_HELD_SAMPLES = 20_000;
 
   /** What the format calls a process: a heading over lanes and counters. */
   record Section(long pid, String name) {}
@@ -25,6 +35,9 @@ final class TraceWriter implements Closeable {
   /** What the format calls a thread. */
   record Lane(Section section, long tid, String name) {}
 
+  private record Sample(Section section, String name, long nanos, long value) {}
+
+  private final Queue<Sample> samples = new PriorityQueue<>(comparingLong(Sample::nanos));
   private final JsonGenerator json;
   private final Instant origin;
   private final Set<Object> named = new HashSet<>();
@@ -55,10 +68,18 @@ final class TraceWriter implements Closeable {
   }
 
   void counter(Section section, String name, Instant time, long value) throws IOException {
-    name(section);
-    begin("C", section.pid(), 0, name);
-    writeMicros("ts", nanos(time));
-    end(Map.of("value", value));
+    samples.add(new Sample(section, name, nanos(time), value));
+    writeSamplesDownTo(MOST_HELD_SAMPLES);
+  }
+
+  private void writeSamplesDownTo(int held) throws IOException {
+    while (samples.size() > held) {
+      Sample sample = samples.remove();
+      name(sample.section());
+      begin("C", sample.section().pid(), sample.section().pid(), sample.name());
+      writeMicros("ts", sample.nanos());
+      end(Map.of("value", sample.value()));
+    }
   }
 
   /** Joins the slices that are at two places, which have already been written. */
@@ -75,7 +96,7 @@ final class TraceWriter implements Closeable {
 
   private void name(Section section) throws IOException {
     if (isNew(section)) {
-      begin("M", section.pid(), 0, "process_name");
+      begin("M", section.pid(), section.pid(), "process_name");
       end(Map.of("name", section.name()));
     }
   }
@@ -130,6 +151,8 @@ final class TraceWriter implements Closeable {
   /** Also ends the array and the object. */
   @Override
   public void close() throws IOException {
-    json.close();
+    try (json) {
+      writeSamplesDownTo(0);
+    }
   }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.baton.Context;
+import dev.baton.Locks;
 import dev.baton.ScheduleGroup;
 import dev.baton.Scheduler;
 import dev.baton.batch.BatchException;
@@ -23,11 +24,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.locks.Lock;
 import jdk.jfr.Recording;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import picocli.CommandLine;
+import program.LockUser;
 
 class TraceCommandTest {
   private static final String GROUP = "or\"ders\n\\ é";
@@ -67,6 +70,7 @@ class TraceCommandTest {
             Context.sleep(Duration.ofMillis(30));
             return 0;
           });
+      waitForALock(scheduler);
       StringBuilder monitor = new StringBuilder();
       Thread[] contender = new Thread[1];
       CountDownLatch begun = new CountDownLatch(1);
@@ -81,11 +85,25 @@ class TraceCommandTest {
             });
         begun.await();
         while (contender[0].getState() != Thread.State.BLOCKED
-            || scheduler.metrics().tasksRun() < 102) {
+            || scheduler.metrics().tasksRun() < 103) {
           Thread.sleep(1);
         }
         Thread.sleep(50);
       }
+    }
+  }
+
+  private static void waitForALock(Scheduler scheduler) throws InterruptedException {
+    Lock lock = Locks.newLock();
+    lock.lock();
+    try {
+      scheduler.execute(new LockUser(lock));
+      while (!scheduler.dump().contains("waits for lock")) {
+        Thread.sleep(1);
+      }
+      Thread.sleep(30);
+    } finally {
+      lock.unlock();
     }
   }
 
@@ -154,7 +172,7 @@ class TraceCommandTest {
         with("ph", "X").stream().map(event -> lane(event) + event.get("ts")).toList();
     List<JsonNode> starts = with("ph", "s");
     List<JsonNode> ends = with("ph", "f");
-    assertThat(starts).hasSize(102).hasSameSizeAs(ends);
+    assertThat(starts).hasSize(103).hasSameSizeAs(ends);
     for (int index = 0; index < starts.size(); index++) {
       JsonNode start = starts.get(index);
       JsonNode end = ends.get(index);
@@ -165,11 +183,21 @@ class TraceCommandTest {
   }
 
   @Test
+  void countersComeInOrderAndNoTwoPlacesShareAnId() {
+    assertThat(with("ph", "C").stream().map(event -> nanos(event, "ts"))).isSorted();
+    List<JsonNode> places = with("ph", "M");
+    assertThat(places.stream().map(event -> event.get("tid").asLong()))
+        .doesNotContain(0L)
+        .doesNotHaveDuplicates();
+  }
+
+  @Test
   void showsCountersContentionAndPauses() {
     assertThat(with("name", "cores held")).isNotEmpty();
     assertThat(with("cat", "gc")).isNotEmpty();
     assertThat(with("name", "monitor java.lang.StringBuilder")).hasSize(1);
     assertThat(printed)
+        .containsPattern("lock at program.LockUser.run:[0-9]+")
         .containsSubsequence(
             "Worst contention",
             "monitor java.lang.StringBuilder",
