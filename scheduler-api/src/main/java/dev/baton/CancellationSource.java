@@ -4,6 +4,7 @@ import dev.baton.internal.Errands;
 import dev.baton.internal.ExecutionContext;
 import dev.baton.internal.Failures;
 import dev.baton.internal.Host;
+import dev.baton.internal.StackHeadroom;
 import dev.baton.internal.Timers;
 import dev.baton.internal.Waits;
 import java.time.Duration;
@@ -36,6 +37,12 @@ public final class CancellationSource implements AutoCloseable {
 
   /** Cancels the token and runs all its callbacks. Throws the first of their exceptions, if any. */
   public void cancel() {
+    try (StackHeadroom unused = StackHeadroom.reserve()) {
+      runCallbacks();
+    }
+  }
+
+  private void runCallbacks() {
     Throwable first = null;
     Queue<Runnable> callbacks = new ArrayDeque<>(markCancelled());
     for (Runnable callback = callbacks.poll(); callback != null; callback = callbacks.poll()) {

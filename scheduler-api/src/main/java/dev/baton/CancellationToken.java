@@ -2,7 +2,6 @@ package dev.baton;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.baton.internal.StackHeadroom;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -49,7 +48,6 @@ public final class CancellationToken {
 
   /** Returns the callbacks, which the caller must run, in order of registration. */
   List<Runnable> markCancelled() {
-    StackHeadroom.require();
     List<Runnable> callbacks = new ArrayList<>();
     synchronized (registrations) {
       cancelled = true;

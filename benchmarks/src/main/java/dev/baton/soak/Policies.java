@@ -42,7 +42,7 @@ final class Policies {
     if (dice.oneIn(2) && machine.hasUserMode) {
       policy.kind(SchedulerKind.USER_MODE);
     }
-    if (dice.oneIn(2)) {
+    if (dice.oneIn(4)) {
       policy.contextStackSize(SMALL_STACK_BYTES);
     }
     if (dice.oneIn(2)) {

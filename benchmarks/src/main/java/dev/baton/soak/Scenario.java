@@ -18,7 +18,8 @@ enum Scenario {
   ONE_SHOT_TIMERS(Needs.FREE_CALLER, Timing::oneShots),
   PERIODIC_TIMER(Needs.FREE_CALLER, Timing::periodic),
   MESSAGES(Needs.FREE_CALLER, Messages::perform),
-  OVERFLOW(Needs.SMALL_STACKS, Overflows::perform),
+  OVERFLOWING_CALLS(Needs.SMALL_STACKS, Overflows::repeatCall),
+  OVERFLOWING_WAKER(Needs.SMALL_STACKS, Overflows::wakeWaiter),
   PROGRAM_THREADS(Needs.USER_MODE, ProgramThreads::perform),
   SHORT_LIVED_SCHEDULER(Needs.FREE_CALLER, Round::playOnShortLivedVenue);
 

@@ -57,6 +57,12 @@ public abstract class ExecutionContext extends Padded {
   /** Groups whose waiters this context could not wake for lack of stack. */
   @Nullable GroupLedger owed;
 
+  /**
+   * Groups that this context could not close for lack of stack: one, and then the rest. An array,
+   * because making one takes no call.
+   */
+  @Nullable Object @Nullable [] unclosed;
+
   /** The innermost loop range on this stack. The watcher reads it too. */
   private volatile @Nullable HeldRange heldRange;
 
@@ -383,7 +389,7 @@ public abstract class ExecutionContext extends Padded {
 
   /** Clears whatever a finished chore left behind, so that the next one starts clean. */
   public final void tidyAfterChore() {
-    if (token != null || owed != null || attachment != null) {
+    if (token != null || owed != null || unclosed != null || attachment != null) {
       tidy();
     }
   }
@@ -391,6 +397,7 @@ public abstract class ExecutionContext extends Padded {
   private void tidy() {
     token = null;
     wakeOwedWaiters();
+    GroupWait.closeUnclosed(this);
     if (attachment != null && home != null) {
       String name = attachment.host.policy().name();
       setAttachment(null);

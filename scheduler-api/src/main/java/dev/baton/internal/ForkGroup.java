@@ -166,7 +166,7 @@ public final class ForkGroup implements TaskGroup {
       // either it sees the last count, or this sees its ledger and wakes it.
       GroupLedger shared = ledger;
       if (shared == null) {
-        return done == forked && !failed;
+        return done == forked && !failed && context.unclosed == null;
       }
       StackHeadroom.require();
       shared.afterInlineTask();
@@ -217,8 +217,17 @@ public final class ForkGroup implements TaskGroup {
 
   @Override
   public void close() {
-    if (forked != (int) FINISHED.get(this) || !seemsUnshared() || unreported != null) {
-      GroupWait.close(this);
+    try {
+      if (forked != (int) FINISHED.get(this) || !seemsUnshared() || unreported != null) {
+        GroupWait.close(this);
+      }
+    } catch (StackOverflowError overflow) {
+      ExecutionContext context = opener;
+      if (context == null || context.thread != Thread.currentThread()) {
+        context = ExecutionContext.current();
+      }
+      context.unclosed = new Object[] {this, context.unclosed};
+      throw overflow;
     }
     closed = true;
   }

@@ -1,5 +1,7 @@
 package dev.baton.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.baton.TaskGroup.Status;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -63,7 +65,29 @@ final class GroupWait {
     }
   }
 
+  /**
+   * Closes the groups whose own close overflowed, so that their tasks outlive neither the next wait
+   * that has room nor the task that opened them.
+   */
+  static void closeUnclosed(ExecutionContext context) {
+    for (@Nullable Object[] first = context.unclosed; first != null; first = context.unclosed) {
+      ForkGroup group = (ForkGroup) requireNonNull(first[0]);
+      context.unclosed = null; // Or the wait for each would close the next, ever deeper.
+      try {
+        close(group);
+      } catch (Failures.NotAwaited closed) {
+        // Its opener got an overflow, so another of those is no news.
+        if (closed.getCause() != null && !(closed.getCause() instanceof StackOverflowError)) {
+          group.ledger().host().report(closed.getCause());
+        }
+      } finally {
+        context.unclosed = group.closed ? (Object[]) first[1] : first;
+      }
+    }
+  }
+
   private GroupLedger.Round finish() {
+    closeUnclosed(context);
     ledger.collectInlineFailure();
     while (!ledger.tryEnd(round)) {
       context.checkpoint();
@@ -99,9 +123,14 @@ final class GroupWait {
 
   /** Brings the group's tasks to the top of the queue, if another group's were forked later. */
   private @Nullable StealableChore<?> unbury() {
-    List<StealableChore<?>> taken = context.queue.popDownTo(group);
-    pushBack(taken, false);
-    pushBack(taken, true);
+    if (context.queue.isEmpty()) {
+      return null;
+    }
+    try (StackHeadroom unused = StackHeadroom.reserve()) {
+      List<StealableChore<?>> taken = context.queue.popDownTo(group);
+      pushBack(taken, false);
+      pushBack(taken, true);
+    }
     return context.queue.popIfOf(group);
   }
 

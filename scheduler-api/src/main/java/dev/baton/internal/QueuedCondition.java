@@ -66,25 +66,26 @@ final class QueuedCondition implements Condition {
 
   private <X extends Exception> boolean unlocked(Sleeper sleeper, BlockingCall<Boolean, X> wait)
       throws X {
-    StackHeadroom.require();
-    lock.checkHeld();
-    sleepers.add(sleeper);
-    lock.unlock();
-    boolean returned = false;
-    try {
-      wait.call();
-      returned = true;
-    } finally {
-      Scopes.shielded(
-          () -> {
-            lock.lock();
-            return lock;
-          });
-      if (!sleepers.remove(sleeper) && !returned) {
-        signal(); // The signal that this wait got would otherwise be lost with it.
+    try (StackHeadroom unused = StackHeadroom.reserve()) {
+      lock.checkHeld();
+      sleepers.add(sleeper);
+      lock.unlock();
+      boolean returned = false;
+      try {
+        wait.call();
+        returned = true;
+      } finally {
+        Scopes.shielded(
+            () -> {
+              lock.lock();
+              return lock;
+            });
+        if (!sleepers.remove(sleeper) && !returned) {
+          signal(); // The signal that this wait got would otherwise be lost with it.
+        }
       }
+      return sleeper.signalled;
     }
-    return sleeper.signalled;
   }
 
   @Override

@@ -66,6 +66,7 @@ public final class Scopes {
       if (scope.ledger != null) {
         CancellationTree.unlink(scope);
       }
+      GroupWait.closeUnclosed(context);
     }
   }
 

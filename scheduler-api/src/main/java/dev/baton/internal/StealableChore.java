@@ -73,7 +73,11 @@ public final class StealableChore<T extends @Nullable Object> implements Task<T>
       group.ledger().fail(failure, context.thread);
     } finally {
       context.exit(outer, attention);
-      group.countFinished(context);
+      try {
+        GroupWait.closeUnclosed(context);
+      } finally {
+        group.countFinished(context);
+      }
     }
   }
 

@@ -69,28 +69,29 @@ final class Admission {
     if (maxInFlight != SchedulerPolicy.UNLIMITED && tryHold(submission)) {
       return true;
     }
-    StackHeadroom.require();
-    // A worker that waited might be the one that has to make room.
-    boolean mayOverfill = queueTimeoutNanos > 0 && ExecutionContext.current().home() != null;
-    if (tryAdmit(submission, mayOverfill)) {
-      return true;
-    }
-    Deadline deadline = new Deadline(Math.min(timeoutNanos, queueTimeoutNanos));
-    while (Waits.until(
-        () -> queued < maxQueued || scheduler.isShutdown() || needless.getAsBoolean(),
-        List.of(submitters),
-        deadline.nanosLeft())) {
-      if (needless.getAsBoolean()) {
-        return false;
-      }
+    try (StackHeadroom unused = StackHeadroom.reserve()) {
+      // A worker that waited might be the one that has to make room.
+      boolean mayOverfill = queueTimeoutNanos > 0 && ExecutionContext.current().home() != null;
       if (tryAdmit(submission, mayOverfill)) {
         return true;
       }
+      Deadline deadline = new Deadline(Math.min(timeoutNanos, queueTimeoutNanos));
+      while (Waits.until(
+          () -> queued < maxQueued || scheduler.isShutdown() || needless.getAsBoolean(),
+          List.of(submitters),
+          deadline.nanosLeft())) {
+        if (needless.getAsBoolean()) {
+          return false;
+        }
+        if (tryAdmit(submission, mayOverfill)) {
+          return true;
+        }
+      }
+      if (timeoutNanos < queueTimeoutNanos) {
+        return false;
+      }
+      throw new RejectedExecutionException(describeFullQueue());
     }
-    if (timeoutNanos < queueTimeoutNanos) {
-      return false;
-    }
-    throw new RejectedExecutionException(describeFullQueue());
   }
 
   /**

@@ -40,13 +40,14 @@ final class Shutdown {
   }
 
   private void orderly(Ending ending) {
-    StackHeadroom.require();
-    if (lifecycle.enter()) {
-      try {
-        refuseWork();
-        endTimers(ending);
-      } finally {
-        lifecycle.exit();
+    try (StackHeadroom unused = StackHeadroom.reserve()) {
+      if (lifecycle.enter()) {
+        try {
+          refuseWork();
+          endTimers(ending);
+        } finally {
+          lifecycle.exit();
+        }
       }
     }
   }
@@ -54,6 +55,7 @@ final class Shutdown {
   private void refuseWork() {
     lifecycle.shutDown();
     scheduler.intake.wakeSubmitters();
+    scheduler.dispatcher.lookAgain(); // A submitter may have overflowed before it could signal.
   }
 
   /** Timers that are created after this has read the field find the scheduler shut down. */
@@ -63,30 +65,31 @@ final class Shutdown {
   }
 
   List<Runnable> now() {
-    StackHeadroom.require();
-    List<Runnable> unstarted = new ArrayList<>();
-    if (!lifecycle.enter()) {
+    try (StackHeadroom unused = StackHeadroom.reserve()) {
+      List<Runnable> unstarted = new ArrayList<>();
+      if (!lifecycle.enter()) {
+        return unstarted;
+      }
+      try {
+        refuseWork();
+        // Drained before anything is woken, so that a task which stops frees no worker for another.
+        List<Runnable> chores = scheduler.intake.drain();
+        lifecycle.stop();
+        CancellationTree.advanceEpoch();
+        List<Runnable> timed = endTimers(Ending.SHUTDOWN_NOW); // Before any loop is abandoned.
+        for (Runnable chore : chores) {
+          Runnable task = chore instanceof Submission submission ? submission.task : chore;
+          if (abandon(task)) {
+            unstarted.add(task);
+          }
+        }
+        unstarted.addAll(timed);
+        scheduler.pool.stopContexts();
+      } finally {
+        lifecycle.exit();
+      }
       return unstarted;
     }
-    try {
-      refuseWork();
-      // Drained before anything is woken, so that a task which stops frees no worker for another.
-      List<Runnable> chores = scheduler.intake.drain();
-      lifecycle.stop();
-      CancellationTree.advanceEpoch();
-      List<Runnable> timed = endTimers(Ending.SHUTDOWN_NOW); // Before any loop is abandoned.
-      for (Runnable chore : chores) {
-        Runnable task = chore instanceof Submission submission ? submission.task : chore;
-        if (abandon(task)) {
-          unstarted.add(task);
-        }
-      }
-      unstarted.addAll(timed);
-      scheduler.pool.stopContexts();
-    } finally {
-      lifecycle.exit();
-    }
-    return unstarted;
   }
 
   /** Settles a chore that was taken off its queue, and returns whether to hand it back. */

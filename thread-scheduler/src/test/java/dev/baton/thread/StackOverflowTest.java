@@ -5,10 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.baton.Action;
+import dev.baton.MessageLoop;
 import dev.baton.Parallel;
 import dev.baton.Scheduler;
 import dev.baton.TaskGroup;
 import dev.baton.policy.SchedulerPolicy;
+import java.util.List;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -48,6 +53,11 @@ class StackOverflowTest {
   }
 
   private void sweep(Action action) {
+    sweepOnly(action);
+    assertIntact();
+  }
+
+  private void sweepOnly(Action action) {
     for (int round = 0; round < 3; round++) {
       scheduler.invoke(
           () -> {
@@ -55,7 +65,6 @@ class StackOverflowTest {
             return atEveryDepth(action);
           });
     }
-    assertIntact();
   }
 
   private void assertIntact() {
@@ -88,6 +97,10 @@ class StackOverflowTest {
         });
   }
 
+  private static int descend(int frames) {
+    return frames == 0 ? 0 : descend(frames - 1) + 1;
+  }
+
   private static void requireEqual(long expected, long actual) {
     if (actual != expected) {
       throw new AssertionError(actual);
@@ -105,6 +118,63 @@ class StackOverflowTest {
           accepted[0]++;
         });
     assertThat(ran.get()).isGreaterThanOrEqualTo(accepted[0]);
+  }
+
+  @Test
+  void inTimersAndMessagesLeavesThemWorking() {
+    MessageLoop loop = scheduler.createLoop("deep");
+    AtomicInteger ran = new AtomicInteger();
+    Runnable task = ran::incrementAndGet;
+    int[] accepted = new int[1];
+    for (Action call :
+        List.<Action>of(
+            () -> loop.execute(task), () -> scheduler.schedule(task, 0, TimeUnit.SECONDS))) {
+      sweepOnly(
+          () -> {
+            call.run();
+            accepted[0]++;
+          });
+    }
+    eventually(() -> ran.get() >= accepted[0]);
+    assertIntact();
+  }
+
+  @Test
+  void inCancellingATimerLetsTheSchedulerClose() {
+    scheduler.schedule(() -> {}, 1, TimeUnit.HOURS).cancel(false); // Loads its classes.
+    for (int round = 0; round < 3; round++) {
+      Future<?> timer = scheduler.schedule(() -> {}, 1, TimeUnit.HOURS);
+      Future<?> above = scheduler.schedule(() -> {}, 0, TimeUnit.SECONDS);
+      eventually(above::isDone);
+      scheduler.invoke(() -> atEveryDepth(() -> timer.cancel(false)));
+    }
+    assertIntact();
+  }
+
+  @Test
+  void inCloseLeavesNoTaskBehindItsOpener() {
+    AtomicBoolean over = new AtomicBoolean();
+    AtomicInteger late = new AtomicInteger();
+    Action task = () -> late.addAndGet(over.get() ? 1 : 0);
+    Action buriedTasks =
+        () -> {
+          descend(48); // Nothing can be done if the JVM refuses the very call of close.
+          try (TaskGroup older = TaskGroup.open();
+              TaskGroup newer = TaskGroup.open()) {
+            older.run(task);
+            newer.run(task);
+            older.await();
+            newer.await();
+          }
+        };
+    scheduler.invoke(
+        () -> {
+          buriedTasks.run();
+          Parallel.invoke(() -> atEveryDepth(buriedTasks));
+          return over.getAndSet(true);
+        });
+    assertIntact();
+    assertThat(late).hasValue(0);
   }
 
   @Test

@@ -163,11 +163,13 @@ final class DeliQueue<E extends Entry> {
   /** Makes the consumer go round again. */
   void signal() {
     int seen = consumer;
-    if (seen == ASLEEP) {
-      StackHeadroom.require();
+    if (seen == SIGNALLED || (seen == AWAKE && CONSUMER.compareAndSet(this, AWAKE, SIGNALLED))) {
+      return;
     }
-    if (seen != SIGNALLED && claim()) {
-      wake.run();
+    try (StackHeadroom unused = StackHeadroom.reserve()) {
+      if (claim()) {
+        wake.run();
+      }
     }
   }
 

@@ -114,9 +114,12 @@ final class Loop extends Timeline<Message> implements MessageLoop {
   @Override
   public int removeMatching(BiPredicate<? super Runnable, @Nullable Object> test) {
     requireNonNull(test, "test");
+    List<Message> matches = pending(candidate -> candidate.matches(test));
     int count = 0;
-    for (Message message : pending(candidate -> candidate.matches(test))) {
-      count += cancel(message) ? 1 : 0;
+    try (StackHeadroom unused = StackHeadroom.reserve()) {
+      for (Message message : matches) {
+        count += cancel(message) ? 1 : 0;
+      }
     }
     return count;
   }
@@ -222,14 +225,16 @@ final class Loop extends Timeline<Message> implements MessageLoop {
 
   @Override
   public List<Runnable> quit() {
-    StackHeadroom.require();
-    return end(Ending.SHUTDOWN_NOW);
+    try (StackHeadroom unused = StackHeadroom.reserve()) {
+      return end(Ending.SHUTDOWN_NOW);
+    }
   }
 
   @Override
   public List<Runnable> quitSafely() {
-    StackHeadroom.require();
-    return end(Ending.CLOSE);
+    try (StackHeadroom unused = StackHeadroom.reserve()) {
+      return end(Ending.CLOSE);
+    }
   }
 
   @Override

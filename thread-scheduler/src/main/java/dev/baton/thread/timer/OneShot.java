@@ -57,9 +57,16 @@ abstract class OneShot<T extends @Nullable Object> extends TaskTimers.TaskEntry
 
   @Override
   public boolean cancel(boolean mayInterrupt) {
-    if (future != null) {
-      StackHeadroom.require(); // There may be waiters to wake.
+    if (future == null && !timers.owner.scheduler.isShutdown()) {
+      StackHeadroom.require(); // A tombstone that missed the free list would hold up a close.
+      return cancelEntryOrTask(mayInterrupt);
     }
+    try (StackHeadroom unused = StackHeadroom.reserve()) { // There may be others to wake.
+      return cancelEntryOrTask(mayInterrupt);
+    }
+  }
+
+  private boolean cancelEntryOrTask(boolean mayInterrupt) {
     if (!timers.queue.cancel(this)) {
       return !hasTombstone() && future().cancel(mayInterrupt);
     }

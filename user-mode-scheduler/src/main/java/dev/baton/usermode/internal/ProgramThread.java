@@ -38,17 +38,18 @@ final class ProgramThread extends Passenger implements Abandonable {
 
   @Override
   void started() {
-    StackHeadroom.require();
-    carriage.rejectIfShutdown();
-    entered = carriage.enter();
-    if (!entered) {
+    try (StackHeadroom unused = StackHeadroom.reserve()) {
       carriage.rejectIfShutdown();
-    }
-    carriage.register(this);
-    if (carriage.limitsContexts()) {
-      carriage.resume(new RunnableContext(this, group)); // At the limit no chore is taken.
-    } else {
-      carriage.offer(group, this);
+      entered = carriage.enter();
+      if (!entered) {
+        carriage.rejectIfShutdown();
+      }
+      carriage.register(this);
+      if (carriage.limitsContexts()) {
+        carriage.resume(new RunnableContext(this, group)); // At the limit no chore is taken.
+      } else {
+        carriage.offer(group, this);
+      }
     }
   }
 
