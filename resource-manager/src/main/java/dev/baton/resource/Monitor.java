@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The thread that does what no event prompts. While schedulers contend it ends turns and notices
  * overdue recalls; while any works it follows the budget; otherwise it sleeps without a timeout. It
- * lives as long as a scheduler is registered.
+ * ends soon after the last scheduler.
  */
 final class Monitor {
   /** Somewhat more than the grace, so that a recall made at one tick is overdue by the next. */
@@ -18,9 +18,16 @@ final class Monitor {
   /** How long a reading of the budget serves for work that comes only now and then. */
   private static final long QUIET_LIFETIME_NANOS = 10_000_000_000L;
 
+  /** For programs that make one short-lived scheduler after another. */
+  private static final long LINGER_NANOS = 1_000_000_000;
+
   private final ResourceManager manager;
   private final boolean enabled;
+
+  // Guarded by this.
   private final Set<SchedulerProxy> members = new HashSet<>();
+  private long emptySince;
+
   private volatile @Nullable Thread thread;
 
   // The monitor writes each before it looks for the condition that would end its sleep; others
@@ -35,20 +42,31 @@ final class Monitor {
   }
 
   synchronized void enter(SchedulerProxy proxy) {
-    if (enabled && members.isEmpty()) {
+    if (enabled && thread == null) {
       Thread started = new MonitorThread();
-      thread = started;
       started.start();
+      thread = started; // It begins by taking this lock, so it misses no unpark.
     }
     members.add(proxy);
   }
 
   synchronized void leave(SchedulerProxy proxy) {
     if (members.remove(proxy) && members.isEmpty()) {
-      Thread stopped = thread;
-      thread = null;
-      LockSupport.unpark(stopped);
+      emptySince = System.nanoTime();
+      noteActivity();
     }
+  }
+
+  private synchronized boolean isDeserted() {
+    return members.isEmpty();
+  }
+
+  private synchronized boolean tryEnd() {
+    boolean ends = members.isEmpty() && System.nanoTime() - emptySince >= LINGER_NANOS;
+    if (ends) {
+      thread = null;
+    }
+    return ends;
   }
 
   void noteActivity() {
@@ -74,7 +92,7 @@ final class Monitor {
     @Override
     public void run() {
       manager.unpinCurrentThread();
-      while (this == thread) {
+      while (!tryEnd()) {
         try {
           watch(manager.rebalancer());
         } catch (RuntimeException | Error e) {
@@ -84,8 +102,6 @@ final class Monitor {
         }
         Thread.interrupted();
       }
-      // It may have overwritten a flag after its successor had gone to sleep.
-      LockSupport.unpark(thread);
     }
 
     private void watch(Rebalancer rebalancer) {
@@ -99,7 +115,7 @@ final class Monitor {
       }
       dormant = true;
       boolean busy = rebalancer.isAnyActive();
-      if (!busy) {
+      if (!busy && !isDeserted()) {
         LockSupport.park(this);
       }
       dormant = false;
@@ -107,7 +123,7 @@ final class Monitor {
       // budget has. So how often it is made follows how much of the time something runs.
       manager.refreshBudget(busy ? ResourceManager.BUDGET_LIFETIME_NANOS : QUIET_LIFETIME_NANOS);
       // Brief work must not wake this thread each time, so it lets one period pass in any case.
-      if (this == thread && !rebalancer.isContended()) {
+      if (!rebalancer.isContended()) {
         LockSupport.parkNanos(this, ResourceManager.BUDGET_LIFETIME_NANOS);
       }
     }
