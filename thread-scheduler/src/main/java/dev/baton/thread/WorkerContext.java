@@ -115,11 +115,11 @@ final class WorkerContext extends HomeContext implements ContextQueues.Owner {
    * searcher count; without a seat the context runs as overshoot.
    */
   void handOver(@Nullable Seat offer, boolean steer) {
+    wokenAt = System.nanoTime(); // Before steering, which is part of what a spin would have saved.
     if (steer && offer != null && binding != null) {
       binding.steer(offer.processor);
     }
     offeredSeat = offer;
-    wokenAt = System.nanoTime();
     woken = true; // Before the unpark: park() checks it first, so neither order loses the wake-up.
     parker.unpark();
   }
