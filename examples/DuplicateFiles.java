@@ -15,10 +15,12 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 
 /** Lists the files with equal contents under a directory: the argument, or else the JDK's. */
 public final class DuplicateFiles {
@@ -28,6 +30,10 @@ public final class DuplicateFiles {
 
   public static void main(String[] arguments) throws IOException {
     Path root = Path.of(arguments.length > 0 ? arguments[0] : System.getProperty("java.home"));
+    if (!Files.isDirectory(root)) {
+      System.err.println("Not a directory: " + root);
+      System.exit(2);
+    }
     List<Entry> files = list(root.toRealPath());
 
     Map<Long, List<Entry>> bySize = Parallel.collect(files, groupingBy(Entry::size));
@@ -58,14 +64,17 @@ public final class DuplicateFiles {
         files.size(), sets.size(), total);
   }
 
+  /** Lists a file with several hard links once, since its other names take no room. */
   private static List<Entry> list(Path root) throws IOException {
     List<Entry> files = new ArrayList<>();
+    Set<Object> seen = new HashSet<>();
     Files.walkFileTree(
         root,
         new SimpleFileVisitor<>() {
           @Override
           public FileVisitResult visitFile(Path path, BasicFileAttributes attributes) {
-            if (attributes.isRegularFile() && attributes.size() > 0) {
+            Object identity = Objects.requireNonNullElse(attributes.fileKey(), path);
+            if (attributes.isRegularFile() && attributes.size() > 0 && seen.add(identity)) {
               files.add(new Entry(path, attributes.size()));
             }
             return FileVisitResult.CONTINUE;
