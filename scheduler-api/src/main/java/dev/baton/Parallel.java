@@ -2,7 +2,9 @@ package dev.baton;
 
 import dev.baton.internal.ExecutionContext;
 import dev.baton.internal.Failures;
+import dev.baton.internal.ForkGroup;
 import dev.baton.internal.Joins;
+import dev.baton.internal.Scopes;
 import dev.baton.parallel.Elements;
 import dev.baton.parallel.Folds;
 import dev.baton.parallel.Ranges;
@@ -59,12 +61,13 @@ public final class Parallel {
   /** Runs actions in parallel, and waits for them all. They may wait for each other. */
   public static void invoke(Action... actions) {
     List<Action> checked = List.of(actions);
-    try (TaskGroup group = TaskGroup.open()) {
-      for (Action action : checked) {
-        group.run(action);
-      }
-      group.await();
-    }
+    Scopes.asGuest(
+        context -> {
+          try (TaskGroup group = ForkGroup.open(context)) {
+            checked.forEach(group::run);
+            group.await();
+          }
+        });
   }
 
   // Loops over numbers.

@@ -2,6 +2,7 @@ package dev.baton.parallel;
 
 import dev.baton.ElementAction;
 import dev.baton.TaskGroup;
+import dev.baton.internal.Scopes;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * loops over its batch. So the iterator needs no lock, and each context holds one batch at most.
  */
 final class Batches<T extends @Nullable Object> {
-  private static final int LARGEST = 1024;
+  static final int LARGEST = 1024;
 
   /** Batches shrink if they take longer, so costly elements are read only as they are needed. */
   private static final long BATCH_NANOS = 100_000;
@@ -32,19 +33,28 @@ final class Batches<T extends @Nullable Object> {
 
   static <T extends @Nullable Object> void forEach(
       Iterator<T> iterator, ElementAction<? super T> body) {
-    try (TaskGroup group = TaskGroup.open()) {
-      group.run(new Batches<>(iterator, body, group)::runBatch);
-      group.await();
+    Scopes.asGuest(
+        context -> {
+          try (TaskGroup group = TaskGroup.open()) {
+            group.run(new Batches<>(iterator, body, group)::runBatch);
+            group.await();
+          }
+        });
+  }
+
+  /** Reads so many elements, or fewer if the iterator ends. */
+  static <T extends @Nullable Object> List<T> read(Iterator<T> iterator, int size) {
+    List<T> batch = new ArrayList<>(size);
+    while (batch.size() < size && iterator.hasNext()) {
+      batch.add(iterator.next());
     }
+    return batch;
   }
 
   private void runBatch() {
     long start = System.nanoTime();
     int size = batchSize;
-    List<T> batch = new ArrayList<>(size);
-    while (batch.size() < size && iterator.hasNext()) {
-      batch.add(iterator.next());
-    }
+    List<T> batch = read(iterator, size);
     if (batch.size() == size) {
       group.run(this::runBatch);
     }

@@ -27,12 +27,13 @@ record Blocks(int from, int to, int count) {
       return;
     }
     Loop.run(
+        0,
         count,
         ONE_AT_A_TIME,
         task,
         (loops, chunk) -> {
-          for (int offset = 0; offset < chunk.limit; offset = chunk.next(offset)) {
-            task.accept((int) chunk.start + offset);
+          for (int index = chunk.index; index < chunk.limit; index = chunk.next(index)) {
+            task.accept(index);
           }
         });
   }

@@ -14,27 +14,33 @@ import org.jspecify.annotations.Nullable;
 
 /** Loops over collections. */
 public final class Elements {
+  /**
+   * G1 puts an array of this many references straight into the old generation, where each store
+   * costs a fence. Copying a range there costs one in all.
+   */
+  private static final int OLD_FROM_BIRTH = 1 << 17;
+
   private Elements() {}
+
+  static boolean isIndexed(Iterable<?> elements) {
+    return elements instanceof RandomAccess && elements instanceof List;
+  }
 
   /** Returns the elements in a list that is quick to index, copying them only if need be. */
   static <T extends @Nullable Object> List<T> indexed(Collection<T> elements) {
-    return elements instanceof List<T> list && list instanceof RandomAccess
-        ? list
-        : new ArrayList<>(elements);
+    return isIndexed(elements) ? (List<T>) elements : new ArrayList<>(elements);
   }
 
   public static <T extends @Nullable Object> void forEach(
       Iterable<T> elements, ElementAction<? super T> body) {
     requireNonNull(body, "body");
-    if (!(elements instanceof List<T> list && list instanceof RandomAccess)) {
+    if (elements instanceof Collection<T> collection
+        && (isIndexed(collection) || collection.size() <= Batches.LARGEST)) {
+      List<T> list = indexed(collection);
+      Loop.run(list.size(), body, (loops, chunk) -> loops.forEachElement(chunk, list, body));
+    } else {
       Batches.forEach(elements.iterator(), body);
-      return;
     }
-    Loop.run(
-        list.size(),
-        Partitioning.AUTOMATIC,
-        body,
-        (loops, chunk) -> loops.forEachElement(chunk, list, body));
   }
 
   @SuppressWarnings("unchecked") // The array is seen only through the list, and holds only Rs.
@@ -45,9 +51,16 @@ public final class Elements {
     @Nullable Object[] results = new Object[list.size()];
     Loop.run(
         results.length,
-        Partitioning.AUTOMATIC,
         mapper,
-        (loops, chunk) -> loops.map(chunk, list, mapper, results));
+        (loops, chunk) -> {
+          if (results.length < OLD_FROM_BIRTH) {
+            loops.map(chunk, list, mapper, results, 0);
+          } else {
+            @Nullable Object[] young = new Object[chunk.limit - chunk.first];
+            loops.map(chunk, list, mapper, young, chunk.first);
+            System.arraycopy(young, 0, results, chunk.first, chunk.index - chunk.first);
+          }
+        });
     return Collections.unmodifiableList((List<R>) Arrays.asList(results));
   }
 }

@@ -29,8 +29,7 @@ public final class Folds {
       return identity;
     }
     Fold<Integer> fold =
-        (loops, chunk, start, end, partial) ->
-            loops.foldInts(chunk, from, start, end, partial, mapper, operator);
+        (loops, chunk, end, partial) -> loops.foldInts(chunk, partial, mapper, operator);
     Reduction<Integer> reduction = new Reduction<>(mapper::applyAsInt, fold, operator::applyAsInt);
     return operator.applyAsInt(identity, reduction.inAnyGrouping(from, to, mapper));
   }
@@ -43,8 +42,7 @@ public final class Folds {
       return identity;
     }
     Fold<Long> fold =
-        (loops, chunk, start, end, partial) ->
-            loops.foldLongs(chunk, from, start, end, partial, mapper, operator);
+        (loops, chunk, end, partial) -> loops.foldLongs(chunk, partial, mapper, operator);
     Reduction<Long> reduction = new Reduction<>(mapper::applyAsLong, fold, operator::applyAsLong);
     return operator.applyAsLong(identity, reduction.inAnyGrouping(from, to, mapper));
   }
@@ -61,8 +59,7 @@ public final class Folds {
       return identity;
     }
     Fold<Double> fold =
-        (loops, chunk, start, end, partial) ->
-            loops.foldDoubles(chunk, from, start, end, partial, mapper, operator);
+        (loops, chunk, end, partial) -> loops.foldDoubles(chunk, end, partial, mapper, operator);
     Reduction<Double> reduction =
         new Reduction<>(mapper::applyAsDouble, fold, operator::applyAsDouble);
     return operator.applyAsDouble(identity, reduction.inFixedGrouping(from, to, mapper));
@@ -88,8 +85,7 @@ public final class Folds {
       return identity;
     }
     Fold<T> fold =
-        (loops, chunk, start, end, partial) ->
-            loops.foldObjects(chunk, from, start, end, partial, mapper, operator);
+        (loops, chunk, end, partial) -> loops.foldObjects(chunk, end, partial, mapper, operator);
     Reduction<T> reduction = new Reduction<>(mapper::apply, fold, operator);
     return operator.apply(identity, reduction.inFixedGrouping(from, to, body));
   }
@@ -108,8 +104,7 @@ public final class Folds {
           return container;
         };
     Fold<A> fold =
-        (loops, chunk, start, end, container) ->
-            loops.accumulate(chunk, list, start, container, accumulator);
+        (loops, chunk, end, container) -> loops.accumulate(chunk, list, container, accumulator);
     Reduction<A> reduction = new Reduction<>(seed, fold, collector.combiner());
     return collector.finisher().apply(reduction.inAnyGrouping(0, list.size(), accumulator));
   }

@@ -15,56 +15,68 @@ import java.util.function.IntToDoubleFunction;
 import java.util.function.IntToLongFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.function.LongBinaryOperator;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What {@link InnerLoops#copy} copies. Code in a helper class or a lambda would stay shared. */
 final class InnerLoopCode implements InnerLoops {
   @Override
+  public void forEachIndex(Chunk chunk, IntAction body) throws Exception {
+    for (int index = chunk.index; index < chunk.limit; index = chunk.next(index)) {
+      body.run(index);
+    }
+  }
+
+  @Override
   public void forEachInt(Chunk chunk, int from, int step, IntAction body) throws Exception {
-    int first = from + (int) chunk.start * step;
-    if (step == 1) { // With a known step the compiler drops bounds checks and uses vectors.
-      for (int offset = 0; offset < chunk.limit; offset = chunk.next(offset)) {
-        body.run(first + offset);
-      }
-    } else {
-      for (int offset = 0; offset < chunk.limit; offset = chunk.next(offset)) {
-        body.run(first + offset * step);
-      }
+    int number = from + (int) chunk.position() * step;
+    for (int index = chunk.index; index < chunk.limit; index = chunk.next(index)) {
+      body.run(number);
+      number += step;
     }
   }
 
   @Override
   public void forEachLong(Chunk chunk, long from, long step, LongAction body) throws Exception {
-    long index = from + chunk.start * step;
-    for (int offset = 0; offset < chunk.limit; offset = chunk.next(offset), index += step) {
-      body.run(index);
+    long number = from + chunk.position() * step;
+    for (int index = chunk.index; index < chunk.limit; index = chunk.next(index)) {
+      body.run(number);
+      number += step;
     }
   }
 
   @Override
   public <T extends @Nullable Object> void forEachElement(
       Chunk chunk, List<T> list, ElementAction<? super T> body) throws Exception {
-    int first = (int) chunk.start;
-    for (int offset = 0; offset < chunk.limit; offset = chunk.next(offset)) {
-      body.run(list.get(first + offset));
+    for (int index = chunk.index; index < chunk.limit; index = chunk.next(index)) {
+      body.run(list.get(index));
     }
   }
 
   @Override
   public <T extends @Nullable Object> void map(
-      Chunk chunk, List<T> list, Mapper<? super T, ?> mapper, @Nullable Object[] results)
+      Chunk chunk, List<T> list, Mapper<? super T, ?> mapper, @Nullable Object[] results, int base)
       throws Exception {
-    int first = (int) chunk.start;
-    for (int offset = 0; offset < chunk.limit; offset = chunk.next(offset)) {
-      results[first + offset] = mapper.apply(list.get(first + offset));
+    for (int index = chunk.index; index < chunk.limit; index = chunk.next(index)) {
+      results[index - base] = mapper.apply(list.get(index));
     }
   }
 
   @Override
-  public boolean find(Chunk chunk, int from, IntPredicate test) {
-    int first = from + (int) chunk.start;
-    for (int offset = 0; offset < chunk.limit; offset = chunk.next(offset)) {
-      if (test.test(first + offset)) {
+  public boolean findIndex(Chunk chunk, IntPredicate test) {
+    for (int index = chunk.index; index < chunk.limit; index = chunk.next(index)) {
+      if (test.test(index)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  @Override
+  public <T extends @Nullable Object> boolean findElement(
+      Chunk chunk, List<T> list, Predicate<? super T> test) {
+    for (int index = chunk.index; index < chunk.limit; index = chunk.next(index)) {
+      if (test.test(list.get(index))) {
         return true;
       }
     }
@@ -73,34 +85,20 @@ final class InnerLoopCode implements InnerLoops {
 
   @Override
   public int foldInts(
-      Chunk chunk,
-      int from,
-      int start,
-      int end,
-      int partial,
-      IntUnaryOperator mapper,
-      IntBinaryOperator operator) {
+      Chunk chunk, int partial, IntUnaryOperator mapper, IntBinaryOperator operator) {
     int result = partial;
-    int first = from + (int) chunk.start;
-    for (int offset = start; offset < Math.min(end, chunk.limit); offset = chunk.next(offset)) {
-      result = operator.applyAsInt(result, mapper.applyAsInt(first + offset));
+    for (int index = chunk.index; index < chunk.limit; index = chunk.next(index)) {
+      result = operator.applyAsInt(result, mapper.applyAsInt(index));
     }
     return result;
   }
 
   @Override
   public long foldLongs(
-      Chunk chunk,
-      int from,
-      int start,
-      int end,
-      long partial,
-      IntToLongFunction mapper,
-      LongBinaryOperator operator) {
+      Chunk chunk, long partial, IntToLongFunction mapper, LongBinaryOperator operator) {
     long result = partial;
-    int first = from + (int) chunk.start;
-    for (int offset = start; offset < Math.min(end, chunk.limit); offset = chunk.next(offset)) {
-      result = operator.applyAsLong(result, mapper.applyAsLong(first + offset));
+    for (int index = chunk.index; index < chunk.limit; index = chunk.next(index)) {
+      result = operator.applyAsLong(result, mapper.applyAsLong(index));
     }
     return result;
   }
@@ -108,16 +106,13 @@ final class InnerLoopCode implements InnerLoops {
   @Override
   public double foldDoubles(
       Chunk chunk,
-      int from,
-      int start,
       int end,
       double partial,
       IntToDoubleFunction mapper,
       DoubleBinaryOperator operator) {
     double result = partial;
-    int first = from + (int) chunk.start;
-    for (int offset = start; offset < Math.min(end, chunk.limit); offset = chunk.next(offset)) {
-      result = operator.applyAsDouble(result, mapper.applyAsDouble(first + offset));
+    for (int index = chunk.index; index < Math.min(end, chunk.limit); index = chunk.next(index)) {
+      result = operator.applyAsDouble(result, mapper.applyAsDouble(index));
     }
     return result;
   }
@@ -125,26 +120,22 @@ final class InnerLoopCode implements InnerLoops {
   @Override
   public <T extends @Nullable Object> T foldObjects(
       Chunk chunk,
-      int from,
-      int start,
       int end,
       T partial,
       IntFunction<? extends T> mapper,
       BinaryOperator<T> operator) {
     T result = partial;
-    int first = from + (int) chunk.start;
-    for (int offset = start; offset < Math.min(end, chunk.limit); offset = chunk.next(offset)) {
-      result = operator.apply(result, mapper.apply(first + offset));
+    for (int index = chunk.index; index < Math.min(end, chunk.limit); index = chunk.next(index)) {
+      result = operator.apply(result, mapper.apply(index));
     }
     return result;
   }
 
   @Override
   public <T extends @Nullable Object, A extends @Nullable Object> A accumulate(
-      Chunk chunk, List<T> list, int start, A container, BiConsumer<A, ? super T> accumulator) {
-    int first = (int) chunk.start;
-    for (int offset = start; offset < chunk.limit; offset = chunk.next(offset)) {
-      accumulator.accept(container, list.get(first + offset));
+      Chunk chunk, List<T> list, A container, BiConsumer<A, ? super T> accumulator) {
+    for (int index = chunk.index; index < chunk.limit; index = chunk.next(index)) {
+      accumulator.accept(container, list.get(index));
     }
     return container;
   }

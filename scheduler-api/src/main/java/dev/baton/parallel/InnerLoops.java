@@ -18,6 +18,7 @@ import java.util.function.IntToDoubleFunction;
 import java.util.function.IntToLongFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.function.LongBinaryOperator;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +45,8 @@ interface InnerLoops {
     }
   }
 
+  void forEachIndex(Chunk chunk, IntAction body) throws Exception;
+
   void forEachInt(Chunk chunk, int from, int step, IntAction body) throws Exception;
 
   void forEachLong(Chunk chunk, long from, long step, LongAction body) throws Exception;
@@ -51,50 +54,33 @@ interface InnerLoops {
   <T extends @Nullable Object> void forEachElement(
       Chunk chunk, List<T> list, ElementAction<? super T> body) throws Exception;
 
+  /** The first slot of the results is that of the index {@code base}. */
   <T extends @Nullable Object> void map(
-      Chunk chunk, List<T> list, Mapper<? super T, ?> mapper, @Nullable Object[] results)
+      Chunk chunk, List<T> list, Mapper<? super T, ?> mapper, @Nullable Object[] results, int base)
       throws Exception;
 
   /** Returns whether an index passed. The chunk then stands at that one. */
-  boolean find(Chunk chunk, int from, IntPredicate test);
+  boolean findIndex(Chunk chunk, IntPredicate test);
 
-  /** Adds to a partial result the values of a chunk from one offset up to another. */
-  int foldInts(
-      Chunk chunk,
-      int from,
-      int start,
-      int end,
-      int partial,
-      IntUnaryOperator mapper,
-      IntBinaryOperator operator);
+  <T extends @Nullable Object> boolean findElement(
+      Chunk chunk, List<T> list, Predicate<? super T> test);
 
-  long foldLongs(
-      Chunk chunk,
-      int from,
-      int start,
-      int end,
-      long partial,
-      IntToLongFunction mapper,
-      LongBinaryOperator operator);
+  /** Adds the rest of a chunk's values to a partial result. */
+  int foldInts(Chunk chunk, int partial, IntUnaryOperator mapper, IntBinaryOperator operator);
 
+  long foldLongs(Chunk chunk, long partial, IntToLongFunction mapper, LongBinaryOperator operator);
+
+  /** Like {@link #foldInts}, but stops at an index, where a block of a fixed grouping ends. */
   double foldDoubles(
       Chunk chunk,
-      int from,
-      int start,
       int end,
       double partial,
       IntToDoubleFunction mapper,
       DoubleBinaryOperator operator);
 
   <T extends @Nullable Object> T foldObjects(
-      Chunk chunk,
-      int from,
-      int start,
-      int end,
-      T partial,
-      IntFunction<? extends T> mapper,
-      BinaryOperator<T> operator);
+      Chunk chunk, int end, T partial, IntFunction<? extends T> mapper, BinaryOperator<T> operator);
 
   <T extends @Nullable Object, A extends @Nullable Object> A accumulate(
-      Chunk chunk, List<T> list, int start, A container, BiConsumer<A, ? super T> accumulator);
+      Chunk chunk, List<T> list, A container, BiConsumer<A, ? super T> accumulator);
 }

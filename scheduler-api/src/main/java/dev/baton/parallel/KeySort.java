@@ -26,12 +26,10 @@ final class KeySort {
     long[] keys = new long[array.length];
     Loop.run(
         keys.length,
-        Partitioning.AUTOMATIC,
         key,
         (loops, chunk) -> {
-          int first = (int) chunk.start;
-          for (int offset = 0; offset < chunk.limit; offset = chunk.next(offset)) {
-            keys[first + offset] = key.applyAsLong(array[first + offset]);
+          for (int index = chunk.index; index < chunk.limit; index = chunk.next(index)) {
+            keys[index] = key.applyAsLong(array[index]);
           }
         });
     KeySort sort = new KeySort(keys);

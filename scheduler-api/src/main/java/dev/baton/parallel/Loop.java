@@ -25,8 +25,8 @@ final class Loop {
     void run(InnerLoops loops, Chunk chunk) throws Exception;
   }
 
-  /** Long enough to hide a claim, and short enough to answer recalls and cancellations promptly. */
-  private static final long CHUNK_NANOS = 10_000;
+  /** A kernel that hands each chunk to one call, so that no part of it can be taken back. */
+  interface WholeChunkKernel extends Kernel {}
 
   /** About what waking a worker costs its waker. */
   private static final long BRIEF_NANOS = 10_000;
@@ -34,17 +34,14 @@ final class Loop {
   /** About what moving a range to another CPU costs. */
   private static final long STEAL_NANOS = 2_000;
 
-  /** How much larger than the last a chunk may be. */
-  private static final int GROWTH = 16;
-
-  /** A chunk leaves this many times its size to thieves, in case its iterations turn costly. */
-  private static final int RESERVE = 3;
-
-  private static final int LARGEST_CHUNK = 1 << 30;
   private static final Share[] NO_SHARES = {};
 
-  private final Partitioning partitioning;
+  final Partitioning partitioning;
+
+  private final int origin;
+  private final long count;
   private final Kernel kernel;
+  private final ChunkSizes sizes;
   private final Pace pace;
   private final InnerLoops loops;
   private final ForkGroup group;
@@ -58,15 +55,25 @@ final class Loop {
   // Guarded by this once a helper is queued.
   private @Nullable Share listed;
   private Share[] dealt = NO_SHARES;
+  private long iterationsRun;
   private long busyNanos;
 
   private Loop(
-      ExecutionContext context, long count, Partitioning partitioning, Pace pace, Kernel kernel) {
+      ExecutionContext context,
+      int origin,
+      long count,
+      Partitioning partitioning,
+      Pace pace,
+      Kernel kernel) {
+    this.origin = origin;
+    this.count = count;
     this.partitioning = partitioning;
     this.kernel = kernel;
     this.pace = pace;
+    this.sizes = new ChunkSizes(partitioning, pace, count);
     this.loops = pace.loopsFor(count);
     this.horizon = count;
+    this.brief = partitioning.kind() == Kind.AUTOMATIC && count <= pace.iterationsIn(BRIEF_NANOS);
     this.group = ForkGroup.open(context);
     this.helper = context.propagating(this::help);
   }
@@ -74,40 +81,39 @@ final class Loop {
   /**
    * Runs iterations 0 to {@code count - 1}, and waits for them.
    *
+   * @param origin the index of iteration 0
    * @param body the program's function, whose class tells this loop's past from that of others
    */
-  static void run(long count, Partitioning partitioning, Object body, Kernel kernel) {
+  static void run(int origin, long count, Partitioning partitioning, Object body, Kernel kernel) {
     if (count > 0) {
       Pace pace = Pace.of(body);
-      Scopes.asGuest(context -> new Loop(context, count, partitioning, pace, kernel).lead(context));
+      Scopes.asGuest(
+          context -> new Loop(context, origin, count, partitioning, pace, kernel).lead(context));
     }
+  }
+
+  /** Runs a loop over the indexes of an array or a list. */
+  static void run(int length, Object body, Kernel kernel) {
+    run(0, length, Partitioning.AUTOMATIC, body, kernel);
   }
 
   private void lead(ExecutionContext context) {
-    long count = horizon;
-    brief = partitioning.kind() == Kind.AUTOMATIC && pace.expectsWithin(count, BRIEF_NANOS);
     try (group) {
-      Scopes.runAsTask(context, group, () -> work(context, firstShare(context, count), true));
+      Scopes.runAsTask(context, group, () -> work(context, firstShare(context), true));
       group.await();
     }
-    if (horizon == count) {
-      pace.record(count, busyNanos);
-    }
+    pace.record(Math.max(1, iterationsRun), busyNanos);
   }
 
-  private @Nullable Share firstShare(ExecutionContext context, long count) {
-    if (partitioning.dealsRanges()) {
-      deal(count, context.currentHost().virtualProcessorCount());
-      return nextShare(context, 0);
+  private @Nullable Share firstShare(ExecutionContext context) {
+    if (!partitioning.dealsRanges()) {
+      return list(new Share(this, context, 0, count));
     }
-    Share share = list(new Share(this, context, 0, count));
-    if (brief) {
-      share.quantum = (int) (count / GROWTH) + 1;
-    }
-    return share;
+    deal(context.currentHost().virtualProcessorCount());
+    return nextShare(context);
   }
 
-  private void deal(long count, int processors) {
+  private void deal(int processors) {
     int ranges = (int) Math.min(count, Math.max(1, processors));
     dealt = new Share[ranges];
     long to = count;
@@ -123,13 +129,14 @@ final class Loop {
     // helper sees the offer, or another is queued.
     helperQueued.set(false);
     ExecutionContext context = ExecutionContext.current();
-    work(context, nextShare(context, 0), false);
+    work(context, nextShare(context), false);
     return null;
   }
 
   private void work(ExecutionContext context, @Nullable Share first, boolean caller)
       throws Exception {
-    for (Share share = first; share != null; ) {
+    for (Share share = first; share != null; share = nextShare(context)) {
+      long from = share.start;
       long nanos;
       try {
         nanos = drain(context, share, caller);
@@ -139,12 +146,19 @@ final class Loop {
       } finally {
         context.release(share);
       }
-      if (brief && share.start == horizon) {
-        busyNanos = nanos; // The caller has run everything, so there is nothing to look for.
+      if (from == 0 && share.start == count) {
+        account(count, nanos); // Nobody else had a share, so there is nothing to look for.
         return;
       }
-      share = nextShare(context, nanos);
+      synchronized (this) {
+        account(share.start - from, nanos);
+      }
     }
+  }
+
+  private void account(long iterations, long nanos) {
+    iterationsRun += iterations;
+    busyNanos += nanos;
   }
 
   /** Runs a share's chunks, and returns how long they took. */
@@ -152,6 +166,7 @@ final class Loop {
     if (!brief && !helperQueued.get() && (share.offered > 1 || richest() != null)) {
       forkHelper();
     }
+    share.quantum = sizes.firstQuantum(brief);
     context.hold(share);
     long spent = 0;
     long began = System.nanoTime();
@@ -167,7 +182,7 @@ final class Loop {
       }
       kernel.run(loops, share);
       long now = System.nanoTime();
-      share.quantum = nextQuantum(share.quantum, share.offset, now - began);
+      share.quantum = sizes.nextQuantum(share.quantum, share.index - share.first, now - began);
       spent += now - began;
       began = now;
       if (brief && (spent > BRIEF_NANOS || share.quantum < share.offered / 2)) {
@@ -177,24 +192,11 @@ final class Loop {
     return spent;
   }
 
-  private static int nextQuantum(int quantum, int ran, long nanos) {
-    long fitting = ran * CHUNK_NANOS / Math.max(1, nanos);
-    if (nanos > CHUNK_NANOS) {
-      return (int) Math.max(1, fitting);
-    }
-    return (int) Math.max(quantum, Math.min(Math.min(fitting, (long) ran * GROWTH), LARGEST_CHUNK));
-  }
-
   // Finding a share.
 
   /** Returns more iterations to run, or null if none is on offer. */
-  private @Nullable Share nextShare(ExecutionContext context, long nanosSpent) {
-    Share victim;
-    synchronized (this) {
-      busyNanos += nanosSpent;
-      victim = chooseVictim(context);
-    }
-    for (; victim != null; victim = chooseVictim(context)) {
+  private @Nullable Share nextShare(ExecutionContext context) {
+    for (Share victim = chooseVictim(context); victim != null; victim = chooseVictim(context)) {
       letFinish(victim);
       synchronized (this) {
         Share stolen = victim.split(context);
@@ -244,7 +246,7 @@ final class Loop {
 
   /** Gives an owner that is nearly done the time that a steal would take. */
   private static void letFinish(Share share) {
-    if (share.offered < share.quantum * STEAL_NANOS / CHUNK_NANOS) {
+    if (share.offered < share.quantum * STEAL_NANOS / ChunkSizes.CHUNK_NANOS) {
       long start = System.nanoTime();
       while (System.nanoTime() - start < STEAL_NANOS) {
         Spin.pause();
@@ -289,30 +291,15 @@ final class Loop {
   }
 
   int chunkSize(long start, long left, int quantum) {
-    long size =
-        switch (partitioning.kind()) {
-          case STATIC -> Integer.MAX_VALUE;
-          case FIXED -> partitioning.alignment() - start % partitioning.alignment();
-          case AUTOMATIC, AFFINITY ->
-              brief ? quantum : Math.min(quantum, Math.max(1, left / (1 + RESERVE)));
-        };
-    return (int) Math.min(size, left);
+    return sizes.sizeAt(start, left, quantum, brief);
   }
 
-  /** Where to split a range so that the back part is not empty. */
-  long middle(long from, long to) {
-    long middle = from + (to - from) / 2;
-    long aligned = middle - middle % partitioning.alignment();
-    return aligned >= from ? aligned : middle;
+  /** The index of a chunk's first iteration. */
+  int indexOf(long start) {
+    return count <= Integer.MAX_VALUE - (long) origin ? origin + (int) start : 0;
   }
 
-  /** Whether thieves may take from a share whose owner is running. */
-  boolean isStealing() {
-    return partitioning.kind() != Kind.STATIC;
-  }
-
-  /** Whether the loop chooses its chunks' sizes itself. */
-  boolean isBalanced() {
-    return partitioning.kind() == Kind.AUTOMATIC || partitioning.kind() == Kind.AFFINITY;
+  boolean hasWholeChunks() {
+    return kernel instanceof WholeChunkKernel;
   }
 }

@@ -44,9 +44,10 @@ final class Pace {
     return loops;
   }
 
-  boolean expectsWithin(long iterations, long nanos) {
-    float expected = nanosPerIteration * (float) iterations;
-    return expected > 0 && expected < (float) nanos;
+  /** How many iterations should fit in a time; zero if nothing is known. */
+  long iterationsIn(long nanos) {
+    float each = nanosPerIteration;
+    return each > 0 ? (long) ((float) nanos / each) : 0;
   }
 
   void record(long iterations, long nanos) {

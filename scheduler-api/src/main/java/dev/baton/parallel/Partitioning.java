@@ -36,6 +36,23 @@ public record Partitioning(Kind kind, int alignment, @Nullable Homes homes) impl
     return new Partitioning(Kind.AUTOMATIC, alignment, null);
   }
 
+  /** Where to split a range so that the back part is not empty. */
+  long middle(long from, long to) {
+    long middle = from + (to - from) / 2;
+    long aligned = middle - middle % alignment;
+    return aligned >= from ? aligned : middle;
+  }
+
+  /** Whether thieves may take from a share whose owner is running. */
+  boolean steals() {
+    return kind != Kind.STATIC;
+  }
+
+  /** Whether the loop chooses its chunks' sizes itself. */
+  boolean balances() {
+    return kind == Kind.AUTOMATIC || kind == Kind.AFFINITY;
+  }
+
   /** Whether a loop starts with one range for each virtual processor. */
   boolean dealsRanges() {
     return kind == Kind.STATIC || kind == Kind.AFFINITY;

@@ -14,17 +14,25 @@ public final class Ranges {
   public static void forEachInt(
       int from, int to, int step, Partitioner partitioner, IntAction body) {
     requireNonNull(body, "body");
-    Loop.run(
-        count(from, to, step),
-        partitioning(partitioner),
-        body,
-        (loops, chunk) -> loops.forEachInt(chunk, from, step, body));
+    long count = count(from, to, step);
+    Partitioning partitioning = partitioning(partitioner);
+    if (step == 1) {
+      Loop.run(from, count, partitioning, body, (loops, chunk) -> loops.forEachIndex(chunk, body));
+    } else {
+      Loop.run(
+          0,
+          count,
+          partitioning,
+          body,
+          (loops, chunk) -> loops.forEachInt(chunk, from, step, body));
+    }
   }
 
   public static void forEachLong(
       long from, long to, long step, Partitioner partitioner, LongAction body) {
     requireNonNull(body, "body");
     Loop.run(
+        0,
         count(from, to, step),
         partitioning(partitioner),
         body,
@@ -34,19 +42,14 @@ public final class Ranges {
   /** The identity is the program's own function, which the body may only wrap. */
   public static void forEachSubrange(
       long from, long to, Partitioner partitioner, Object identity, LongRangeAction body) {
-    Loop.run(
-        count(from, to, 1),
-        partitioning(partitioner),
-        requireNonNull(identity, "body"),
+    requireNonNull(identity, "body");
+    Loop.WholeChunkKernel kernel =
         (loops, chunk) -> {
-          // One call runs the whole chunk, so it counts as the last iteration: no rest is left.
-          int size = chunk.limit;
-          if (size > 0) {
-            chunk.offset = size - 1;
-            body.run(from + chunk.start, from + chunk.start + size);
-            chunk.offset = size;
-          }
-        });
+          long start = from + chunk.start;
+          body.run(start, start + (chunk.limit - chunk.first));
+          chunk.index = chunk.limit;
+        };
+    Loop.run(0, count(from, to, 1), partitioning(partitioner), identity, kernel);
   }
 
   /** How many numbers a range holds. As in a {@code for} loop, none if it ends before it starts. */

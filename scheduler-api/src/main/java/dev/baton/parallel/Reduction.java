@@ -17,9 +17,9 @@ import org.jspecify.annotations.Nullable;
  * keeps those values apart, as <em>strays</em>, until the block's first part is there to take them.
  */
 final class Reduction<A extends @Nullable Object> {
-  /** Adds the values of a chunk, from one offset up to another, to a partial result. */
+  /** Adds the rest of a chunk's values to a partial result. A fixed grouping stops at the end. */
   interface Fold<A extends @Nullable Object> {
-    A apply(InnerLoops loops, Chunk chunk, int start, int end, A partial);
+    A apply(InnerLoops loops, Chunk chunk, int end, A partial);
   }
 
   private static final int SMALLEST_BLOCK = 32;
@@ -72,7 +72,7 @@ final class Reduction<A extends @Nullable Object> {
 
   private A reduce(int from, long count, int block, Object body) {
     Partitioning partitioning = Partitioning.alignedTo(Math.max(1, block));
-    Loop.run(count, partitioning, body, (loops, chunk) -> runChunk(loops, chunk, from, block));
+    Loop.run(from, count, partitioning, body, (loops, chunk) -> runChunk(loops, chunk, block));
     return combinePairwise(runs.size() == 1 ? runs.get(0).partials : joinRuns());
   }
 
@@ -90,21 +90,20 @@ final class Reduction<A extends @Nullable Object> {
     return blocks;
   }
 
-  private void runChunk(InnerLoops loops, Chunk chunk, int from, int block) {
+  private void runChunk(InnerLoops loops, Chunk chunk, int block) {
     Run<A> run = runOf(chunk);
     List<A> partials = run.partials;
-    int offset = 0;
-    while (offset < chunk.limit) {
-      long position = chunk.start + offset;
+    while (chunk.index < chunk.limit) {
+      long position = chunk.position();
       if (position < run.end) {
         int last = partials.size() - 1;
-        int end = (int) Math.min(run.end - chunk.start, Integer.MAX_VALUE);
-        partials.set(last, fold.apply(loops, chunk, offset, end, partials.get(last)));
-        offset = chunk.offset;
+        long rest = Math.min(run.end - position, Integer.MAX_VALUE - (long) chunk.index);
+        partials.set(
+            last, fold.apply(loops, chunk, (int) (chunk.index + rest), partials.get(last)));
         continue;
       }
-      partials.add(seed.apply(from + (int) position));
-      offset = chunk.next(offset);
+      partials.add(seed.apply(chunk.index));
+      chunk.index++;
       if (block == 0) {
         run.end = Long.MAX_VALUE;
       } else if (position % block == 0) {

@@ -35,12 +35,12 @@ public final class Scans {
 
   private static void forEachBlock(Blocks blocks, int first, Object operator, Blocks.Pass pass) {
     Loop.run(
+        first,
         blocks.count() - first,
         Partitioning.AUTOMATIC,
         operator,
         (loops, chunk) -> {
-          for (int offset = 0; offset < chunk.limit; offset = chunk.next(offset)) {
-            int block = first + (int) chunk.start + offset;
+          for (int block = chunk.index; block < chunk.limit; block = chunk.next(block)) {
             pass.run(blocks.start(block), blocks.start(block + 1));
           }
         });

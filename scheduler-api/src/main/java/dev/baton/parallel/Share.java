@@ -28,7 +28,7 @@ final class Share extends Chunk {
   private final Loop loop;
   private final @Nullable ExecutionContext owner;
 
-  // Guarded by this, as are writes to start and limit.
+  // Guarded by this, as are writes to start, first and limit.
   private long next;
   private long end;
   private boolean attended;
@@ -48,16 +48,23 @@ final class Share extends Chunk {
 
   /** Owner: ends the last chunk where the kernel stopped, and begins another if any is left. */
   synchronized boolean claimChunk() {
-    start += offset;
+    if (position() > end) {
+      // Both are known exactly here, whatever the racy accesses that cut the chunk short saw.
+      throw new InternalError(
+          "This JVM ran a loop past the point where it was cut short, so iterations may have run twice");
+    }
+    start = position();
     end = Math.max(start, Math.min(end, loop.horizon()));
-    offset = 0;
-    limit = loop.chunkSize(start, end - start, quantum);
-    next = start + limit;
+    int size = loop.chunkSize(start, end - start, quantum);
+    first = loop.indexOf(start);
+    index = first;
+    limit = first + size;
+    next = start + size;
     attended = true;
     looks = 0;
     blockedLooks = 0;
     publishOffer();
-    return next != start;
+    return size > 0;
   }
 
   /** Owner: gives up what is left, so that nobody is called to a loop that has ended. */
@@ -72,7 +79,8 @@ final class Share extends Chunk {
     if (offered <= 0) {
       return null;
     }
-    Share stolen = new Share(loop, thief, attended ? loop.middle(next, end) : next, end);
+    long cut = attended ? loop.partitioning.middle(next, end) : next;
+    Share stolen = new Share(loop, thief, cut, end);
     end = stolen.start;
     publishOffer();
     return stolen;
@@ -85,8 +93,10 @@ final class Share extends Chunk {
 
   @Override
   protected synchronized void handBack() {
-    limit = 0;
-    next = Math.min(next, start + offset + 1);
+    if (isDivisible()) {
+      limit = first;
+      next = Math.min(next, position() + 1);
+    }
     attended = false;
     publishOffer();
     callForHelp();
@@ -101,8 +111,8 @@ final class Share extends Chunk {
       return true;
     }
     // This chunk has lasted from one look to the next, which is far longer than was intended.
-    if (loop.isBalanced()) {
-      limit = 0;
+    if (loop.partitioning.balances() && isDivisible()) {
+      limit = first;
     }
     if (attended && seemsBlocked.test(owner.thread()) && isHeldUp(owner.thread())) {
       handBack();
@@ -113,19 +123,19 @@ final class Share extends Chunk {
   }
 
   /**
-   * Whether the owner is certain to run nothing after the iteration that its offset shows. Being
-   * off the CPU is not enough: a page fault or the collector can stop a loop that makes no call.
+   * Whether the owner is certain to run nothing after the iteration that its index shows. Being off
+   * the CPU is not enough: a page fault or the collector can stop a loop that makes no call.
    */
   private boolean isHeldUp(Thread thread) {
-    if (next - start <= 1) {
+    if (!isDivisible()) {
       return true;
     }
     if (Integer.bitCount(++blockedLooks) != 1) {
       return false; // Stack traces are costly, so each failure doubles the wait for the next try.
     }
     // The JVM synchronises with a thread to take its stack trace. After the first, the owner's next
-    // read of the limit sees this store; after the second, this sees the owner's latest offset.
-    limit = 0;
+    // read of the limit sees this store; after the second, this sees the owner's latest index.
+    limit = first;
     StackTraceElement[] stack = thread.getStackTrace();
     boolean inCall =
         (stack.length > 0 && stack[0].isNativeMethod())
@@ -140,11 +150,16 @@ final class Share extends Chunk {
     }
   }
 
+  /** Whether the chunk has iterations that could be taken back. */
+  private boolean isDivisible() {
+    return next - start > 1 && !loop.hasWholeChunks();
+  }
+
   private void publishOffer() {
-    if (next == end && (!attended || next - start <= 1)) {
+    if (next == end && !(attended && isDivisible())) {
       offered = EXHAUSTED;
     } else {
-      offered = attended && !loop.isStealing() ? 0 : end - next;
+      offered = attended && !loop.partitioning.steals() ? 0 : end - next;
     }
   }
 }

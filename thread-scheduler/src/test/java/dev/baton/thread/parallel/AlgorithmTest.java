@@ -10,10 +10,12 @@ import dev.baton.Parallel;
 import dev.baton.Scheduler;
 import dev.baton.thread.Fixtures;
 import java.math.BigInteger;
+import java.util.AbstractCollection;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.LinkedList;
 import java.util.List;
 import java.util.Set;
@@ -113,6 +115,27 @@ class AlgorithmTest {
           assertThat(Parallel.map(numbers, AlgorithmTest::oddAsText))
               .isEqualTo(numbers.stream().map(AlgorithmTest::oddAsText).toList());
         });
+  }
+
+  /** A long result is filled by way of a buffer for each chunk, and here one chunk is cut short. */
+  @Test
+  void aLongMapKeepsOrderWhenAnElementWaitsForTheNext() {
+    List<Integer> numbers = IntStream.range(0, 300_000).boxed().toList();
+    Event next = new Event();
+    try (Scheduler.Attachment attached = fixtures.create(2).attach()) {
+      assertThat(
+              Parallel.map(
+                  numbers,
+                  number -> {
+                    if (number == 100_001) {
+                      next.await();
+                    } else if (number == 100_002) {
+                      next.set();
+                    }
+                    return number;
+                  }))
+          .isEqualTo(numbers);
+    }
   }
 
   private static String oddAsText(int number) {
@@ -260,6 +283,28 @@ class AlgorithmTest {
     try (Scheduler.Attachment attached = fixtures.create(2).attach()) {
       assertThat(Parallel.findFirst(0, Integer.MAX_VALUE, test)).hasValue(5_000);
       assertThat(Parallel.anyMatch(0, Integer.MAX_VALUE, test)).isTrue();
+    }
+  }
+
+  @Test
+  void searchesReadOnlyTheFirstPartOfACollectionWithoutRandomAccess() {
+    Collection<Integer> endless =
+        new AbstractCollection<>() {
+          @Override
+          public Iterator<Integer> iterator() {
+            return IntStream.iterate(0, number -> number + 1)
+                .peek(number -> assertThat(number).isLessThan(20_000))
+                .iterator();
+          }
+
+          @Override
+          public int size() {
+            return Integer.MAX_VALUE;
+          }
+        };
+    try (Scheduler.Attachment attached = fixtures.create(2).attach()) {
+      assertThat(Parallel.findFirst(endless, number -> number >= 5_000)).hasValue(5_000);
+      assertThat(Parallel.anyMatch(endless, number -> number == 5_000)).isTrue();
     }
   }
 

@@ -195,6 +195,16 @@ class LoopScopeTest {
   }
 
   @Test
+  @Tag("platform-contexts")
+  void anOutsideThreadRunsActionsItself() {
+    Set<Thread> seen = ConcurrentHashMap.newKeySet();
+    try (Scheduler.Attachment attached = fixtures.create(1).attach()) {
+      Parallel.invoke(() -> seen.add(Thread.currentThread()));
+    }
+    assertThat(seen).containsExactly(Thread.currentThread());
+  }
+
+  @Test
   void manyOutsideThreadsShareFewVirtualProcessors() throws InterruptedException {
     Scheduler scheduler = fixtures.create(2);
     LongAdder total = new LongAdder();
