@@ -90,6 +90,18 @@ public final class ContextQueues {
     }
   }
 
+  /** Empties the run-next slot if it holds this chore. */
+  public boolean takeBack(Runnable chore) {
+    return local != null && local.ring.takeNextIfIs(chore);
+  }
+
+  /** Moves the run-next chore to where searchers look. */
+  public void shareRunNext() {
+    if (local != null && local.ring.hasNext() && local.push(null)) {
+      owner.signalWork();
+    }
+  }
+
   /** Any thread: whether the run-next slot is full. */
   public boolean hasRunNext() {
     LocalQueue queue = sharedLocal;

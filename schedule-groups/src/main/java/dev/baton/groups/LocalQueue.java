@@ -26,11 +26,11 @@ final class LocalQueue extends Roster.Member {
   }
 
   /**
-   * Owner only: makes a chore the next to run.
+   * Owner only: makes a chore, or none, the next to run.
    *
    * @return whether that moved another to where searchers look, so that the caller must signal
    */
-  boolean push(Runnable chore) {
+  boolean push(@Nullable Runnable chore) {
     return ring.replaceNext(chore, group.fifo);
   }
 

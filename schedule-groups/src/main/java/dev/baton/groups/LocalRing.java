@@ -63,6 +63,10 @@ final class LocalRing extends Padded {
     return next == null ? null : NEXT.getAndSet(this, null);
   }
 
+  boolean takeNextIfIs(Runnable chore) {
+    return next == chore && NEXT.compareAndSet(this, chore, null);
+  }
+
   /** Owner only: fills or empties the slot. Returns whether a chore moved from it to the ring. */
   boolean replaceNext(@Nullable Runnable newer, ChoreQueue overflow) {
     if (next == null) {

@@ -132,7 +132,7 @@ public abstract class ExecutionContext extends Padded {
    */
   protected abstract boolean repay();
 
-  /** How long a wait that begins now should spin before it sleeps. */
+  /** Gets ready for a wait, and returns how long that should spin before it sleeps. */
   protected abstract long patienceNanos();
 
   /** Passes the virtual processor on and sleeps, if the waiter commits, until it is resumed. */
@@ -336,18 +336,21 @@ public abstract class ExecutionContext extends Padded {
   }
 
   /** Runs a body that needs a virtual processor, even from within a blocking section. */
-  final <T extends @Nullable Object, X extends Exception> T runAtHome(
-      Context.BlockingCall<T, X> body) throws X {
+  public final void runAtHome(Runnable body) {
     boolean wasBlocking = blocking;
     AttachmentFrame attached = attachment;
     try {
-      blocking = false;
-      setAttachment(null);
+      if (wasBlocking || attached != null) {
+        blocking = false;
+        setAttachment(null);
+      }
       checkpoint();
-      return body.call();
+      body.run();
     } finally {
-      blocking = wasBlocking;
-      setAttachment(attached);
+      if (wasBlocking || attachment != attached) {
+        blocking = wasBlocking;
+        setAttachment(attached);
+      }
       if (wasBlocking) {
         stepAside();
       }

@@ -46,7 +46,7 @@ public final class ForkGroup implements TaskGroup {
   boolean closed;
   volatile @Nullable GroupLedger ledger;
 
-  private ForkGroup(@Nullable ExecutionContext opener, @Nullable ForkGroup parent) {
+  ForkGroup(@Nullable ExecutionContext opener, @Nullable ForkGroup parent) {
     this.opener = opener;
     this.parent = parent;
   }

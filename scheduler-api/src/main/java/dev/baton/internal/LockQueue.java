@@ -10,8 +10,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Who holds a cooperative lock, and who is next. A holder is a task: a thread together with the
- * group it is running.
+ * Who holds a cooperative lock, and who is next, once its {@link LockWord} is not enough. A holder
+ * is a task: a thread together with the group it is running.
  *
  * <p>Waiters get the lock in order of arrival. Handing it to each in turn would make every use of a
  * busy lock cost a thread switch, so a waiting writer is usually only invited to try again, and a
@@ -32,10 +32,9 @@ public final class LockQueue {
     /** A claim that a task lower on the same stack holds. */
     @Nullable Claim below;
 
-    Claim(LockQueue lock, boolean shared) {
-      ExecutionContext context = ExecutionContext.current();
-      this.thread = context.thread;
-      this.task = Scopes.taskOf(context);
+    Claim(LockQueue lock, Thread thread, @Nullable ForkGroup task, boolean shared) {
+      this.thread = thread;
+      this.task = task;
       this.shared = shared;
       this.waiters = new WaitList(lock);
     }
@@ -45,6 +44,9 @@ public final class LockQueue {
     }
   }
 
+  /** Closed exactly while the tables below are in use. */
+  final LockWord word = new LockWord();
+
   // Guarded by this.
   private final Map<Thread, Claim> holders = new HashMap<>(2);
   private final Set<Claim> waiting = new LinkedHashSet<>(2);
@@ -52,12 +54,14 @@ public final class LockQueue {
   private long handedOverAt = System.nanoTime() - HAND_OVER_PERIOD_NANOS;
 
   /**
-   * Takes the lock if it is free; otherwise queues for it, if the caller will wait.
+   * Takes the lock if it is free; otherwise queues for it, if the caller will wait. Either way the
+   * claim must be withdrawn in the end.
    *
    * @throws IllegalStateException if the wait has no limit and could never end
    */
-  synchronized Claim claim(boolean shared, long timeoutNanos) {
-    Claim claim = new Claim(this, shared);
+  synchronized Claim claim(ExecutionContext context, boolean shared, long timeoutNanos) {
+    Claim claim = new Claim(this, context.thread, Scopes.taskOf(context), shared);
+    adopt(word.close());
     boolean onThisStack = holders.containsKey(claim.thread);
     // A reader passes only a writer that waits for holders who may be waiting for that reader.
     if (admits(claim)
@@ -70,6 +74,13 @@ public final class LockQueue {
       waiting.add(claim);
     }
     return claim;
+  }
+
+  private void adopt(LockWord.@Nullable Holder newest) {
+    if (newest != null) {
+      adopt(newest.older());
+      grant(new Claim(this, newest.thread(), newest.task(), newest.shared()));
+    }
   }
 
   /** Answers a call, and returns whether the claim now holds the lock. */
@@ -92,6 +103,9 @@ public final class LockQueue {
         waiting.remove(claim);
       }
       called = callNext();
+      if (holders.isEmpty() && waiting.isEmpty()) {
+        word.reopen();
+      }
     }
     for (Claim next : called) {
       next.waiters.wakeAll();
@@ -99,8 +113,7 @@ public final class LockQueue {
   }
 
   /** Returns the calling task's claim. */
-  synchronized Claim held(boolean shared) {
-    ExecutionContext context = ExecutionContext.current();
+  synchronized Claim held(ExecutionContext context, boolean shared) {
     Claim claim = holders.get(context.thread);
     if (claim == null || claim.shared != shared || claim.task != Scopes.taskOf(context)) {
       throw new IllegalMonitorStateException("This task does not hold the lock");
@@ -110,7 +123,7 @@ public final class LockQueue {
 
   /** For dumps. */
   public synchronized List<Thread> holders() {
-    return List.copyOf(holders.keySet());
+    return holders.isEmpty() ? word.threads() : List.copyOf(holders.keySet());
   }
 
   private boolean admits(Claim claim) {

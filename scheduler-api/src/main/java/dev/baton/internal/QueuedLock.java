@@ -8,11 +8,16 @@ import java.util.function.BooleanSupplier;
 
 /** One side, shared or exclusive, of a {@link LockQueue}. */
 public final class QueuedLock implements Lock {
+  /** A few microseconds: most locks are free again by then, and queuing costs as much. */
+  private static final int MOST_BACK_OFFS = 3;
+
   private final LockQueue queue;
+  private final LockWord word;
   private final boolean shared;
 
   public QueuedLock(LockQueue queue, boolean shared) {
     this.queue = queue;
+    this.word = queue.word;
     this.shared = shared;
   }
 
@@ -44,7 +49,21 @@ public final class QueuedLock implements Lock {
 
   private <X extends Exception> boolean acquire(long timeoutNanos, Wait<X> wait) throws X {
     StackHeadroom.require();
-    LockQueue.Claim claim = queue.claim(shared, timeoutNanos);
+    ExecutionContext context = ExecutionContext.current();
+    return word.tryTake(context, shared) || contend(context, timeoutNanos, wait);
+  }
+
+  private <X extends Exception> boolean contend(
+      ExecutionContext context, long timeoutNanos, Wait<X> wait) throws X {
+    for (int losses = 0;
+        losses < MOST_BACK_OFFS && timeoutNanos > 0 && !word.isClosed();
+        losses++) {
+      Spin.backOff(losses);
+      if (word.tryTake(context, shared)) {
+        return true;
+      }
+    }
+    LockQueue.Claim claim = queue.claim(context, shared, timeoutNanos);
     boolean acquired = false;
     try {
       acquired = claim.granted || (timeoutNanos > 0 && awaitTurn(claim, timeoutNanos, wait));
@@ -70,11 +89,17 @@ public final class QueuedLock implements Lock {
   /** Needs no check of the stack's headroom: taking the lock made one, at about this depth. */
   @Override
   public void unlock() {
-    queue.withdraw(queue.held(shared));
+    ExecutionContext context = ExecutionContext.current();
+    if (!word.tryRelease(context, shared)) {
+      queue.withdraw(queue.held(context, shared));
+    }
   }
 
   void checkHeld() {
-    queue.held(shared);
+    ExecutionContext context = ExecutionContext.current();
+    if (!word.isHeldBy(context, shared)) {
+      queue.held(context, shared);
+    }
   }
 
   @Override

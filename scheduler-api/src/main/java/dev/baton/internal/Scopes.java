@@ -38,20 +38,13 @@ public final class Scopes {
   }
 
   /**
-   * Runs a body on a virtual processor of the context's own scheduler.
+   * Returns a scope for {@link #callIn}, through which a submitted task can be cancelled.
    *
-   * @param nested whether cancelling the caller's task cancels the body too
+   * @param nested whether cancelling the caller's task cancels it too
    */
-  public static <T extends @Nullable Object, X extends Exception> T atHome(
-      ExecutionContext context, boolean nested, BlockingCall<T, X> body) throws X {
-    StackHeadroom.require();
-    ForkGroup scope = ForkGroup.openAway(nested ? context.cursor.scope : null, context.home);
-    return runIn(context, scope, () -> context.runAtHome(body));
-  }
-
-  /** Returns a scope for {@link #callIn}, through which a submitted task can be cancelled. */
-  public static ForkGroup newTaskScope(ExecutionContext context) {
-    return context.away ? ForkGroup.openAway(context.cursor.scope, null) : ForkGroup.open(context);
+  public static ForkGroup newTaskScope(ExecutionContext context, boolean nested) {
+    ForkGroup parent = nested ? context.cursor.scope : null;
+    return context.away ? ForkGroup.openAway(parent, null) : new ForkGroup(context, parent);
   }
 
   /** Calls a body as the only task of a new scope. */

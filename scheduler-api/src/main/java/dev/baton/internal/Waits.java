@@ -45,10 +45,10 @@ public final class Waits {
       return Waiter.Outcome.SIGNALLED;
     }
     ExecutionContext context = ExecutionContext.current();
+    StackHeadroom.require();
     if (!lists.isEmpty() && spinUntil(condition, Math.min(timeoutNanos, context.patienceNanos()))) {
       return Waiter.Outcome.SIGNALLED;
     }
-    StackHeadroom.require();
     Deadline deadline = new Deadline(timeoutNanos);
     for (long left = timeoutNanos; left > 0; left = deadline.nanosLeft()) {
       Waiter.Outcome outcome = sleep(context, condition, lists, left, interruptible);

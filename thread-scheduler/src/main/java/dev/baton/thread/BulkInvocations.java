@@ -37,6 +37,13 @@ final class BulkInvocations<T extends @Nullable Object> implements AutoCloseable
       futures.add(new TaskFuture<>(scheduler, task));
     }
     submitAll();
+    if (isUntimed() && scheduler.intake.admission == null) {
+      // Other workers start with the oldest, so from this end the two meet only once. Under a limit
+      // on tasks in flight, a later task could wait for an earlier one that has no slot.
+      for (int index = futures.size() - 1; index >= 0; index--) {
+        futures.get(index).runHereIfQueued(/* owned= */ true);
+      }
+    }
     for (TaskFuture<T> future : futures) {
       if (isUntimed()) {
         future.runHereIfQueued(/* owned= */ true);

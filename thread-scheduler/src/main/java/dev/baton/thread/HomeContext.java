@@ -15,8 +15,8 @@ public abstract class HomeContext extends ExecutionContext {
   /** Counts dispatches and resumptions. The watcher's racy reads may only be late. */
   protected int progress;
 
-  /** The innermost future that is running on this stack. */
-  @Nullable TaskFuture<?> runningFuture;
+  /** The innermost future's task that is running on this stack. */
+  @Nullable RunningTask runningTask;
 
   /** How many of its forks a seat's meter has taken over. */
   long forksCounted;
@@ -47,5 +47,10 @@ public abstract class HomeContext extends ExecutionContext {
       Object subject = waiter == null ? "a blocking section" : waiter.subject();
       ended.finish(scheduler.census.label, group.name(), subject);
     }
+  }
+
+  /** Takes a chore out of the queues again, if it is the one that this context queued last. */
+  boolean takeBack(Runnable chore) {
+    return false;
   }
 }

@@ -18,7 +18,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.RunnableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,15 +26,19 @@ import org.jspecify.annotations.Nullable;
  * cancel(true)} both interrupts the task and cancels it as if it were in a group of its own.
  */
 public class TaskFuture<T extends @Nullable Object> implements RunnableFuture<T>, Abandonable {
-  private static final int QUEUED = 0;
-  private static final int RUNNING = 1;
-  private static final int SUCCEEDED = 2;
-  private static final int FAILED = 3;
-  private static final int CANCELLED = 4;
+  private enum Ending {
+    SUCCEEDED,
+    FAILED,
+    CANCELLED
+  }
 
   @SuppressWarnings("rawtypes") // A class literal has no type argument.
-  private static final AtomicIntegerFieldUpdater<TaskFuture> STATE =
-      AtomicIntegerFieldUpdater.newUpdater(TaskFuture.class, "state");
+  private static final AtomicReferenceFieldUpdater<TaskFuture, @Nullable Object> STATE =
+      AtomicReferenceFieldUpdater.newUpdater(TaskFuture.class, Object.class, "state");
+
+  @SuppressWarnings("rawtypes")
+  private static final AtomicReferenceFieldUpdater<TaskFuture, WaitList> WAITERS =
+      AtomicReferenceFieldUpdater.newUpdater(TaskFuture.class, WaitList.class, "waiters");
 
   /** Its place under the policy's limits, if there are any. Set before it is queued. */
   @Nullable Submission submission;
@@ -44,15 +48,14 @@ public class TaskFuture<T extends @Nullable Object> implements RunnableFuture<T>
   /** Whether the task is a timer's, which no waiter may run ahead of its time. */
   private final boolean timed;
 
-  private final WaitList waiters = new WaitList(this);
-  private volatile int state = QUEUED;
+  /** Null while queued, then a {@link RunningTask}, then an {@link Ending}. */
+  private volatile @Nullable Object state;
+
+  private volatile @Nullable WaitList waiters;
   private @Nullable Callable<T> body;
 
   /** The value or the exception. Published by state. */
   private @Nullable Object outcome;
-
-  private volatile @Nullable RunningTask running;
-  private volatile boolean stopWanted;
 
   TaskFuture(ThreadScheduler scheduler, Callable<T> body) {
     this.scheduler = scheduler;
@@ -69,10 +72,29 @@ public class TaskFuture<T extends @Nullable Object> implements RunnableFuture<T>
 
   @Override
   public void run() {
-    if (STATE.compareAndSet(this, QUEUED, RUNNING)) {
+    runIn(ExecutionContext.current(), /* nested= */ true);
+  }
+
+  private void runIn(ExecutionContext context, boolean nested) {
+    RunningTask running = claim(context, nested);
+    if (running != null) {
       Callable<T> task = requireNonNull(body);
       body = null;
-      settle(attempt(task));
+      settle(running, attempt(context, running, task));
+    }
+  }
+
+  /** Returns null if the task has begun elsewhere, or was cancelled. */
+  private @Nullable RunningTask claim(ExecutionContext context, boolean nested) {
+    if (state != null) {
+      return null;
+    }
+    try {
+      RunningTask running = new RunningTask(Scopes.newTaskScope(context, nested));
+      return STATE.compareAndSet(this, null, running) ? running : null;
+    } catch (OutOfMemoryError noRoom) {
+      abandon(); // It has left its queue, so its waiters would never hear of it again.
+      throw noRoom;
     }
   }
 
@@ -83,99 +105,86 @@ public class TaskFuture<T extends @Nullable Object> implements RunnableFuture<T>
    * @return what the body threw, if anything, unless the future was cancelled meanwhile
    */
   protected final @Nullable Throwable runAndReset(boolean failureSettles) {
-    if (!STATE.compareAndSet(this, QUEUED, RUNNING)) {
+    ExecutionContext context = ExecutionContext.current();
+    RunningTask running = claim(context, /* nested= */ true);
+    if (running == null) {
       return null;
     }
-    Throwable failure = attempt(requireNonNull(body)) == FAILED ? (Throwable) outcome : null;
+    Ending ending = attempt(context, running, requireNonNull(body));
+    Throwable failure = ending == Ending.FAILED ? (Throwable) outcome : null;
     if (failure == null || !failureSettles) {
       outcome = null;
-      if (STATE.compareAndSet(this, RUNNING, QUEUED)) {
+      if (STATE.compareAndSet(this, running, null)) {
         return failure;
       }
     }
     body = null;
-    return settle(FAILED) ? failure : null;
+    return settle(running, Ending.FAILED) ? failure : null;
   }
 
-  /** Sets the outcome, and returns the state that goes with it. */
-  private int attempt(Callable<T> task) {
-    HomeContext worker = null;
-    TaskFuture<?> outer = null;
+  /** Sets the outcome, and returns the ending that goes with it. */
+  private Ending attempt(ExecutionContext context, RunningTask running, Callable<T> task) {
+    HomeContext worker = context instanceof HomeContext own ? own : null;
+    RunningTask outer = worker == null ? null : worker.runningTask;
     try {
-      ExecutionContext context = ExecutionContext.current();
-      if (context instanceof HomeContext own) {
-        worker = own;
-        outer = own.runningFuture;
-        own.runningFuture = this;
+      if (worker != null) {
+        worker.runningTask = running;
       }
-      outcome = call(context, task);
-      return SUCCEEDED;
+      outcome = Scopes.callIn(context, running.scope, task);
+      return Ending.SUCCEEDED;
     } catch (Throwable failure) {
       outcome = failure;
-      return FAILED;
+      return Ending.FAILED;
     } finally {
       if (worker != null) {
-        worker.runningFuture = outer;
+        worker.runningTask = outer;
       }
     }
   }
 
   /** Returns false if the future was cancelled while it ran. */
-  private boolean settle(int ending) {
-    if (!STATE.compareAndSet(this, RUNNING, ending)) {
+  private boolean settle(RunningTask running, Ending ending) {
+    if (!STATE.compareAndSet(this, running, ending)) {
       outcome = null;
+      running.end(); // The canceller's interrupt must not reach the thread's next task.
       return false;
     }
     done();
     return true;
   }
 
-  private T call(ExecutionContext context, Callable<T> task) throws Exception {
-    RunningTask current = new RunningTask(Scopes.newTaskScope(context));
-    // Each store to running pairs with cancel(), which sets stopWanted and then reads running: a
-    // stop is neither missed at the start, nor still on its way after the end.
-    running = current;
-    try {
-      if (stopWanted) {
-        current.stop();
-      }
-      return Scopes.callIn(context, current.scope, task);
-    } finally {
-      running = null;
-      if (stopWanted) {
-        current.end();
-      }
-    }
-  }
-
   /** Called once, when the future is settled. */
   protected void done() {
-    waiters.wakeAll();
+    // Pairs with await(), which installs the list and then reads the state: one sees the other.
+    WaitList waiting = waiters;
+    if (waiting != null) {
+      waiting.wakeAll();
+    }
   }
 
   @Override
   public boolean cancel(boolean mayInterrupt) {
     StackHeadroom.require();
-    if (cancelIfQueued()) {
-      return true;
-    }
-    if (!STATE.compareAndSet(this, RUNNING, CANCELLED)) {
-      return !isDone() && cancel(mayInterrupt); // A periodic task goes back to being queued.
-    }
-    if (mayInterrupt) {
-      stopWanted = true;
-      RunningTask current = running;
-      if (current != null) {
-        current.stop();
+    // A loop, since a periodic task goes back and forth between queued and running.
+    while (!isDone()) {
+      if (cancelIfQueued()) {
+        return true;
+      }
+      if (state instanceof RunningTask running
+          && STATE.compareAndSet(this, running, Ending.CANCELLED)) {
+        if (mayInterrupt) {
+          running.stop();
+        }
+        done();
+        return true;
       }
     }
-    done();
-    return true;
+    return false;
   }
 
   /** Returns whether this call kept the task from ever starting. */
   boolean cancelIfQueued() {
-    if (!STATE.compareAndSet(this, QUEUED, CANCELLED)) {
+    if (!STATE.compareAndSet(this, null, Ending.CANCELLED)) {
       return false;
     }
     body = null;
@@ -197,12 +206,12 @@ public class TaskFuture<T extends @Nullable Object> implements RunnableFuture<T>
 
   @Override
   public boolean isCancelled() {
-    return state == CANCELLED;
+    return state == Ending.CANCELLED;
   }
 
   @Override
   public boolean isDone() {
-    return state > RUNNING;
+    return state instanceof Ending;
   }
 
   /** Whether the task is waiting for a slot under {@code maxInFlight}. */
@@ -212,13 +221,12 @@ public class TaskFuture<T extends @Nullable Object> implements RunnableFuture<T>
 
   /** Whether this is a submitted task that running would not start. */
   boolean isSpent() {
-    return !timed && state != QUEUED;
+    return !timed && state != null;
   }
 
   /** For dumps: the thread that is running the task, if any. */
   public final @Nullable Thread runner() {
-    RunningTask current = running;
-    return current == null ? null : current.thread;
+    return state instanceof RunningTask running ? running.thread : null;
   }
 
   /** For recordings: what the task will call; null once it has started. */
@@ -227,7 +235,7 @@ public class TaskFuture<T extends @Nullable Object> implements RunnableFuture<T>
   }
 
   boolean hasSucceeded() {
-    return state == SUCCEEDED;
+    return state == Ending.SUCCEEDED;
   }
 
   @Override
@@ -248,7 +256,11 @@ public class TaskFuture<T extends @Nullable Object> implements RunnableFuture<T>
 
   /** Returns false if the time ran out. */
   boolean await(long timeoutNanos) throws InterruptedException {
-    return isDone() || Waits.until(this::isDone, List.of(waiters), timeoutNanos);
+    if (isDone()) {
+      return true;
+    }
+    WAITERS.compareAndSet(this, null, new WaitList(this));
+    return Waits.until(this::isDone, List.of(requireNonNull(waiters)), timeoutNanos);
   }
 
   /**
@@ -257,7 +269,7 @@ public class TaskFuture<T extends @Nullable Object> implements RunnableFuture<T>
    * @param owned whether the task exists only for the caller's sake, and so is cancelled with it
    */
   void runHereIfQueued(boolean owned) throws InterruptedException {
-    if (state != QUEUED
+    if (state != null
         || !(ExecutionContext.current() instanceof HomeContext context)
         || context.scheduler != scheduler) {
       return;
@@ -272,19 +284,20 @@ public class TaskFuture<T extends @Nullable Object> implements RunnableFuture<T>
       return;
     }
     StackHeadroom.require();
-    RunningTask host = context.runningFuture == null ? null : context.runningFuture.running;
+    RunningTask host = context.runningTask;
+
     try {
       if (host != null) {
         host.lendThread(owned ? this : null);
       }
       throwIfStopped(context);
-      Scopes.atHome(context, owned, this::runOutOfTurn);
+      context.runAtHome(() -> runOutOfTurn(context, owned));
     } finally {
       if (host != null) {
         host.reclaimThread();
       }
     }
-    context.sweeper.noteSpent(context);
+
     if (scheduler.isStopping()) {
       context.thread().interrupt(); // The task may have used up the interrupt meant for both.
     }
@@ -293,14 +306,19 @@ public class TaskFuture<T extends @Nullable Object> implements RunnableFuture<T>
     }
   }
 
-  private TaskFuture<T> runOutOfTurn() {
+  private void runOutOfTurn(HomeContext context, boolean owned) {
+
     withdraw();
-    run();
-    return this;
+    boolean leavesEntry = !context.takeBack(this);
+    runIn(context, /* nested= */ owned);
+    if (leavesEntry) {
+      context.sweeper.noteSpent(context);
+    }
   }
 
   private static void throwIfStopped(ExecutionContext context) throws InterruptedException {
-    boolean cancelled = context.isCancelled(); // Read first, as the interrupt is sent first.
+    boolean cancelled =
+        !context.isCalm() && context.isCancelled(); // Read first, as the interrupt is sent first.
     Waits.throwIfInterrupted();
     if (cancelled) {
       throw Failures.cancelled();
@@ -309,7 +327,7 @@ public class TaskFuture<T extends @Nullable Object> implements RunnableFuture<T>
 
   /** What kept a settled future from succeeding. */
   Throwable whyFailed() {
-    return state == FAILED ? (Throwable) requireNonNull(outcome) : cancellation();
+    return state == Ending.FAILED ? (Throwable) requireNonNull(outcome) : cancellation();
   }
 
   private static CancellationException cancellation() {
@@ -321,10 +339,12 @@ public class TaskFuture<T extends @Nullable Object> implements RunnableFuture<T>
     "NullAway"
   }) // The outcome of a success is what the body returned.
   T report() throws ExecutionException {
-    return switch (state) {
-      case SUCCEEDED -> (T) outcome;
-      case FAILED -> throw new ExecutionException(whyFailed());
-      default -> throw cancellation();
-    };
+    if (state == Ending.SUCCEEDED) {
+      return (T) outcome;
+    }
+    if (state == Ending.FAILED) {
+      throw new ExecutionException(whyFailed());
+    }
+    throw cancellation();
   }
 }

@@ -274,6 +274,7 @@ final class WorkerContext extends HomeContext implements ContextQueues.Owner {
     if (seat == null || dispatcher.proxy.capacity() == 1) {
       return 0;
     }
+    queues.shareRunNext(); // It may be what the wait is for.
     return dispatcher.proxy.isRequesting() && dispatcher.rings.hasWork()
         ? HURRIED_NANOS
         : Math.max(HURRIED_NANOS, patience.nanos());
@@ -309,6 +310,11 @@ final class WorkerContext extends HomeContext implements ContextQueues.Owner {
   }
 
   // The queues.
+
+  @Override
+  boolean takeBack(Runnable chore) {
+    return queues.takeBack(chore);
+  }
 
   @Override
   protected void listQueue() {
