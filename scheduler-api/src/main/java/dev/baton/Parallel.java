@@ -47,15 +47,7 @@ public final class Parallel {
    */
   public static <A extends @Nullable Object, B extends @Nullable Object, R extends @Nullable Object>
       R join(Callable<A> left, Callable<B> right, BiFunction<? super A, ? super B, R> merge) {
-    ExecutionContext context = ExecutionContext.current();
-    if (!Joins.hasSurplus(context)) {
-      return Joins.fork(context, left, right, merge);
-    }
-    try {
-      return merge.apply(left.call(), right.call());
-    } catch (Exception failure) {
-      throw Failures.ofDirectCall(failure);
-    }
+    return Joins.join(left, right, merge);
   }
 
   /** Runs actions in parallel, and waits for them all. They may wait for each other. */

@@ -15,12 +15,20 @@ import org.jspecify.annotations.Nullable;
 public final class ContextQueues {
   private static final int RING_CAPACITY = 256;
 
+  /** Each visit of a thief costs the victim cache misses, which outweigh a short task. */
+  private static final int MOST_SIBLINGS = 32;
+
   /** The context that the queues belong to. */
   public interface Owner {
     WorkStealingQueue queue();
 
     /** Gives the context a new work-stealing queue, as the old one stays behind with its group. */
     void replaceQueue(WorkStealingQueue fresh);
+
+    /** Moves tasks of a stolen one's task group to the context's queue, and returns how many. */
+    default int stealSiblings(WorkStealingQueue victim, StealableChore<?> stolen, int most) {
+      return 0;
+    }
 
     /** Wakes a searcher, as work has become visible. */
     void signalWork();
@@ -90,7 +98,11 @@ public final class ContextQueues {
     }
   }
 
-  /** Empties the run-next slot if it holds this chore. */
+  public @Nullable Runnable runNext() {
+    return local == null ? null : local.ring.peekNext();
+  }
+
+  /** Empties the run-next slot if it still holds this chore. */
   public boolean takeBack(Runnable chore) {
     return local != null && local.ring.takeNextIfIs(chore);
   }
@@ -206,9 +218,7 @@ public final class ContextQueues {
   private @Nullable Runnable keepAllButFirst(Runnable[] batch, int count) {
     if (count > 1) {
       LocalQueue queue = attendLocal();
-      for (int index = 1; index < count; index++) {
-        queue.ring.add(batch[index], queue.group.fifo);
-      }
+      queue.ring.addAll(batch, 1, count, queue.group.fifo);
       owner.signalWork(); // A searcher may have given up while the batch was in neither queue.
     }
     return count == 0 ? null : batch[0];
@@ -218,6 +228,15 @@ public final class ContextQueues {
   @Nullable Runnable takeStealable(GroupQueues from) {
     Runnable chore = from == group ? owner.queue().pop() : null;
     return chore != null ? chore : from.steal(this, thiefId(), null);
+  }
+
+  /** For a search: a thief that has robbed a long queue takes more of the same task group. */
+  void takeSiblings(GroupQueues from, ListedStealQueue victim, StealableChore<?> stolen) {
+    if (victim != stealable && victim.queue.size() >= 2 * MOST_SIBLINGS) {
+      moveTo(from);
+      owner.stole(
+          from, owner.stealSiblings(victim.queue, stolen, MOST_SIBLINGS), victim.ownerRing != ring);
+    }
   }
 
   /** Where this context starts among its victims, so that thieves spread out. */

@@ -132,6 +132,9 @@ public final class GroupQueues extends Roster.Member implements SearchAlgorithm.
         StealableChore<?> chore = victim.ownerRing == ring ? victim.queue.steal(within) : null;
         if (chore != null) {
           thief.tookFrom(this, victim);
+          if (within == null) {
+            thief.takeSiblings(this, victim, chore);
+          }
           return chore;
         }
       }

@@ -64,7 +64,10 @@ final class LocalRing extends Padded {
   }
 
   boolean takeNextIfIs(Runnable chore) {
-    return next == chore && NEXT.compareAndSet(this, chore, null);
+    return NEXT.compareAndSet(this, chore, null); }
+
+  @Nullable Runnable peekNext() {
+    return next;
   }
 
   /** Owner only: fills or empties the slot. Returns whether a chore moved from it to the ring. */
@@ -96,6 +99,19 @@ final class LocalRing extends Padded {
     }
   }
 
+  /** Owner only: like {@link #add} for each of a batch, with one fence for all that fit. */
+  void addAll(Runnable[] batch, int from, int to, ChoreQueue overflow) {
+    int position = tail;
+    int index = from;
+    while (index < to && cells.getOpaque(position & mask) == null) {
+      cells.setPlain(position++ & mask, batch[index++]);
+    }
+    tail = position; // As in tryAdd().
+    while (index < to) {
+      add(batch[index++], overflow);
+    }
+  }
+
   /** Owner only: whether the next {@link #add} is sure not to spill. */
   boolean hasRoom() {
     return cells.getOpaque(tail & mask) == null;
@@ -114,17 +130,16 @@ final class LocalRing extends Padded {
 
   private void spill(ChoreQueue overflow) {
     StackHeadroom.require();
-    for (int left = halfCapacity(); left > 0; left--) {
-      Runnable chore = poll();
-      if (chore == null) {
-        return;
+    Runnable[] older = new Runnable[halfCapacity()];
+    int count = stealHalf(older);
+    int moved = 0;
+    try {
+      for (; moved < count; moved++) {
+        overflow.offer(older[moved]);
       }
-      try {
-        overflow.offer(chore);
-      } catch (OutOfMemoryError noRoom) {
-        tryAdd(chore);
-        throw noRoom;
-      }
+    } catch (OutOfMemoryError noRoom) {
+      addAll(older, moved, count, overflow);
+      throw noRoom;
     }
   }
 

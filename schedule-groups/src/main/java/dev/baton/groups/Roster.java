@@ -3,7 +3,6 @@ package dev.baton.groups;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
 import java.util.concurrent.ConcurrentSkipListSet;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -19,12 +18,25 @@ import org.jspecify.annotations.Nullable;
 final class Roster<T extends Roster.Member> {
   static final long BEFORE_ALL = -1;
 
+  private static final long CHANGE = 1L << 32;
+  private static final int SHORT = 8;
   private static final AtomicLong SERIALS = new AtomicLong();
 
   private final ConcurrentSkipListSet<Listing> listings = new ConcurrentSkipListSet<>();
 
-  /** Read first by every search, which orders the set's weaker reads after the producer's add. */
-  private final AtomicInteger size = new AtomicInteger();
+  /**
+   * The size in the low half and a count of changes in the high one. Every search reads it first,
+   * which orders the set's weaker reads after the producer's add.
+   */
+  private final AtomicLong stamp = new AtomicLong();
+
+  /**
+   * Spares the searches of a short roster the set. Racy, but immutable and checked by its stamp.
+   */
+  private @Nullable Snapshot snapshot;
+
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  private record Snapshot(long stamp, Listing[] listings) {}
 
   /** A source of work. It is on at most one roster. */
   abstract static class Member {
@@ -64,7 +76,7 @@ final class Roster<T extends Roster.Member> {
   }
 
   boolean isEmpty() {
-    return size.get() == 0;
+    return (int) stamp.get() == 0;
   }
 
   /** Call after making the member not idle. */
@@ -72,7 +84,7 @@ final class Roster<T extends Roster.Member> {
     if (!member.isListed()) {
       Listing listing = new Listing(member, member.id, SERIALS.getAndIncrement());
       listings.add(listing);
-      size.incrementAndGet();
+      stamp.addAndGet(CHANGE + 1);
       if (!member.listing.compareAndSet(null, listing)) {
         remove(listing);
       }
@@ -91,14 +103,40 @@ final class Roster<T extends Roster.Member> {
 
   private void remove(Listing listing) {
     listings.remove(listing);
-    size.decrementAndGet();
+    stamp.addAndGet(CHANGE - 1);
+    snapshot = null;
   }
 
   /** Returns the first listed member after an id, whether or not it has work. */
   @SuppressWarnings("unchecked") // Only members of type T are listed.
   @Nullable T after(long id) {
-    Listing next = isEmpty() ? null : listings.higher(new Listing(null, id, Long.MAX_VALUE));
+    long seen = stamp.get();
+    if ((int) seen == 0) {
+      return null;
+    }
+    Listing next =
+        (int) seen <= SHORT
+            ? firstAfter(id, snapshotAt(seen))
+            : listings.higher(new Listing(null, id, Long.MAX_VALUE));
     return next == null ? null : (T) next.member;
+  }
+
+  private Listing[] snapshotAt(long seen) {
+    Snapshot known = snapshot;
+    if (known == null || known.stamp != seen) {
+      known = new Snapshot(seen, listings.toArray(new Listing[0]));
+      snapshot = known;
+    }
+    return known.listings;
+  }
+
+  private static @Nullable Listing firstAfter(long id, Listing[] sorted) {
+    for (Listing listing : sorted) {
+      if (listing.id > id) {
+        return listing;
+      }
+    }
+    return null;
   }
 
   /** Returns the first member with work whose id is above {@code from} and at most {@code to}. */

@@ -249,6 +249,28 @@ public abstract class ExecutionContext extends Padded {
     }
   }
 
+  /** Moves tasks of a stolen one's group to this context's queue, and returns how many. */
+  public final int stealSiblings(WorkStealingQueue victim, StealableChore<?> stolen, int most) {
+    int moved = 0;
+    try {
+      for (boolean sibling = true; sibling && moved < most; moved++) {
+        if (queue.isSpent()) {
+          renewQueue();
+        }
+        StealableChore<?> chore = victim.steal(stolen.group);
+        if (chore == null) {
+          break;
+        }
+        queue.push(chore);
+        sibling = chore.group == stolen.group;
+      }
+      signalWork(); // A searcher may have given up while a chore was in neither queue.
+    } catch (OutOfMemoryError noRoom) {
+      // The caller holds a chore that nobody else can run, and will meet the error soon enough.
+    }
+    return moved;
+  }
+
   public final WorkStealingQueue queue() {
     return queue;
   }

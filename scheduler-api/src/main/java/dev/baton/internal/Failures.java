@@ -21,7 +21,7 @@ public final class Failures {
   }
 
   /** Like {@link #unchecked}, for a task that was simply called where it might have been forked. */
-  public static RuntimeException ofDirectCall(Exception failure) {
+  public static RuntimeException ofDirectCall(Throwable failure) {
     if (failure instanceof InterruptedException) {
       Thread.currentThread().interrupt();
       CancellationException cancelled = cancelled();

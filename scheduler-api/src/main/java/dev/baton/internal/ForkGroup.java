@@ -129,24 +129,27 @@ public final class ForkGroup implements TaskGroup {
 
   /** Whether the caller is the opener, and nothing has yet called for a ledger. */
   private boolean isOpenerAlone() {
+    return mayFinishInline() && seemsUnshared();
+  }
+
+  boolean mayFinishInline() {
     ExecutionContext context = opener;
     return context != null
         && context.thread == Thread.currentThread()
         && context.cursor.scope == parent
-        && seemsUnshared()
         && unreported == null;
   }
 
   /** Runs the group's tasks off the top of the opener's queue; true if that was all it took. */
   @SuppressWarnings("NullAway") // The caller is the opener.
-  private boolean finishInline() {
+  boolean finishInline() {
     ExecutionContext context = opener;
     int count = forked;
     int done = (int) FINISHED.get(this);
     try {
       boolean failed = false;
       // Stops if the group feeds itself: it then has to let other work in, as the slow path does.
-      while (done != count && !failed && forked == count && seemsUnshared() && context.isCalm()) {
+      while (done != count && !failed && forked == count && !seemsCancelled() && context.isCalm()) {
         StealableChore<?> chore = context.queue.popIfOf(this);
         if (chore == null) {
           break;
@@ -160,8 +163,10 @@ public final class ForkGroup implements TaskGroup {
           failed = true;
         }
         context.cursor.scope = parent;
-        finished = ++done;
+        done++;
       }
+      finished =
+          done; // Once is enough: while a task of the group runs here, nobody's wait can end.
       // Pairs with a waiter on another thread, which installs the ledger and then reads finished:
       // either it sees the last count, or this sees its ledger and wakes it.
       GroupLedger shared = ledger;
@@ -172,6 +177,7 @@ public final class ForkGroup implements TaskGroup {
       shared.afterInlineTask();
       return false;
     } catch (StackOverflowError overflow) {
+      finished = done;
       GroupLedger shared = ledger;
       if (shared != null) {
         shared.nextOwed = context.owed;
@@ -185,6 +191,11 @@ public final class ForkGroup implements TaskGroup {
   /** Reads the ledger without a fence, so it sees one only if that happened before. */
   private boolean seemsUnshared() {
     return (GroupLedger) PLAIN_LEDGER.get(this) == null;
+  }
+
+  private boolean seemsCancelled() {
+    GroupLedger shared = (GroupLedger) PLAIN_LEDGER.get(this);
+    return shared != null && shared.cancellation.isCancelled();
   }
 
   /** Counts a task that ran outside the fast path. */

@@ -3,6 +3,7 @@ package dev.baton.internal;
 import static java.util.Objects.requireNonNull;
 
 import dev.baton.Task;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.Callable;
@@ -14,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What a task group needs once more than its opener is involved: counts, outcome and waiters. */
 final class GroupLedger {
+  private static final int PRUNING_PERIOD = 64;
+
   final ForkGroup group;
   final @Nullable Host host;
   final Thread maker = Thread.currentThread();
@@ -79,7 +82,7 @@ final class GroupLedger {
         new StealableChore<>(group, Propagation.around(host().policy(), body));
     PostedChore ticket = new PostedChore(chore);
     Queue<PostedChore> tickets = postedChores();
-    forked.incrementAndGet();
+    int count = forked.incrementAndGet();
     try {
       tickets.add(ticket);
       scheduler.execute(ticket);
@@ -89,19 +92,24 @@ final class GroupLedger {
         throw refusal;
       }
     }
+    if (count % PRUNING_PERIOD == 0) {
+      prune(tickets);
+    }
     if (CancellationTree.isCancelled(group)) {
       ticket.abandon(); // A waiter may already have dropped the others and gone back to sleep.
     }
     return chore;
   }
 
-  private synchronized Queue<PostedChore> postedChores() {
-    Queue<PostedChore> tickets = posted;
-    if (tickets == null) {
-      tickets = new ConcurrentLinkedQueue<>();
-      posted = tickets;
+  private Queue<PostedChore> postedChores() {
+    if (posted == null) {
+      synchronized (this) {
+        if (posted == null) {
+          posted = new ConcurrentLinkedQueue<>();
+        }
+      }
     }
-    return tickets;
+    return requireNonNull(posted);
   }
 
   /** Claims a task that is waiting in a FIFO, so that a waiter can run or drop it. */
@@ -119,12 +127,10 @@ final class GroupLedger {
   }
 
   /** Forgets tickets that have been used, so that a group that is never awaited does not grow. */
-  void prunePosted() {
-    Queue<PostedChore> tickets = requireNonNull(posted);
-    for (PostedChore first = tickets.peek();
-        first != null && first.isClaimed();
-        first = tickets.peek()) {
-      tickets.remove(first);
+  private static void prune(Queue<PostedChore> tickets) {
+    Iterator<PostedChore> oldestFirst = tickets.iterator();
+    while (oldestFirst.hasNext() && oldestFirst.next().isClaimed()) {
+      oldestFirst.remove();
     }
   }
 

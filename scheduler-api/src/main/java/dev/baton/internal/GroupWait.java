@@ -94,8 +94,11 @@ final class GroupWait {
       if (context.thread.isInterrupted() && !ledger.cancellation.isCancelled()) {
         group.cancel();
       }
+      if (group.mayFinishInline()) {
+        group.finishInline();
+      }
       StealableChore<?> chore = nextChore();
-      if (chore == null) {
+      if (chore == null && !ledger.isDone()) {
         chore = spinForChore();
       }
       if (chore != null) {
@@ -155,7 +158,7 @@ final class GroupWait {
       if (chore != null) {
         return chore;
       }
-      Spin.pause();
+      Spin.pauseSince(start);
     } while (!ledger.isDone() && System.nanoTime() - start < patience);
     return null;
   }

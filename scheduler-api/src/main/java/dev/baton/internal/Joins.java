@@ -1,6 +1,5 @@
 package dev.baton.internal;
 
-import dev.baton.Task;
 import java.util.concurrent.Callable;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
@@ -15,28 +14,78 @@ public final class Joins {
 
   private Joins() {}
 
-  /** Whether a join on this context may simply call its branches. */
-  public static boolean hasSurplus(ExecutionContext context) {
-    return context.queue.holdsAtLeast(SURPLUS) && context.isCalm();
+  /**
+   * The left branch has one call site and is never queued, so the JIT need not allocate its lambda.
+   */
+  @SuppressWarnings("NullAway") // If the left branch has failed, awaiting the right one throws.
+  public static <A extends @Nullable Object, B extends @Nullable Object, R extends @Nullable Object>
+      R join(Callable<A> left, Callable<B> right, BiFunction<? super A, ? super B, R> merge) {
+    ExecutionContext context = ExecutionContext.current();
+    StealableChore<B> forked = null;
+    if (!context.queue.holdsAtLeast(SURPLUS) || !context.isCalm()) {
+      if (context.away) {
+        return joinOnWorker(context, left, right, merge);
+      }
+      forked = fork(context, right);
+    }
+    A first = null;
+    try {
+      first = left.call();
+    } catch (Throwable failure) {
+      if (forked == null) {
+        throw Failures.ofDirectCall(failure);
+      }
+      forked.group.unreported = failure;
+    }
+    if (forked != null) {
+      return merge.apply(first, await(context, forked));
+    }
+    try {
+      return merge.apply(first, right.call());
+    } catch (Exception failure) {
+      throw Failures.ofDirectCall(failure);
+    }
   }
 
-  public static <A extends @Nullable Object, B extends @Nullable Object, R extends @Nullable Object>
-      R fork(
+  private static <
+          A extends @Nullable Object, B extends @Nullable Object, R extends @Nullable Object>
+      R joinOnWorker(
           ExecutionContext context,
           Callable<A> left,
           Callable<B> right,
           BiFunction<? super A, ? super B, R> merge) {
+    throwIfCancelled(context);
+    return Scopes.onWorker(context, () -> join(left, right, merge));
+  }
+
+  /** Forks the right branch in a new group, of which the caller goes on as the other task. */
+  private static <B extends @Nullable Object> StealableChore<B> fork(
+      ExecutionContext context, Callable<B> right) {
+    throwIfCancelled(context);
+    ForkGroup group = ForkGroup.open(context);
+    try {
+      StealableChore<B> forked = (StealableChore<B>) group.fork(right);
+      context.cursor.scope = group;
+      return forked;
+    } catch (RuntimeException | Error failure) {
+      try (group) {
+        throw failure;
+      }
+    }
+  }
+
+  private static <B extends @Nullable Object> B await(
+      ExecutionContext context, StealableChore<B> forked) {
+    context.cursor.scope = forked.group.parent;
+    try (ForkGroup group = forked.group) {
+      group.await();
+      return forked.result();
+    }
+  }
+
+  private static void throwIfCancelled(ExecutionContext context) {
     if (context.checkpoint()) {
       throw Failures.cancelled();
-    }
-    if (context.away) {
-      return Scopes.onWorker(context, () -> fork(ExecutionContext.current(), left, right, merge));
-    }
-    try (ForkGroup group = ForkGroup.open(context)) {
-      Task<B> second = group.fork(right);
-      Task<A> first = group.fork(left);
-      group.await();
-      return merge.apply(first.result(), second.result());
     }
   }
 }

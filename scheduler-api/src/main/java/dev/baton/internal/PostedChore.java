@@ -26,7 +26,6 @@ public final class PostedChore implements Abandonable {
   public void run() {
     StealableChore<?> chore = claim();
     if (chore != null) {
-      chore.group.ledger().prunePosted();
       chore.run();
     }
   }
@@ -35,7 +34,6 @@ public final class PostedChore implements Abandonable {
   public void abandon() {
     StealableChore<?> chore = claim();
     if (chore != null) {
-      chore.group.ledger().prunePosted();
       chore.group.cancel();
       chore.drop();
       chore.group.countFinished(ExecutionContext.current());

@@ -111,7 +111,7 @@ public final class Waits {
     if (nanos > 0) {
       long start = System.nanoTime();
       do {
-        Spin.pause();
+        Spin.pauseSince(start);
         if (condition.getAsBoolean()) {
           return true;
         }

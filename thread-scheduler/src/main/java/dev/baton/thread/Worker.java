@@ -108,7 +108,7 @@ public final class Worker extends ContextThread {
     }
     long start = System.nanoTime();
     do {
-      Spin.pause();
+      Spin.pauseSince(start);
       GroupQueues group = seat.search.home().findWork();
       if (group != null) {
         if (group.preferredNode() != GroupQueues.ANYWHERE

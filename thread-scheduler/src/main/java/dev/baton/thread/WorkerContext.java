@@ -313,7 +313,14 @@ final class WorkerContext extends HomeContext implements ContextQueues.Owner {
 
   @Override
   boolean takeBack(Runnable chore) {
-    return queues.takeBack(chore);
+    Runnable queued = queues.runNext();
+    if (queued == null || Timed.unwrap(queued) != chore || !queues.takeBack(queued)) {
+      return false;
+    }
+    if (queued instanceof Timed timed) {
+      timed.begin();
+    }
+    return true;
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.baton.thread.blocking;
 
+
 import static dev.baton.thread.Fixtures.computeFor;
 import static dev.baton.thread.Fixtures.computeUntil;
 import static dev.baton.thread.Fixtures.eventually;
@@ -108,16 +109,17 @@ class FutureTest extends EveryShape {
     Action loop =
         () -> {
           oneCore.execute(bystanders::incrementAndGet);
-          WeakReference<?> first = new WeakReference<>(oneCore.submit(Object::new).get());
-          for (int round = 0; round < 20_000; round++) {
-            oneCore.submit(Object::new).get();
-          }
-          System.gc();
-          assertThat(first.get()).isNull();
+          List<WeakReference<?>> first = submitTwoAndGet(oneCore); for (int round = 0; round < 20_000; round++) { submitTwoAndGet(oneCore); } System.gc(); assertThat(first).allMatch(result -> result.refersTo(null));
         };
     start(oneCore, loop).get();
     oneCore.close();
-    assertThat(bystanders).hasValue(1);
+    assertThat(bystanders).hasValue(1); }
+
+  /** The newer can be taken back from the run-next slot; the older leaves its entry behind. */
+  private static List<WeakReference<?>> submitTwoAndGet(Scheduler scheduler) throws Exception {
+    Future<Object> older = scheduler.submit(Object::new);
+    Future<Object> newer = scheduler.submit(Object::new);
+    return List.of(new WeakReference<>(newer.get()), new WeakReference<>(older.get()));
   }
 
   private static int fibonacci(int n) throws Exception {
