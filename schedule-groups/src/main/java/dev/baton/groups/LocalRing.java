@@ -64,7 +64,8 @@ final class LocalRing extends Padded {
   }
 
   boolean takeNextIfIs(Runnable chore) {
-    return NEXT.compareAndSet(this, chore, null); }
+    return NEXT.compareAndSet(this, chore, null);
+  }
 
   @Nullable Runnable peekNext() {
     return next;

@@ -76,11 +76,15 @@ final class GroupLedger {
 
   /** Forks through one of the scheduler's FIFOs. */
   <T extends @Nullable Object> Task<T> post(Callable<T> body, Executor scheduler) {
-    StackHeadroom.require();
-
     StealableChore<T> chore =
         new StealableChore<>(group, Propagation.around(host().policy(), body));
-    PostedChore ticket = new PostedChore(chore);
+    try (StackHeadroom unused = StackHeadroom.reserve()) {
+      post(new PostedChore(chore), scheduler);
+    }
+    return chore;
+  }
+
+  private void post(PostedChore ticket, Executor scheduler) {
     Queue<PostedChore> tickets = postedChores();
     int count = forked.incrementAndGet();
     try {
@@ -98,7 +102,6 @@ final class GroupLedger {
     if (CancellationTree.isCancelled(group)) {
       ticket.abandon(); // A waiter may already have dropped the others and gone back to sleep.
     }
-    return chore;
   }
 
   private Queue<PostedChore> postedChores() {

@@ -164,7 +164,12 @@ public class TaskFuture<T extends @Nullable Object> implements RunnableFuture<T>
 
   @Override
   public boolean cancel(boolean mayInterrupt) {
-    StackHeadroom.require();
+    try (StackHeadroom unused = StackHeadroom.reserve()) {
+      return cancelUnlessDone(mayInterrupt);
+    }
+  }
+
+  private boolean cancelUnlessDone(boolean mayInterrupt) {
     // A loop, since a periodic task goes back and forth between queued and running.
     while (!isDone()) {
       if (cancelIfQueued()) {

@@ -1,6 +1,5 @@
 package dev.baton.thread.blocking;
 
-
 import static dev.baton.thread.Fixtures.computeFor;
 import static dev.baton.thread.Fixtures.computeUntil;
 import static dev.baton.thread.Fixtures.eventually;
@@ -109,11 +108,17 @@ class FutureTest extends EveryShape {
     Action loop =
         () -> {
           oneCore.execute(bystanders::incrementAndGet);
-          List<WeakReference<?>> first = submitTwoAndGet(oneCore); for (int round = 0; round < 20_000; round++) { submitTwoAndGet(oneCore); } System.gc(); assertThat(first).allMatch(result -> result.refersTo(null));
+          List<WeakReference<?>> first = submitTwoAndGet(oneCore);
+          for (int round = 0; round < 20_000; round++) {
+            submitTwoAndGet(oneCore);
+          }
+          System.gc();
+          assertThat(first).allMatch(result -> result.refersTo(null));
         };
     start(oneCore, loop).get();
     oneCore.close();
-    assertThat(bystanders).hasValue(1); }
+    assertThat(bystanders).hasValue(1);
+  }
 
   /** The newer can be taken back from the run-next slot; the older leaves its entry behind. */
   private static List<WeakReference<?>> submitTwoAndGet(Scheduler scheduler) throws Exception {
