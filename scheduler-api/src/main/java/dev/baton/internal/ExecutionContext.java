@@ -39,7 +39,10 @@ public abstract class ExecutionContext extends Padded {
   final @Nullable Host home;
 
   final SearcherCount searchers;
-  final @Nullable Propagator<?> propagator;
+  private final @Nullable Propagator<?> propagator;
+
+  /** One test on the fork path stands for both reasons: a propagator, and a recording. */
+  private boolean wrapsForks;
 
   /**
    * The one word that forks, joins and loop chunks read. While it equals the cancellation epoch,
@@ -93,6 +96,7 @@ public abstract class ExecutionContext extends Padded {
     this.home = home;
     this.searchers = searchers;
     this.propagator = home == null ? null : home.policy().propagator().orElse(null);
+    this.wrapsForks = propagator != null;
     this.away = home == null;
   }
 
@@ -409,7 +413,16 @@ public abstract class ExecutionContext extends Padded {
 
   /** Wraps a body so that it runs with this thread's state, if the policy asks for that. */
   public final <T extends @Nullable Object> Callable<T> propagating(Callable<T> body) {
+    return wrapsForks ? wrapFork(body) : body;
+  }
+
+  protected <T extends @Nullable Object> Callable<T> wrapFork(Callable<T> body) {
     return propagator == null ? body : Propagation.capture(propagator).around(body);
+  }
+
+  /** While this is on, every fork goes through {@link #wrapFork}. */
+  public final void recordForks(boolean on) {
+    wrapsForks = on || propagator != null;
   }
 
   /** Clears whatever a finished chore left behind, so that the next one starts clean. */

@@ -134,8 +134,10 @@ final class SeatMeter extends Padded {
   void runRecorded(WorkerContext context, Runnable chore) {
     context.recordedTask = beginStretch(context, chore);
     try {
+      context.recordForks(true);
       chore.run();
     } finally {
+      context.recordForks(false);
       context.recordedTask = null;
       Seat last = context.seat();
       if (last != null) {

@@ -12,6 +12,7 @@ import dev.baton.internal.Timers;
 import dev.baton.internal.Waiter;
 import dev.baton.internal.Waits;
 import dev.baton.resource.ThreadBinding;
+import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
@@ -334,6 +335,12 @@ final class WorkerContext extends HomeContext implements ContextQueues.Owner {
   @Override
   public void signalWork() {
     dispatcher.signal(queues.group().preferredNode());
+  }
+
+  @Override
+  protected <T extends @Nullable Object> Callable<T> wrapFork(Callable<T> body) {
+    Callable<T> wrapped = super.wrapFork(body);
+    return recordedTask == null ? wrapped : new RecordedFork<>(wrapped, seat());
   }
 
   @Override

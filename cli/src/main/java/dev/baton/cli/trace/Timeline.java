@@ -60,6 +60,7 @@ final class Timeline {
     Instant start = event.getStartTime();
     switch (type) {
       case "dev.baton.Chore" -> addChore(event);
+      case "dev.baton.StolenFork" -> addStolenFork(event);
       case "dev.baton.Steal" ->
           out.instant(
               processor(event),
@@ -115,14 +116,25 @@ final class Timeline {
     Duration delay = event.getDuration("queueDelay");
     if (!delay.isZero()) {
       findings.delays.add(group(event), delay);
-      Lane from =
-          event.getInt("submittersProcessor") == 0
-              ? thread(event.getThread("submitter"))
-              : processor(event, "submittersProcessor", "submittersCpu");
-      Instant submitted = start.minus(delay);
-      out.slice(from, "submit", "submit", submitted, submitted.plusNanos(1), Map.of());
-      out.arrow(from, submitted, lane, start);
+      addArrow(event, "submit");
     }
+  }
+
+  /** It gets a mark of its own, since a waiter may steal it in the middle of a slice. */
+  private void addStolenFork(RecordedEvent event) throws IOException {
+    out.mark(processor(event), "fork", "stolen fork", event.getStartTime());
+    addArrow(event, "fork");
+  }
+
+  private void addArrow(RecordedEvent event, String origin) throws IOException {
+    Lane from =
+        event.getInt("submittersProcessor") == 0
+            ? thread(event.getThread("submitter"))
+            : processor(event, "submittersProcessor", "submittersCpu");
+    Instant start = event.getStartTime();
+    Instant submitted = start.minus(event.getDuration("queueDelay"));
+    out.mark(from, origin, origin, submitted);
+    out.arrow(from, submitted, processor(event), start);
   }
 
   private void addWait(RecordedEvent event, String subject, Ranking ranking) throws IOException {

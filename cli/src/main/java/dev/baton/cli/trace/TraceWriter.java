@@ -60,6 +60,11 @@ final class TraceWriter implements Closeable {
     end(args);
   }
 
+  /** The shortest slice, for an arrow to hold on to; it cannot hold on to an instant. */
+  void mark(Lane lane, String category, String name, Instant time) throws IOException {
+    slice(lane, category, name, time, time.plusNanos(1), Map.of());
+  }
+
   void instant(Lane lane, String category, String name, Instant time, Map<String, ?> args)
       throws IOException {
     begin("i", lane, category, name, time);

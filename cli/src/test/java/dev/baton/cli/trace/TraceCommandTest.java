@@ -9,6 +9,7 @@ import dev.baton.Context;
 import dev.baton.Locks;
 import dev.baton.ScheduleGroup;
 import dev.baton.Scheduler;
+import dev.baton.TaskGroup;
 import dev.baton.batch.BatchException;
 import dev.baton.policy.SchedulerPolicy;
 import java.io.IOException;
@@ -68,6 +69,13 @@ class TraceCommandTest {
       scheduler.invoke(
           () -> {
             Context.sleep(Duration.ofMillis(30));
+            try (TaskGroup group = TaskGroup.open()) {
+              CountDownLatch stolen = new CountDownLatch(1);
+              group.run(stolen::countDown);
+              stolen.await();
+              group.run(() -> {}); // Stolen or not, as it happens.
+              group.await();
+            }
             return 0;
           });
       waitForALock(scheduler);
@@ -85,7 +93,7 @@ class TraceCommandTest {
             });
         begun.await();
         while (contender[0].getState() != Thread.State.BLOCKED
-            || scheduler.metrics().tasksRun() < 103) {
+            || scheduler.metrics().tasksRun() < 104) {
           Thread.sleep(1);
         }
         Thread.sleep(50);
@@ -167,12 +175,14 @@ class TraceCommandTest {
   }
 
   @Test
-  void eachSubmissionHasAnArrowBetweenTwoSlices() {
+  void eachSubmissionAndStolenForkHasAnArrowBetweenTwoSlices() {
     List<String> slices =
         with("ph", "X").stream().map(event -> lane(event) + event.get("ts")).toList();
     List<JsonNode> starts = with("ph", "s");
     List<JsonNode> ends = with("ph", "f");
-    assertThat(starts).hasSize(103).hasSameSizeAs(ends);
+    int stolen = with("name", "stolen fork").size();
+    assertThat(stolen).isBetween(1, 2);
+    assertThat(starts).hasSize(103 + stolen).hasSameSizeAs(ends);
     for (int index = 0; index < starts.size(); index++) {
       JsonNode start = starts.get(index);
       JsonNode end = ends.get(index);

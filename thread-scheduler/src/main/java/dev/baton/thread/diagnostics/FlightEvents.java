@@ -27,6 +27,7 @@ public final class FlightEvents {
           GroupBacklog.class,
           LoopBacklog.class,
           Chore.class,
+          StolenFork.class,
           Steal.class);
 
   private static final long LEAST_QUEUE_DELAY_NANOS = 1_000_000;
@@ -139,14 +140,8 @@ public final class FlightEvents {
   @Period("100 ms")
   static final class LoopBacklog extends Backlog {}
 
-  /** Committed when the chore ends or loses its virtual processor. */
-  @Name("dev.baton.Chore")
-  @Description("A chore ran on a virtual processor. One that waits has an event for each stretch")
-  @Enabled(false)
-  public static final class Chore extends OfProcessor {
-    String group = "";
-    @Nullable Class<?> task;
-    @Nullable Thread context;
+  /** Says where a task came from, and how long before the event began. */
+  public abstract static class OfTask extends OfProcessor {
     @Nullable Thread submitter;
 
     /** Zero unless the submitter ran on one of the same scheduler's. */
@@ -165,6 +160,20 @@ public final class FlightEvents {
       begin(); // Again, since a reader takes the submission to be the delay before the start.
     }
   }
+
+  /** Committed when the chore ends or loses its virtual processor. */
+  @Name("dev.baton.Chore")
+  @Description("A chore ran on a virtual processor. One that waits has an event for each stretch")
+  @Enabled(false)
+  public static final class Chore extends OfTask {
+    String group = "";
+    @Nullable Class<?> task;
+    @Nullable Thread context;
+  }
+
+  @Name("dev.baton.StolenFork")
+  @Description("A forked task began on another context. Only while chores are recorded")
+  static final class StolenFork extends OfTask {}
 
   @Name("dev.baton.Steal")
   @Description("A context took tasks from another's queue")
@@ -221,6 +230,13 @@ public final class FlightEvents {
     event.context = context;
     event.begin();
     return event;
+  }
+
+  public static void stolenFork(Track track, Thread forker, @Nullable Track from, long nanoTime) {
+    StolenFork event = new StolenFork();
+    event.locate(track);
+    event.submitted(forker, from, nanoTime);
+    event.commit();
   }
 
   public static void steal(Track track, String group, int tasks, boolean acrossNodes) {
