@@ -1,7 +1,5 @@
 package dev.baton;
 
-import dev.baton.internal.ExecutionContext;
-import dev.baton.internal.Failures;
 import dev.baton.internal.ForkGroup;
 import dev.baton.internal.Joins;
 import dev.baton.internal.Scopes;

@@ -165,8 +165,8 @@ public final class ForkGroup implements TaskGroup {
         context.cursor.scope = parent;
         done++;
       }
-      finished =
-          done; // Once is enough: while a task of the group runs here, nobody's wait can end.
+      // Counted only now, as nobody's wait can end while a task of the group runs here.
+      finished = done;
       // Pairs with a waiter on another thread, which installs the ledger and then reads finished:
       // either it sees the last count, or this sees its ledger and wakes it.
       GroupLedger shared = ledger;
