@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.Scheduler;
+import dev.baton.TaskGroup;
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.policy.SchedulingProtocol;
 import dev.baton.resource.ResourceManager;
@@ -11,6 +12,7 @@ import dev.baton.resource.Topology;
 import java.lang.ref.Reference;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
@@ -92,6 +94,20 @@ public final class Fixtures implements AfterEachCallback {
     while (!condition.getAsBoolean() && !Thread.currentThread().isInterrupted()) {
       Thread.onSpinWait();
     }
+  }
+
+  /** The parent keeps its virtual processor until another worker has run its child. */
+  public static void haveOneForkStolen(Scheduler scheduler) {
+    scheduler.invoke(
+        () -> {
+          AtomicBoolean stolen = new AtomicBoolean();
+          try (TaskGroup group = TaskGroup.open()) {
+            group.run(() -> stolen.set(true));
+            computeUntil(stolen::get);
+            group.await();
+          }
+          return 0;
+        });
   }
 
   public static void computeFor(long nanos) {

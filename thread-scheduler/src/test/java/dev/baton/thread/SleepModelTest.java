@@ -65,21 +65,9 @@ class SleepModelTest {
   }
 
   /** The parent keeps its virtual processor, so each child needs the other worker. */
-  public static class ForkAgainstSleep extends Stage {
-    private final Scheduler scheduler = scheduler();
-    private final Signal stolen = new Signal();
-
-    public ForkAgainstSleep() {
-      super(StillManagers.ofTwoCores());
-    }
-
-    @Role
-    public void submitter() {
-      scheduler.execute(this::parent);
-      scheduler.shutdown();
-    }
-
-    private void parent() {
+  public static class ForkAgainstSleep extends ParentAndThief {
+    @Override
+    void parent() {
       try (TaskGroup group = TaskGroup.open()) {
         for (int forks = 0; forks < 2; forks++) {
           group.run(stolen::give);

@@ -19,22 +19,11 @@ class TaskGroupModelTest {
     Stage.check(ThiefAgainstAwait.class);
   }
 
-  public static class ThiefAgainstAwait extends Stage {
-    private final Scheduler scheduler = scheduler();
-    private final Signal stolen = new Signal();
+  public static class ThiefAgainstAwait extends ParentAndThief {
     private final Signal awaiting = new Signal();
 
-    public ThiefAgainstAwait() {
-      super(StillManagers.ofTwoCores());
-    }
-
-    @Role
-    public void submitter() {
-      scheduler.execute(this::parent);
-      scheduler.shutdown();
-    }
-
-    private void parent() {
+    @Override
+    void parent() {
       try (TaskGroup group = TaskGroup.open()) {
         Task<Integer> first =
             group.fork(

@@ -1,13 +1,11 @@
 package dev.baton.thread.diagnostics;
 
-import static dev.baton.thread.Fixtures.computeUntil;
 import static dev.baton.thread.Fixtures.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.Context;
 import dev.baton.MessageLoop;
 import dev.baton.Scheduler;
-import dev.baton.TaskGroup;
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.thread.Fixtures;
 import java.time.Duration;
@@ -17,7 +15,6 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
-import java.util.concurrent.atomic.AtomicBoolean;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordingStream;
 import org.junit.jupiter.api.Tag;
@@ -100,16 +97,7 @@ class FlightEventsTest {
       start(stream);
       eventually(() -> Recording.chores);
       scheduler.submit(new Napper()).get();
-      scheduler.invoke(
-          () -> {
-            AtomicBoolean stolen = new AtomicBoolean();
-            try (TaskGroup group = TaskGroup.open()) {
-              group.run(() -> stolen.set(true));
-              computeUntil(stolen::get);
-              group.await();
-            }
-            return 0;
-          });
+      Fixtures.haveOneForkStolen(scheduler);
 
       assertThat(first("Steal").getInt("tasks")).isEqualTo(1);
       eventually(() -> napperStretches().size() >= 2);

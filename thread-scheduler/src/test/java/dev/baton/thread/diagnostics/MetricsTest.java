@@ -65,16 +65,7 @@ class MetricsTest {
     Scheduler scheduler =
         fixtures.create(
             new Environment(Fixtures.machine(nodes, 2 / nodes)), SchedulerPolicy.builder());
-    scheduler.invoke(
-        () -> {
-          AtomicBoolean stolen = new AtomicBoolean();
-          try (TaskGroup group = TaskGroup.open()) {
-            group.run(() -> stolen.set(true));
-            computeUntil(stolen::get);
-            group.await();
-          }
-          return 0;
-        });
+    Fixtures.haveOneForkStolen(scheduler);
 
     SchedulerMetrics metrics = scheduler.metrics();
     assertThat(metrics.localSteals()).isEqualTo(2 - nodes);

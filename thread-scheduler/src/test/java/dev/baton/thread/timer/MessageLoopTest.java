@@ -11,7 +11,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.baton.MessageLoop;
 import dev.baton.Scheduler;
-import dev.baton.policy.SchedulerPolicy;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -210,12 +209,7 @@ class MessageLoopTest extends OnManualClock {
 
   @Test
   void theSchedulersLimitsStrandNoMessage() throws InterruptedException {
-    Scheduler limited =
-        fixtures.create(
-            clock.environment(2), SchedulerPolicy.builder().maxInFlight(1).maxQueued(1));
-    limited.execute(waitsFor(started, gate));
-    started.await();
-    limited.execute(logs("held"));
+    Scheduler limited = createFullUntil(gate);
     MessageLoop free = limited.createLoop("free");
     flush(free);
     free.postDelayed(gate::countDown, ofSeconds(1));

@@ -47,6 +47,18 @@ abstract class OnManualClock {
                 }));
   }
 
+  /** A scheduler that is at its limits on both running and queued tasks. */
+  Scheduler createFullUntil(CountDownLatch gate) throws InterruptedException {
+    Scheduler limited =
+        fixtures.create(
+            clock.environment(2), SchedulerPolicy.builder().maxInFlight(1).maxQueued(1));
+    CountDownLatch started = new CountDownLatch(1);
+    limited.execute(waitsFor(started, gate));
+    started.await();
+    limited.execute(logs("held"));
+    return limited;
+  }
+
   Runnable logs(String line) {
     return () -> log.add(line);
   }

@@ -196,12 +196,7 @@ class ScheduleTest extends OnManualClock {
 
   @Test
   void aFullQueueDoesNotRefuseADueTimer() throws Exception {
-    Scheduler limited =
-        fixtures.create(
-            clock.environment(2), SchedulerPolicy.builder().maxInFlight(1).maxQueued(1));
-    limited.execute(waitsFor(started, gate));
-    started.await();
-    limited.execute(logs("held"));
+    Scheduler limited = createFullUntil(gate);
     limited.schedule(gate::countDown, 1, SECONDS);
     clock.advance(ofSeconds(1));
     gate.await();
