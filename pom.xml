@@ -172,6 +172,13 @@
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <version>3.4.2</version>
+        <configuration>
+          <archive>
+            <manifest>
+              <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+            </manifest>
+          </archive>
+        </configuration>
       </plugin>
       <!-- Sources and Javadoc are made in the install phase, so that verify does not wait for them.
            The next three plugins run there in this order. -->

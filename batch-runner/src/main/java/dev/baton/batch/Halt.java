@@ -37,6 +37,9 @@ public record Halt(boolean now, Trigger trigger, double threshold, boolean perce
       throw new BatchException(
           "\"" + text + "\" is not a halt rule; write never, or now|soon,fail|success|done=N|N%");
     }
+    if (!rule.group(4).isEmpty() && Double.parseDouble(rule.group(3)) > 100) {
+      throw new BatchException("\"" + text + "\" would never halt: the most is 100%");
+    }
     return new Halt(
         rule.group(1).equals("now"),
         Trigger.valueOf(rule.group(2).toUpperCase(Locale.ROOT)),

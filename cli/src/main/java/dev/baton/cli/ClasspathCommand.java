@@ -21,7 +21,8 @@ final class ClasspathCommand implements Runnable {
     System.out.println(
         Pattern.compile(File.pathSeparator)
             .splitAsStream(System.getProperty("java.class.path"))
-            .filter(entry -> !new File(entry).getName().matches("(baton-cli|picocli)-.*"))
+            .filter(
+                entry -> !new File(entry).getName().matches("(baton-cli|picocli|jackson-core)-.*"))
             .sorted()
             .collect(joining(File.pathSeparator)));
   }

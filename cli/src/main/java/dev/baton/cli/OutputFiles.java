@@ -18,7 +18,9 @@ public final class OutputFiles {
    * @param signature how the command's output always begins
    */
   public static void refuseForeign(Path file, String signature, String kind) throws IOException {
-    if (!Files.isRegularFile(file)) {
+    if (file.toString().equals("-")) {
+      throw new BatchException("-o takes a file's name, and not - for stdout");
+    } else if (!Files.isRegularFile(file)) {
       return;
     }
     try (InputStream bytes = Files.newInputStream(file)) {

@@ -48,6 +48,9 @@ class UsageTest {
           run --root / true ::: a           | needs --dry-run
           run --sbatch=-t5 true ::: a       | needs --slurm
           run --joblog - true ::: a         | regular file
+          run --joblog + true ::: a         | needs a file's name
+          run --results  true ::: a         | needs a folder's name
+          run --halt now,fail=200% ::: true | would never halt
           report missing.log                | is not a job log
           """)
   void mistakesAreNamed(String arguments, String message) {

@@ -78,6 +78,12 @@ final class ControlOptions {
     if (results != null && results.toString().matches("(?s).*(\\{.*}.*|\\.(csv|tsv|json))")) {
       throw new BatchException("--results takes a folder; templates and tables are not supported");
     }
+    // As from a shell variable that was never set.
+    if (results != null && results.toString().isEmpty()) {
+      throw new BatchException("--results needs a folder's name, and got an empty one");
+    } else if (log != null && log.toString().matches("\\+?")) {
+      throw new BatchException("--joblog needs a file's name, and got an empty one");
+    }
     options
         .keepOrder(keepOrder)
         .tag(tag)

@@ -249,6 +249,7 @@ class TraceCommandTest {
     long size = Files.size(recording);
     assertThatThrownBy(() -> trace(recording, recording)).hasMessageContaining("is not a trace");
     assertThat(recording).hasSize(size);
+    assertThatThrownBy(() -> trace(recording, Path.of("-"))).hasMessageContaining("not - for");
     assertThat(trace(recording, folder.resolve("trace.json"))).contains("wrote");
   }
 }
