@@ -2,6 +2,7 @@ import org.jspecify.annotations.NullMarked;
 
 /** The machine's topology, the process's limits, binding, and who holds which core. */
 @NullMarked
+@SuppressWarnings("module") // The module that it exports to is compiled later.
 module dev.baton.resource {
   requires transitive dev.baton.policy;
   requires com.github.oshi;
@@ -10,4 +11,6 @@ module dev.baton.resource {
   requires java.management;
 
   exports dev.baton.resource;
+  exports dev.baton.resource.kernel to
+      dev.baton.thread;
 }

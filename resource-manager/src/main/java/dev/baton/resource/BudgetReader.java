@@ -1,6 +1,7 @@
 package dev.baton.resource;
 
 import dev.baton.resource.Budget.Limit;
+import dev.baton.resource.kernel.KernelFiles;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.List;

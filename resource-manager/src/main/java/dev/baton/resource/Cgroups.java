@@ -1,8 +1,8 @@
 package dev.baton.resource;
 
-import static dev.baton.resource.KernelFiles.field;
-import static dev.baton.resource.KernelFiles.number;
-import static dev.baton.resource.KernelFiles.read;
+import static dev.baton.resource.kernel.KernelFiles.field;
+import static dev.baton.resource.kernel.KernelFiles.number;
+import static dev.baton.resource.kernel.KernelFiles.read;
 
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;

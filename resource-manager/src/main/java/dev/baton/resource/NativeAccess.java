@@ -1,5 +1,6 @@
 package dev.baton.resource;
 
+import dev.baton.resource.kernel.KernelFiles;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.logging.Level;
 import java.util.logging.Logger;

@@ -6,6 +6,7 @@ import dev.baton.policy.Binding;
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.resource.allocation.Allocator;
 import dev.baton.resource.allocation.Machine;
+import dev.baton.resource.kernel.KernelFiles;
 import java.lang.invoke.MethodHandles;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;

@@ -3,6 +3,7 @@ package dev.baton.resource;
 import dev.baton.resource.Topology.CoreKind;
 import dev.baton.resource.Topology.Cpu;
 import dev.baton.resource.Topology.Node;
+import dev.baton.resource.kernel.KernelFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -6,6 +6,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.baton.policy.Binding;
 import dev.baton.policy.SchedulerPolicy;
+import dev.baton.resource.kernel.KernelFiles;
+import dev.baton.resource.kernel.ThreadProbe;
 import java.nio.ByteBuffer;
 import java.nio.channels.Pipe;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package dev.baton.thread;
 
-import dev.baton.resource.ThreadProbe;
+import dev.baton.resource.kernel.ThreadProbe;
 import java.lang.ref.WeakReference;
 import org.jspecify.annotations.Nullable;
 

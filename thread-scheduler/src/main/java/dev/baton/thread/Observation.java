@@ -1,6 +1,6 @@
 package dev.baton.thread;
 
-import dev.baton.resource.ThreadProbe;
+import dev.baton.resource.kernel.ThreadProbe;
 import org.jspecify.annotations.Nullable;
 
 /** What the watcher remembers of a context from one look to the next. */

@@ -5,7 +5,7 @@ import dev.baton.groups.RunnableContext;
 import dev.baton.internal.ContextThread;
 import dev.baton.internal.Spin;
 import dev.baton.internal.Waits;
-import dev.baton.resource.ThreadProbe;
+import dev.baton.resource.kernel.ThreadProbe;
 import dev.baton.thread.diagnostics.Recording;
 import org.jspecify.annotations.Nullable;
 

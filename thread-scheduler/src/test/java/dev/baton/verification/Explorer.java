@@ -33,7 +33,7 @@ public final class Explorer {
           "dev.baton.internal.StackHeadroom",
           "dev.baton.internal.WideFrame",
           "dev.baton.policy.",
-          "dev.baton.resource.ThreadProbe",
+          "dev.baton.resource.kernel.ThreadProbe",
           "dev.baton.resource.allocation.");
 
   /** The JDK's collections count as single steps. */

@@ -1,4 +1,4 @@
-package dev.baton.resource;
+package dev.baton.resource.kernel;
 
 import java.io.IOException;
 import java.lang.management.ManagementFactory;

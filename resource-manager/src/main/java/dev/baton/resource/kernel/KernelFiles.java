@@ -1,4 +1,4 @@
-package dev.baton.resource;
+package dev.baton.resource.kernel;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -8,14 +8,14 @@ import java.io.InputStream;
 import java.nio.file.Path;
 
 /** Reads the small text files of /proc and /sys, any of which a kernel or a sandbox may lack. */
-final class KernelFiles {
-  static final boolean LINUX = System.getProperty("os.name", "").equals("Linux");
-  static final Path ROOT = Path.of("/");
+public final class KernelFiles {
+  public static final boolean LINUX = System.getProperty("os.name", "").equals("Linux");
+  public static final Path ROOT = Path.of("/");
 
   private KernelFiles() {}
 
   /** Returns the trimmed text, or nothing if the file cannot be read. */
-  static String read(Path file) {
+  public static String read(Path file) {
     // Not a channel, which would fail on a thread whose interrupt is set.
     try (InputStream in = new FileInputStream(file.toFile())) {
       return new String(in.readAllBytes(), UTF_8).trim();
@@ -25,7 +25,7 @@ final class KernelFiles {
   }
 
   /** Returns the trimmed rest of the line on which {@code label} first stands, or nothing. */
-  static String field(String text, String label) {
+  public static String field(String text, String label) {
     int start = text.indexOf(label);
     if (start < 0) {
       return "";
@@ -35,7 +35,7 @@ final class KernelFiles {
   }
 
   /** Returns the number with which the text begins, or -1 if there is none, as in "max". */
-  static long number(String text) {
+  public static long number(String text) {
     int end = text.indexOf(' ');
     try {
       return Long.parseLong(end < 0 ? text : text.substring(0, end));
