@@ -13,6 +13,8 @@ import java.util.concurrent.atomic.LongAdder;
 
 /** All that one seed stands for: schedulers are made, played on, ended and audited. */
 final class Round {
+  private static final Duration COLD_REFUSAL = Duration.ofMillis(300);
+
   final Ledger ledger = new Ledger();
   final Machine machine;
   final Crew crew;
@@ -36,14 +38,15 @@ final class Round {
   /**
    * Runs the round.
    *
+   * @param cold whether the runtime's own threads have ended, so that it needs them all anew
    * @param idles whether to check, before the schedulers end, that idle ones use no CPU
    */
-  void run(boolean idles) throws Exception {
+  void run(boolean cold, boolean idles) throws Exception {
     Dice dice = new Dice(seed);
     for (int left = dice.size(5); left > 0; left--) {
       venues.add(open(dice.split(), /* roomy= */ venues.isEmpty() || dice.oneIn(2)));
     }
-    playAndMeddle(dice);
+    playAndMeddle(dice, cold);
     if (dice.oneIn(2) || idles) {
       Watchdog.awaitThat(
           "the schedulers' counts to return to zero",
@@ -69,12 +72,21 @@ final class Round {
     return venue;
   }
 
-  private void playAndMeddle(Dice dice) throws InterruptedException, ExecutionException {
+  private void playAndMeddle(Dice dice, boolean cold)
+      throws InterruptedException, ExecutionException {
     Watchdog.expect("every play to end");
     List<Future<?>> players = new ArrayList<>();
-    for (int left = dice.size(Crew.MOST_PLAYERS); left > 0; left--) {
-      Dice own = dice.split();
-      players.add(crew.start(() -> playSeveral(own)));
+    Runnable start =
+        () -> {
+          for (int left = dice.size(Crew.MOST_PLAYERS); left > 0; left--) {
+            Dice own = dice.split();
+            players.add(crew.start(() -> playSeveral(own)));
+          }
+        };
+    if (cold) {
+      crew.refusal.refuseFrom(start, COLD_REFUSAL);
+    } else {
+      start.run();
     }
     Dice own = dice.split();
     crew.start(() -> Meddler.meddle(this, own, () -> players.stream().allMatch(Future::isDone)))

@@ -72,10 +72,12 @@ public final class Soak {
         ProgramThreads.startJdkThreads();
       }
       long stretchEnd = Math.min(seconds / 3, STRETCH_SECONDS);
+      boolean cold = true;
       for (boolean last = false; !last && !Verdict.BREACH.isDone(); ) {
         last = elapsedSeconds() >= seconds;
         boolean pauses = last || elapsedSeconds() >= stretchEnd;
-        runRound(/* idles= */ pauses && baseline.isSet());
+        runRound(cold, /* idles= */ pauses && baseline.isSet());
+        cold = pauses;
         if (pauses) {
           baseline.check();
           stretchEnd = elapsedSeconds() + STRETCH_SECONDS;
@@ -87,10 +89,10 @@ public final class Soak {
     }
   }
 
-  private void runRound(boolean idles) throws Exception {
+  private void runRound(boolean cold, boolean idles) throws Exception {
     Round round = new Round(seed, machine, crew, repertoire);
     current = round;
-    round.run(idles);
+    round.run(cold, idles);
     current = null;
     round.allVenues.forEach(venue -> baseline.noteEnded(venue.scheduler));
     rounds++;

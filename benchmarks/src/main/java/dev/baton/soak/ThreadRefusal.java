@@ -30,13 +30,21 @@ final class ThreadRefusal {
   }
 
   void refuseFor(Duration time) {
-    if (works) {
-      whileRefusing(
-          () -> {
-            LockSupport.parkNanos(time.toNanos());
-            return spells.incrementAndGet();
-          });
+    refuseFrom(() -> {}, time);
+  }
+
+  /** Refuses threads during an action, and for some time after it. */
+  void refuseFrom(Runnable action, Duration time) {
+    if (!works) {
+      action.run();
+      return;
     }
+    whileRefusing(
+        () -> {
+          action.run();
+          LockSupport.parkNanos(time.toNanos());
+          return spells.incrementAndGet();
+        });
   }
 
   /** Calls code that is entitled to threads, such as the creation of a first scheduler. */

@@ -182,4 +182,31 @@ class UndeclaredBlockingTest extends EveryShape {
     wake.set();
     assertThat(holder.ending()).isNull();
   }
+
+  @Test
+  void isNoticedAmongManySleepersWhichTheWatcherMostlySkips() throws InterruptedException {
+    Scheduler crowded = fixtures.create(1);
+    Event over = new Event();
+    CountDownLatch asleep = new CountDownLatch(300);
+    for (int sleeper = 0; sleeper < 300; sleeper++) {
+      crowded.submit(
+          () -> {
+            asleep.countDown();
+            over.await();
+            return true;
+          });
+    }
+    asleep.await();
+    for (int round = 0; round < 10; round++) {
+      crowded.invoke(
+          () -> {
+            CountDownLatch successor = new CountDownLatch(1);
+            crowded.execute(successor::countDown);
+            successor.await();
+            return true;
+          });
+    }
+    over.set();
+    crowded.close();
+  }
 }
