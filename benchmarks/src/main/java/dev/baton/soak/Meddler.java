@@ -48,7 +48,10 @@ final class Meddler {
 
   private static void inspect(Venue venue, Dice dice) {
     SchedulerMetrics metrics = venue.scheduler.metrics();
-    require(metrics.contexts() <= venue.policy.maxContexts(), "maxContexts was exceeded");
+    // Spare virtual threads are contexts too, but take no place under the limit.
+    require(
+        venue.isUserMode() || metrics.contexts() <= venue.policy.maxContexts(),
+        "There are more threads than maxContexts");
     require(metrics.activeProcessors() >= 0 && metrics.queuedTasks() >= 0, "A count is negative");
     if (dice.oneIn(4)) {
       require(venue.scheduler.dump().contains(venue.policy.name()), "A dump lacks its scheduler");

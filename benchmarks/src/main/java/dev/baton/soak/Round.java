@@ -1,6 +1,7 @@
 package dev.baton.soak;
 
 import dev.baton.Scheduler;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;

@@ -79,10 +79,12 @@ final class Venue {
     return dice.oneIn(2) ? scheduler : dice.pick(groups);
   }
 
-  /** Runs the body of a task that the policy's {@code maxInFlight} applies to. */
+  /** Runs the body of a task that the policy's limits apply to. */
   void countInFlight(Action body) throws Exception {
     try {
-      require(inFlight.incrementAndGet() <= policy.maxInFlight(), "maxInFlight was exceeded");
+      int count = inFlight.incrementAndGet();
+      require(count <= policy.maxInFlight(), "maxInFlight was exceeded");
+      require(count <= policy.maxContexts(), "maxContexts was exceeded");
       body.run();
     } finally {
       inFlight.decrementAndGet();
@@ -152,6 +154,14 @@ final class Venue {
 
   @Override
   public String toString() {
-    return policy.toString();
+    return "%s %s, maxContexts %d, maxInFlight %d, maxQueued %d, stack %d KB"
+        .formatted(
+            policy,
+            policy.kind(),
+            policy.maxContexts(),
+            policy.maxInFlight(),
+            policy.maxQueued(),
+            policy.contextStackSize() >> 10)
+        .replace(String.valueOf(SchedulerPolicy.UNLIMITED), "none");
   }
 }
