@@ -157,7 +157,7 @@ final class Venue {
     return "%s %s, maxContexts %d, maxInFlight %d, maxQueued %d, stack %d KB"
         .formatted(
             policy,
-            policy.kind(),
+            policy.kind() + (policy.searchAlgorithm().isPresent() ? " with its own search" : ""),
             policy.maxContexts(),
             policy.maxInFlight(),
             policy.maxQueued(),

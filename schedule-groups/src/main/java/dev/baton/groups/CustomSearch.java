@@ -61,8 +61,14 @@ final class CustomSearch extends Search {
     chosen = null;
   }
 
+  /** The kinds of work within the chosen group still take turns, or one could starve the rest. */
   @Override
   @Nullable Runnable takeTurn(ContextQueues own) {
-    return null;
+    GroupQueues group = select();
+    Runnable chore = group == null ? null : Rotation.nextWithin(group, own);
+    if (chore != null) {
+      chosen = null;
+    }
+    return chore;
   }
 }

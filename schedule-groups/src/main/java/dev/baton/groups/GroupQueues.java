@@ -39,6 +39,7 @@ public final class GroupQueues extends Roster.Member implements SearchAlgorithm.
   // The queues that a rotation took from last. Racy, which at worst repeats a turn.
   long lastLocalQueue = Roster.BEFORE_ALL;
   long lastStealQueue = Roster.BEFORE_ALL;
+  int lastKind;
   private int lastLane;
 
   GroupQueues(String name, SchedulingRing ring, int preferredNode, ChoreQueueKind kind) {

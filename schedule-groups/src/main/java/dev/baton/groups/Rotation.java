@@ -48,6 +48,21 @@ final class Rotation {
     }
   }
 
+  /** Serves the next kind of queue that has work in one group. */
+  static @Nullable Runnable nextWithin(GroupQueues group, ContextQueues own) {
+    int last = group.lastKind;
+    for (int step = 1; step <= KINDS.length; step++) {
+      int kind = (last + step) % KINDS.length;
+      Runnable chore = take(group, KINDS[kind], own);
+      if (chore != null) {
+        group.lastKind = kind;
+        own.moveTo(group);
+        return chore;
+      }
+    }
+    return null;
+  }
+
   private static @Nullable Runnable take(GroupQueues group, Kind kind, ContextQueues own) {
     return switch (kind) {
       case RUNNABLE_CONTEXTS -> group.pollRunnable();

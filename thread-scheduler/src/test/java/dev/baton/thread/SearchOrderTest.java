@@ -3,6 +3,7 @@ package dev.baton.thread;
 import static dev.baton.thread.Fixtures.computeUntil;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.baton.Context;
 import dev.baton.Location;
 import dev.baton.ScheduleGroup;
 import dev.baton.Scheduler;
@@ -94,6 +95,29 @@ class SearchOrderTest {
                   }
                 }));
     assertThat(order).containsExactly("a1", "a2", "a3", "b1", "b2", "c1", "d1", "d2");
+  }
+
+  @Test
+  void underAnAlgorithmContextsThatKeepYieldingStarveNothingInTheirGroup() {
+    SearchAlgorithm first =
+        new SearchAlgorithm() {
+          @Override
+          public <G extends Candidate> G choose(List<G> ready) {
+            return ready.get(0);
+          }
+        };
+    Scheduler scheduler = create(1, SchedulerPolicy.builder().searchAlgorithm(first));
+    AtomicBoolean over = new AtomicBoolean();
+    Runnable yielder =
+        () -> {
+          while (!over.get() && !Thread.currentThread().isInterrupted()) {
+            Context.yieldNow();
+          }
+        };
+    for (int count = 0; count < 3; count++) {
+      scheduler.execute(yielder);
+    }
+    scheduler.invoke(() -> over.getAndSet(true));
   }
 
   @Test
