@@ -2,10 +2,12 @@ package dev.baton.benchmarks.survey;
 
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.policy.SchedulingProtocol;
+import java.util.ArrayList;
+import java.util.List;
 
 /** The circumstances of one column of the survey. Each differs from the first in one thing. */
 public enum Setting {
-  /** Called on a worker; cache-local; two virtual processors; one group; G1. */
+  /** Called on a worker; cache-local; two virtual processors; one group; G1; native access. */
   USUAL("Usual"),
   OUTSIDE("Outside"),
   FAIR("Fair"),
@@ -14,7 +16,8 @@ public enum Setting {
   MANY_GROUPS("Groups"),
   TENFOLD("Tenfold"),
   PARALLEL_COLLECTOR("Parallel"),
-  Z_COLLECTOR("ZGC");
+  Z_COLLECTOR("ZGC"),
+  NO_NATIVE_ACCESS("No native");
 
   final String title;
 
@@ -38,12 +41,22 @@ public enum Setting {
     return this == TENFOLD ? 50_000 : 5_000;
   }
 
-  String collectorFlag() {
-    return switch (this) {
-      case PARALLEL_COLLECTOR -> "-XX:+UseParallelGC";
-      case Z_COLLECTOR -> "-XX:+UseZGC";
-      default -> "-XX:+UseG1GC";
-    };
+  List<String> jvmFlags() {
+    String collector =
+        switch (this) {
+          case PARALLEL_COLLECTOR -> "-XX:+UseParallelGC";
+          case Z_COLLECTOR -> "-XX:+UseZGC";
+          default -> "-XX:+UseG1GC";
+        };
+    List<String> flags =
+        new ArrayList<>(List.of(collector, "-Xms1g", "-Xmx1g", "-XX:+AlwaysPreTouch"));
+    // The caller of a parallel stream is one of its workers.
+    flags.add(
+        "-Djava.util.concurrent.ForkJoinPool.common.parallelism=" + Math.max(1, processors() - 1));
+    if (this != NO_NATIVE_ACCESS) {
+      flags.add("--enable-native-access=ALL-UNNAMED");
+    }
+    return flags;
   }
 
   SchedulerPolicy applyTo(SchedulerPolicy policy) {

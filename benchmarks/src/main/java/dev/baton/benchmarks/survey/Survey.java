@@ -94,23 +94,13 @@ public final class Survey {
 
   private static List<Times> fork(Setting setting, String rows)
       throws IOException, InterruptedException {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(setting.jvmFlags());
+    command.addAll(List.of("-cp", System.getProperty("java.class.path")));
+    command.addAll(List.of(Fork.class.getName(), setting.name(), rows));
     Process process =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xms1g",
-                "-Xmx1g",
-                "-XX:+AlwaysPreTouch",
-                setting.collectorFlag(),
-                // The caller of a parallel stream is one of its workers.
-                "-Djava.util.concurrent.ForkJoinPool.common.parallelism="
-                    + Math.max(1, setting.processors() - 1),
-                "-cp",
-                System.getProperty("java.class.path"),
-                Fork.class.getName(),
-                setting.name(),
-                rows)
-            .redirectError(ProcessBuilder.Redirect.INHERIT)
-            .start();
+        new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
     try (BufferedReader output = process.inputReader()) {
       List<Times> times =
           output
