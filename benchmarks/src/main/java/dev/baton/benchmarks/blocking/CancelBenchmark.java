@@ -2,6 +2,7 @@ package dev.baton.benchmarks.blocking;
 
 import dev.baton.Scheduler;
 import dev.baton.TaskGroup;
+import dev.baton.benchmarks.Measured;
 import dev.baton.policy.SchedulerPolicy;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
@@ -13,9 +14,7 @@ import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
-import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Warmup;
 import org.openjdk.jmh.infra.Blackhole;
@@ -24,20 +23,12 @@ import org.openjdk.jmh.infra.Blackhole;
  * From cancelling a running tree of a million tasks, which never check for it, until its {@code
  * await} returns. Read the percentiles.
  */
-@State(Scope.Benchmark)
 @BenchmarkMode(Mode.SingleShotTime)
 @OutputTimeUnit(TimeUnit.MILLISECONDS)
 @Warmup(iterations = 10)
 @Measurement(iterations = 40)
-@Fork(
-    value = 3,
-    jvmArgsAppend = {
-      "-Xms512m",
-      "-Xmx512m",
-      "-XX:+AlwaysPreTouch",
-      "--enable-native-access=ALL-UNNAMED"
-    })
-public class CancelBenchmark {
+@Fork(jvmArgsAppend = "--enable-native-access=ALL-UNNAMED")
+public class CancelBenchmark extends Measured {
   private static final int LEAVES = 1_000_000;
 
   /** About a microsecond. */

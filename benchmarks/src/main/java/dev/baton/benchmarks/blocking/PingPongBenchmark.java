@@ -3,6 +3,7 @@ package dev.baton.benchmarks.blocking;
 import dev.baton.Action;
 import dev.baton.Event;
 import dev.baton.Scheduler;
+import dev.baton.benchmarks.Measured;
 import dev.baton.policy.SchedulerPolicy;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -12,10 +13,8 @@ import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Fork;
 import org.openjdk.jmh.annotations.Measurement;
-import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Param;
@@ -26,20 +25,12 @@ import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Warmup;
 
 /** Two players that wake each other in turn, in microseconds for a round trip. */
-@BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.MICROSECONDS)
 @OperationsPerInvocation(PingPongBenchmark.ROUNDS)
 @Warmup(iterations = 2, time = 400, timeUnit = TimeUnit.MILLISECONDS)
 @Measurement(iterations = 4, time = 300, timeUnit = TimeUnit.MILLISECONDS)
-@Fork(
-    value = 3,
-    jvmArgsAppend = {
-      "-Xms512m",
-      "-Xmx512m",
-      "-XX:+AlwaysPreTouch",
-      "--enable-native-access=ALL-UNNAMED"
-    })
-public class PingPongBenchmark {
+@Fork(jvmArgsAppend = "--enable-native-access=ALL-UNNAMED")
+public class PingPongBenchmark extends Measured {
   static final int ROUNDS = 5_000;
 
   /** Two contexts, which have a virtual processor each or share one. */

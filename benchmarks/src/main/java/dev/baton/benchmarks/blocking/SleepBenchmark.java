@@ -3,6 +3,7 @@ package dev.baton.benchmarks.blocking;
 import dev.baton.Action;
 import dev.baton.Context;
 import dev.baton.Scheduler;
+import dev.baton.benchmarks.Measured;
 import dev.baton.policy.SchedulerPolicy;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
@@ -16,27 +17,17 @@ import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
-import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Warmup;
 
 /** 200 tasks that each sleep 20 ms, on two workers. */
-@State(Scope.Benchmark)
 @BenchmarkMode(Mode.SingleShotTime)
 @OutputTimeUnit(TimeUnit.MILLISECONDS)
 @Warmup(iterations = 80)
 @Measurement(iterations = 30)
-@Fork(
-    value = 3,
-    jvmArgsAppend = {
-      "-Xms512m",
-      "-Xmx512m",
-      "-XX:+AlwaysPreTouch",
-      "--enable-native-access=ALL-UNNAMED"
-    })
-public class SleepBenchmark {
+@Fork(jvmArgsAppend = "--enable-native-access=ALL-UNNAMED")
+public class SleepBenchmark extends Measured {
   private static final int TASKS = 200;
   private static final int WORKERS = 2;
 

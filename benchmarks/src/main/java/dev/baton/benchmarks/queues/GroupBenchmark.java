@@ -1,41 +1,29 @@
 package dev.baton.benchmarks.queues;
 
 import dev.baton.Scheduler;
+import dev.baton.benchmarks.Measured;
 import dev.baton.policy.ChoreQueueKind;
 import dev.baton.policy.SchedulerPolicy;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Fork;
 import org.openjdk.jmh.annotations.Measurement;
-import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
-import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Warmup;
 
 /** Each kind of queue inside a scheduler, in nanoseconds from submission to the end of a chore. */
-@State(Scope.Benchmark)
-@BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
 @OperationsPerInvocation(GroupBenchmark.CHORES)
 @Warmup(iterations = 1, time = 900, timeUnit = TimeUnit.MILLISECONDS)
 @Measurement(iterations = 3, time = 200, timeUnit = TimeUnit.MILLISECONDS)
-@Fork(
-    value = 3,
-    jvmArgsAppend = {
-      "-Xms512m",
-      "-Xmx512m",
-      "-XX:+AlwaysPreTouch",
-      "--enable-native-access=ALL-UNNAMED"
-    })
-public class GroupBenchmark {
+@Fork(jvmArgsAppend = "--enable-native-access=ALL-UNNAMED")
+public class GroupBenchmark extends Measured {
   static final int CHORES = 10_000;
   private static final int CHAINS = 100;
 
