@@ -1,5 +1,6 @@
 package dev.baton;
 
+import dev.baton.internal.BlockingSections;
 import dev.baton.internal.ExecutionContext;
 import dev.baton.internal.Scopes;
 import dev.baton.internal.Waits;
@@ -52,7 +53,7 @@ public interface Context {
    */
   static <T extends @Nullable Object, X extends Exception> T blocking(BlockingCall<T, X> body)
       throws X {
-    return ExecutionContext.current().runBlocking(body);
+    return BlockingSections.run(body);
   }
 
   /**

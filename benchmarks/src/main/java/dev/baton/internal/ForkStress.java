@@ -23,7 +23,7 @@ public final class ForkStress {
       super(Thread.currentThread(), null, searchers);
       away = false;
       attention = CancellationTree.epoch();
-      replaceQueue(renewed);
+      queue = renewed;
     }
 
     @Override

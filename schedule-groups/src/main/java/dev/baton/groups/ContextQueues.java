@@ -23,7 +23,7 @@ public final class ContextQueues {
     WorkStealingQueue queue();
 
     /** Gives the context a new work-stealing queue, as the old one stays behind with its group. */
-    void replaceQueue(WorkStealingQueue fresh);
+    void replaceQueue();
 
     /** Moves tasks of a stolen one's task group to the context's queue, and returns how many. */
     default int stealSiblings(WorkStealingQueue victim, StealableChore<?> stolen, int most) {
@@ -157,7 +157,7 @@ public final class ContextQueues {
     owner.leaving(group);
     leaveStealQueue();
     if (stealable != null && stealable.hasWork()) {
-      owner.replaceQueue(new WorkStealingQueue());
+      owner.replaceQueue();
     }
     stealable = null;
     group = next;

@@ -31,7 +31,7 @@ public final class CancellationTree {
 
   /** Makes every context look again. Set the flag first, or they may look too early. */
   public static void advanceEpoch() {
-    EPOCH.addAndGet(2);
+    EPOCH.addAndGet(4); // The attention word has two flags below the epoch.
   }
 
   static void cancel(ForkGroup group) {

@@ -5,19 +5,21 @@ import dev.baton.policy.Propagator;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.Callable;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A stack that can fork and wait: a scheduler's worker, or an outside thread. This class holds what
- * the fork fast path touches; the abstract methods are its slow paths.
+ * the fork fast path touches; the rest is in {@link SlowPaths}.
  *
  * <p>Only the context's own thread uses it, except where a member says otherwise.
  */
-public abstract class ExecutionContext extends Padded {
-  /** Never equal to an epoch, which is even. */
+public abstract class ExecutionContext extends SlowPaths {
+  /** Never equal to an epoch, which is a multiple of four. */
   static final int ALERT = 1;
+
+  /** Added to a calm word while thieves have enough to steal, so that joins need not fork. */
+  private static final int STOCKED = 2;
 
   private static final VarHandle ATTENTION =
       Handles.field(MethodHandles.lookup(), "attention", int.class);
@@ -51,7 +53,7 @@ public abstract class ExecutionContext extends Padded {
    */
   volatile int attention = ALERT;
 
-  WorkStealingQueue queue = new WorkStealingQueue();
+  WorkStealingQueue queue = new WorkStealingQueue(this);
   Cursor cursor = new Cursor(null);
 
   /** Whether tasks forked now must go through a scheduler's FIFO, and none may run here. */
@@ -66,8 +68,7 @@ public abstract class ExecutionContext extends Padded {
    */
   @Nullable Object @Nullable [] unclosed;
 
-  /** The innermost loop range on this stack. The watcher reads it too. */
-  private volatile @Nullable HeldRange heldRange;
+  public final HeldRanges ranges = new HeldRanges(this);
 
   /** The sleep that stopping the scheduler must end. Any thread may read it. */
   volatile @Nullable Waiter sleeper;
@@ -118,64 +119,30 @@ public abstract class ExecutionContext extends Padded {
     return thread;
   }
 
-  // What a scheduler provides.
-
-  /** Makes the work-stealing queue visible to thieves, before a push. */
-  protected abstract void listQueue();
-
-  /** Wakes a searcher for a chore just pushed. */
-  protected abstract void signalWork();
-
-  /** Steals a chore of the group or its descendants from another context. */
-  protected abstract @Nullable StealableChore<?> stealWithin(ForkGroup group);
-
-  /**
-   * Gives back a recalled virtual processor or replaces a revoked one, waiting if need be.
-   *
-   * @return whether the context now holds one free of any claim
-   */
-  protected abstract boolean repay();
-
-  /** Gets ready for a wait, and returns how long that should spin before it sleeps. */
-  protected abstract long patienceNanos();
-
-  /** Passes the virtual processor on and sleeps, if the waiter commits, until it is resumed. */
-  protected abstract void suspend(Waiter waiter, long timeoutNanos);
-
-  /** Makes the suspended context runnable. Called by any thread, once for each suspension. */
-  protected abstract void resume();
-
-  /** Passes the virtual processor on, for a blocking section. */
-  protected abstract void stepAside();
-
-  /** Lets other ready work run first. */
-  public abstract void yieldNow();
-
-  /** Ends a guest's stay. */
-  protected abstract void leave();
-
-  /** Makes sure that the watcher is looking. */
-  protected void requestWatch() {}
-
-  /** Any thread: queues a chore on behalf of this context's running task, even after shutdown. */
-  protected void postChore(Runnable chore) {
-    currentHost().post(chore);
-  }
-
-  /** The CPU of the virtual processor that the context holds; -1 without one. */
-  public int cpu() {
-    return -1;
-  }
-
-  /** The NUMA node that the context runs on; -1 if unknown. */
-  public int node() {
-    return -1;
-  }
-
   // Attention.
 
   public final boolean isCalm() {
-    return (int) ATTENTION.getOpaque(this) == CancellationTree.recentEpoch();
+    return ((int) ATTENTION.getOpaque(this) & ~STOCKED) == CancellationTree.recentEpoch();
+  }
+
+  final boolean isCalmAndStocked() {
+    return (int) ATTENTION.getOpaque(this) - STOCKED == CancellationTree.recentEpoch();
+  }
+
+  /** Sets or clears {@link #STOCKED}, and loses no alert by it. */
+  final void setStocked(boolean stocked) {
+    int seen = attention;
+    int wanted = stocked ? seen | STOCKED : seen & ~STOCKED;
+    if (seen != ALERT && seen != wanted) {
+      ATTENTION.compareAndSet(this, seen, wanted);
+    }
+  }
+
+  /** Any thread: follows a steal from this context. */
+  final void noteSteal() {
+    if ((attention & STOCKED) != 0) {
+      alert();
+    }
   }
 
   /** Sends the next fork, join or loop chunk through {@link #attend}. Set the reason first. */
@@ -279,42 +246,16 @@ public abstract class ExecutionContext extends Padded {
     return queue;
   }
 
-  public final void replaceQueue(WorkStealingQueue fresh) {
+  /** Gives the context a new work-stealing queue, as the old one stays behind with its group. */
+  public final void replaceQueue() {
+    WorkStealingQueue fresh = new WorkStealingQueue(this);
     fresh.inheritCount(queue);
     queue = fresh;
   }
 
-  // Loops.
-
-  /** Keeps a range under watch until {@link #release}. */
-  public final void hold(HeldRange range) {
-    range.outer = heldRange;
-    // Before the request: the watcher disarms and then looks once more, so one sees the other.
-    heldRange = range;
-    requestWatch();
-  }
-
-  /** Does nothing if the range was never held. */
-  public final void release(HeldRange range) {
-    if (heldRange == range) {
-      heldRange = range.outer;
-    }
-  }
-
-  /** Call before waiting, since what is waited for may be a later iteration. */
-  protected final void handBackRanges() {
-    for (HeldRange range = heldRange; range != null; range = range.outer) {
-      range.handBack();
-    }
-  }
-
-  /** Watcher only. Returns whether any range needs further looks. */
-  public final boolean inspectRanges(Predicate<Thread> seemsBlocked) {
-    boolean pending = false;
-    for (HeldRange range = heldRange; range != null; range = range.outer) {
-      pending |= range.inspect(seemsBlocked);
-    }
-    return pending;
+  /** Any thread: queues a chore on behalf of this context's running task, even after shutdown. */
+  protected void postChore(Runnable chore) {
+    currentHost().post(chore);
   }
 
   /** Any thread: adds a task to a group that this context is running a task of. */
@@ -361,46 +302,9 @@ public abstract class ExecutionContext extends Padded {
     return blocking;
   }
 
-  /** Runs a body that needs a virtual processor, even from within a blocking section. */
-  public final void runAtHome(Runnable body) {
-    boolean wasBlocking = blocking;
-    AttachmentFrame attached = attachment;
-    try {
-      if (wasBlocking || attached != null) {
-        blocking = false;
-        setAttachment(null);
-      }
-      checkpoint();
-      body.run();
-    } finally {
-      if (wasBlocking || attachment != attached) {
-        blocking = wasBlocking;
-        setAttachment(attached);
-      }
-      if (wasBlocking) {
-        stepAside();
-      }
-    }
-  }
-
-  /** Runs a body without a virtual processor, and takes one again afterwards. */
-  public final <T extends @Nullable Object, X extends Exception> T runBlocking(
-      Context.BlockingCall<T, X> body) throws X {
-    if (blocking) {
-      return body.call();
-    }
-    StackHeadroom.require();
-    handBackRanges();
-    blocking = true;
-    try {
-      updateAway();
-      stepAside();
-      return body.call();
-    } finally {
-      blocking = false;
-      updateAway();
-      checkpoint();
-    }
+  final void setBlocking(boolean inSection) {
+    blocking = inSection;
+    updateAway();
   }
 
   /** The handle that {@link Context#current()} returns, which lasts as long as the chore. */

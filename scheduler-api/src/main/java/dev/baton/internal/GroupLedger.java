@@ -11,11 +11,13 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicIntegerArray;
 import org.jspecify.annotations.Nullable;
 
 /** What a task group needs once more than its opener is involved: counts, outcome and waiters. */
 final class GroupLedger {
   private static final int PRUNING_PERIOD = 64;
+  private static final int MIDDLE = 16;
 
   final ForkGroup group;
   final @Nullable Host host;
@@ -28,7 +30,10 @@ final class GroupLedger {
   @Nullable GroupLedger nextOwed;
 
   private final AtomicInteger forked = new AtomicInteger();
-  private final AtomicInteger finished = new AtomicInteger();
+
+  /** One counter, mid-array so that the workers that fight over it leave the other fields alone. */
+  private final AtomicIntegerArray finished = new AtomicIntegerArray(2 * MIDDLE);
+
   private volatile boolean unawaited;
   private volatile Round round = firstRound;
   private volatile @Nullable Queue<PostedChore> posted;
@@ -147,7 +152,7 @@ final class GroupLedger {
    * task's fork, and those that it made, come before its finish, so equal sums miss no task.
    */
   boolean isDone() {
-    int done = group.finished + finished.get();
+    int done = group.finished + finished.get(MIDDLE);
     return done == forkCount();
   }
 
@@ -162,7 +167,7 @@ final class GroupLedger {
   }
 
   void countFinished() {
-    finished.incrementAndGet();
+    finished.incrementAndGet(MIDDLE);
     wakeWaitersIfDone();
   }
 

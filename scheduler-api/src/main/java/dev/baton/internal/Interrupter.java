@@ -22,7 +22,7 @@ public final class Interrupter extends Waiter {
   public static <T extends @Nullable Object, X extends Exception> T call(BlockingCall<T, X> body)
       throws X {
     ExecutionContext context = ExecutionContext.current();
-    return context.runBlocking(() -> new Interrupter(context).guard(context, body));
+    return BlockingSections.run(() -> new Interrupter(context).guard(context, body));
   }
 
   private <T extends @Nullable Object, X extends Exception> T guard(

@@ -10,7 +10,7 @@ public final class Joins {
    * With this many chores waiting to be stolen, another would only be popped again. Those that wait
    * are the oldest, so the largest, and each steal makes the next join replace one.
    */
-  private static final int SURPLUS = 4;
+  private static final int SURPLUS = 3;
 
   private Joins() {}
 
@@ -22,7 +22,7 @@ public final class Joins {
       R join(Callable<A> left, Callable<B> right, BiFunction<? super A, ? super B, R> merge) {
     ExecutionContext context = ExecutionContext.current();
     StealableChore<B> forked = null;
-    if (!context.queue.holdsAtLeast(SURPLUS) || !context.isCalm()) {
+    if (!context.isCalmAndStocked()) {
       if (context.away) {
         return joinOnWorker(context, left, right, merge);
       }
@@ -38,7 +38,7 @@ public final class Joins {
       forked.group.unreported = failure;
     }
     if (forked != null) {
-      return merge.apply(first, await(context, forked));
+      return merge.apply(first, await(forked));
     }
     try {
       return merge.apply(first, right.call());
@@ -65,6 +65,12 @@ public final class Joins {
     ForkGroup group = ForkGroup.open(context);
     try {
       StealableChore<B> forked = (StealableChore<B>) group.fork(right);
+      if (context.queue.holdsAtLeast(SURPLUS)) {
+        context.setStocked(true);
+        // Pairs with a thief, who moves the base and then reads the flag. Otherwise the queue could
+        // empty unnoticed, and the rest of the left branch would run on one core.
+        context.setStocked(context.queue.holdsAtLeast(SURPLUS));
+      }
       context.cursor.scope = group;
       return forked;
     } catch (RuntimeException | Error failure) {
@@ -74,10 +80,11 @@ public final class Joins {
     }
   }
 
-  private static <B extends @Nullable Object> B await(
-      ExecutionContext context, StealableChore<B> forked) {
+  private static <B extends @Nullable Object> B await(StealableChore<B> forked) {
+    ExecutionContext context = ExecutionContext.current();
     context.cursor.scope = forked.group.parent;
     try (ForkGroup group = forked.group) {
+      context.setStocked(false);
       group.await();
       return forked.result();
     }

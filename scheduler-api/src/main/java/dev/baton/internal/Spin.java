@@ -3,7 +3,7 @@ package dev.baton.internal;
 /** Stays away from a contended cache line, so that another thread can use it at full speed. */
 public final class Spin {
   private static final int PAUSE_NANOS = 250;
-  private static final int YIELD_AFTER_NANOS = Integer.getInteger("yield", 2_000);
+  private static final int YIELD_AFTER_NANOS = 2_000;
   private static final int FIRST_BACK_OFF_NANOS = 500;
   private static final int MOST_DOUBLINGS = 3;
 

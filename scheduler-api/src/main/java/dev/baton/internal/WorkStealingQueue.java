@@ -20,6 +20,7 @@ public final class WorkStealingQueue extends Padded {
       AtomicIntegerFieldUpdater.newUpdater(WorkStealingQueue.class, "base");
   private static final StealableChore<?>[] NO_SLOTS = new StealableChore<?>[1];
 
+  private final @Nullable ExecutionContext owner;
   private final int minimumCapacity;
 
   // The owner's copies of top and slots, which it reads without ordering.
@@ -54,12 +55,18 @@ public final class WorkStealingQueue extends Padded {
       pad14,
       pad15;
 
-  public WorkStealingQueue() {
-    this(256, 0);
+  WorkStealingQueue(ExecutionContext owner) {
+    this(owner, 256, 0);
   }
 
   /** Lets tests reach replacement and wrap-around soon. The capacity is a power of two. */
   WorkStealingQueue(int minimumCapacity, int firstPosition) {
+    this(null, minimumCapacity, firstPosition);
+  }
+
+  private WorkStealingQueue(
+      @Nullable ExecutionContext owner, int minimumCapacity, int firstPosition) {
+    this.owner = owner;
     this.minimumCapacity = minimumCapacity;
     ownerTop = firstPosition;
     top = firstPosition;
@@ -219,6 +226,9 @@ public final class WorkStealingQueue extends Padded {
         array = slots;
         if (array[position & (array.length - 1)] == chore) {
           array[position & (array.length - 1)] = null;
+        }
+        if (owner != null) {
+          owner.noteSteal();
         }
         return chore;
       }

@@ -144,7 +144,7 @@ final class Loop {
         share.abandon();
         throw failure;
       } finally {
-        context.release(share);
+        context.ranges.release(share);
       }
       if (from == 0 && share.start == count) {
         account(count, nanos); // Nobody else had a share, so there is nothing to look for.
@@ -167,7 +167,7 @@ final class Loop {
       forkHelper();
     }
     share.quantum = sizes.firstQuantum(brief);
-    context.hold(share);
+    context.ranges.hold(share);
     long spent = 0;
     long began = System.nanoTime();
     while (share.claimChunk()) {

@@ -114,7 +114,8 @@ final class BulkInvocations<T extends @Nullable Object> implements AutoCloseable
         return;
       }
       if (admission == null) {
-        scheduler.execute(future);
+        // Straight to the FIFO, where a worker's own queue would spill them anyway.
+        scheduler.intake.submit(scheduler.intake.callersRing().defaultGroup(), future);
       } else if (!admission.submit(
           new Submission(future, null, null, admission), left, () -> winner.get() != null)) {
         return;

@@ -123,7 +123,7 @@ final class Lookout {
       seat.meter.look(context, now);
     }
     Urgency urgency = freeRunNext(context);
-    if (context.inspectRanges(seen::isBlocked)) {
+    if (context.ranges.inspect(seen::isBlocked)) {
       urgency = urgency.or(Urgency.WAITING);
     }
     if (seat == null || !(seatWanted || seat.isRecalled())) {

@@ -3,6 +3,7 @@ package dev.baton.thread;
 import static java.util.Objects.requireNonNull;
 
 import dev.baton.internal.Abandonable;
+import dev.baton.internal.BlockingSections;
 import dev.baton.internal.ExecutionContext;
 import dev.baton.internal.Failures;
 import dev.baton.internal.Host;
@@ -296,7 +297,7 @@ public class TaskFuture<T extends @Nullable Object> implements RunnableFuture<T>
         host.lendThread(owned ? this : null);
       }
       throwIfStopped(context);
-      context.runAtHome(() -> runOutOfTurn(context, owned));
+      BlockingSections.runAtHome(context, () -> runOutOfTurn(context, owned));
     } finally {
       if (host != null) {
         host.reclaimThread();

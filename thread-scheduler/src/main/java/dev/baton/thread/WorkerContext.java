@@ -169,7 +169,7 @@ final class WorkerContext extends HomeContext implements ContextQueues.Owner {
 
   @Override
   protected void suspend(Waiter waiter, long timeoutNanos) {
-    handBackRanges();
+    ranges.handBack();
     ticket = isBlocking() ? null : new RunnableContext(this, queues.group());
     Timers.Timer timer =
         timeoutNanos == Waits.FOREVER
@@ -243,7 +243,7 @@ final class WorkerContext extends HomeContext implements ContextQueues.Owner {
   @Override
   public void yieldNow() {
     StackHeadroom.require();
-    handBackRanges();
+    ranges.handBack();
     if (isBlocking() || !isSeated()) {
       checkpoint();
       return;

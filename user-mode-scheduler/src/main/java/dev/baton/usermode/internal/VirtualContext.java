@@ -59,7 +59,7 @@ final class VirtualContext extends HomeContext implements ContextQueues.Owner {
 
   @Override
   protected void suspend(Waiter waiter, long timeoutNanos) {
-    handBackRanges();
+    ranges.handBack();
     Timers.Timer timer =
         timeoutNanos == Waits.FOREVER
             ? null
@@ -116,7 +116,7 @@ final class VirtualContext extends HomeContext implements ContextQueues.Owner {
 
   @Override
   public void yieldNow() {
-    handBackRanges();
+    ranges.handBack();
     VirtualCarrier carrier = passenger.carrier;
     if (carrier != null && carrier.hasNothingElseToDo()) {
       return;
@@ -193,12 +193,12 @@ final class VirtualContext extends HomeContext implements ContextQueues.Owner {
 
   /** Watcher only. Returns whether to keep this context on its list. */
   boolean inspectLoops() {
-    if (inspectRanges(this::seemsBlocked)) {
+    if (ranges.inspect(this::seemsBlocked)) {
       return true;
     }
     // Pairs with requestWatch(), which follows a new range: one of the two sees the other.
     watched.set(false);
-    return inspectRanges(this::seemsBlocked) && watched.compareAndSet(false, true);
+    return ranges.inspect(this::seemsBlocked) && watched.compareAndSet(false, true);
   }
 
   private boolean seemsBlocked(Thread own) {
