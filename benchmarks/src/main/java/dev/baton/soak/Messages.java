@@ -4,7 +4,6 @@ import static dev.baton.soak.Verdict.require;
 
 import dev.baton.Action;
 import dev.baton.MessageLoop;
-import java.lang.ref.Reference;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,7 +40,7 @@ final class Messages {
         () -> {
           require(end.isDone(), "A loop outlived its scheduler");
           end.join().forEach(dropped -> ((Message) dropped).errand().ticket().drop());
-          Reference.reachabilityFence(messages); // An idle loop may be collected.
+          require(messages.loop.backlog() == 0, "An ended loop has a backlog");
         });
     int count = dice.size(500);
     for (int position = 1; position <= count; position++) {

@@ -33,6 +33,8 @@ final class Overflows {
   /** In frames; about 1 KB. No library can act if the JVM refuses the very call of close. */
   private static final int ROOM_TO_ENTER_CLOSE = 48;
 
+  private static final int DEEP_FRAMES = 40_000;
+
   private final AtomicInteger ran = new AtomicInteger();
   private final Runnable task = ran::incrementAndGet;
   private final AtomicInteger forksRun = new AtomicInteger();
@@ -66,6 +68,19 @@ final class Overflows {
     play.awaitSettled(List.of(rehearsal.ticket(), sleeper.ticket()));
   }
 
+  /** Waits on a stack that is too deep for a virtual thread to unmount. */
+  static void waitDeepDown(Play play, Dice dice) {
+    Parallel.invoke(() -> atDepth(DEEP_FRAMES, () -> Locking.takeTurns(play, dice)));
+  }
+
+  private static void atDepth(int frames, Runnable call) {
+    if (frames == 0) {
+      call.run();
+    } else {
+      atDepth(frames - 1, call);
+    }
+  }
+
   /** The rehearsal links the call's lambdas, which the JVM cannot do without stack. */
   private static void sweep(Action rehearsal, Action call) {
     Parallel.invoke(
@@ -94,6 +109,7 @@ final class Overflows {
     return successes + 1;
   }
 
+  @SuppressWarnings({"FutureReturnValueIgnored", "LockNotBeforeTry"})
   private Action anyCall(Scheduler target, Dice dice) {
     Lock lock = Locks.newLock();
     return switch (dice.between(0, 9)) {

@@ -76,12 +76,15 @@ final class Round {
   private void playAndMeddle(Dice dice, boolean cold)
       throws InterruptedException, ExecutionException {
     Watchdog.expect("every play to end");
+    // Some faults need several plays of one sort at once.
+    List<Scenario> bill =
+        dice.oneIn(3) ? List.of(dice.pick(repertoire), dice.pick(repertoire)) : repertoire;
     List<Future<?>> players = new ArrayList<>();
     Runnable start =
         () -> {
           for (int left = dice.size(Crew.MOST_PLAYERS); left > 0; left--) {
             Dice own = dice.split();
-            players.add(crew.start(() -> playSeveral(own)));
+            players.add(crew.start(() -> playSeveral(bill, own)));
           }
         };
     if (cold) {
@@ -97,10 +100,10 @@ final class Round {
     }
   }
 
-  private void playSeveral(Dice dice) throws InterruptedException {
+  private void playSeveral(List<Scenario> bill, Dice dice) throws InterruptedException {
     for (int left = dice.size(12); left > 0; left--) {
       Venue venue = anyVenue(dice);
-      Scenario scenario = dice.pick(repertoire);
+      Scenario scenario = dice.pick(bill);
       Setting setting = dice.pick(Setting.values());
       if (scenario.suits(venue) && setting.suits(scenario, venue)) {
         setting.perform(scenario, new Play(this, venue, scenario + " as " + setting), dice.split());

@@ -20,6 +20,7 @@ enum Scenario {
   MESSAGES(Needs.FREE_CALLER, Messages::perform),
   OVERFLOWING_CALLS(Needs.SMALL_STACKS, Overflows::repeatCall),
   OVERFLOWING_WAKER(Needs.SMALL_STACKS, Overflows::wakeWaiter),
+  DEEP_WAIT(Needs.LARGE_STACKS, Overflows::waitDeepDown),
   PROGRAM_THREADS(Needs.USER_MODE, ProgramThreads::perform),
   SHORT_LIVED_SCHEDULER(Needs.FREE_CALLER, Round::playOnShortLivedVenue);
 
@@ -35,6 +36,7 @@ enum Scenario {
     /** Its tasks wait for each other. */
     ROOM,
     SMALL_STACKS,
+    LARGE_STACKS,
     USER_MODE
   }
 
@@ -54,6 +56,8 @@ enum Scenario {
       case ROOM -> venue.isRoomy();
       case SMALL_STACKS ->
           venue.isRoomy() && venue.policy.contextStackSize() == Policies.SMALL_STACK_BYTES;
+      case LARGE_STACKS ->
+          venue.isRoomy() && venue.policy.contextStackSize() > Policies.SMALL_STACK_BYTES;
       case USER_MODE -> venue.isRoomy() && venue.isUserMode();
     };
   }

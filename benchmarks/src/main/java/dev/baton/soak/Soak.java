@@ -1,7 +1,6 @@
 package dev.baton.soak;
 
 import dev.baton.Scheduler;
-import java.lang.ref.Reference;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
@@ -28,6 +27,8 @@ public final class Soak {
   /** From one check of the baseline to the next. Even a brief soak has two. */
   private static final long STRETCH_SECONDS = 90;
 
+  private static final Logger WARNINGS = Logger.getLogger("dev.baton");
+
   private final long start = System.nanoTime();
   private final long seconds = Long.getLong("soak.seconds", 10);
   private final Machine machine = new Machine(Integer.getInteger("soak.processors", 0));
@@ -51,13 +52,11 @@ public final class Soak {
   public static void main(String[] arguments) throws InterruptedException {
     Thread.setDefaultUncaughtExceptionHandler(
         (thread, failure) -> Verdict.breach("Uncaught on " + thread.getName(), failure));
-    Logger warnings = Logger.getLogger("dev.baton"); // Limits are reached on purpose.
-    warnings.setLevel(Level.SEVERE);
+    WARNINGS.setLevel(Level.SEVERE); // Limits are reached on purpose.
     Soak soak = new Soak();
     Thread rounds = new Thread(soak::run, "rounds");
     rounds.start();
     Watchdog.watch(rounds, Integer.getInteger("soak.patience", 60));
-    Reference.reachabilityFence(warnings);
     boolean failed = Verdict.BREACH.isDone();
     if (failed) {
       soak.describe(Verdict.BREACH.join());

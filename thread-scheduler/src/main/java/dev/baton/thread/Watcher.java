@@ -2,6 +2,7 @@ package dev.baton.thread;
 
 import dev.baton.internal.StackHeadroom;
 import dev.baton.thread.Lookout.Urgency;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -139,9 +140,9 @@ final class Watcher extends Thread {
   /** Only a thorough look can find that nothing needs watching. */
   private Urgency look(long now, boolean thorough) {
     try {
-      for (BooleanSupplier duty : DUTIES) {
-        if (!duty.getAsBoolean()) {
-          DUTIES.remove(duty);
+      for (Iterator<BooleanSupplier> duties = DUTIES.iterator(); duties.hasNext(); ) {
+        if (!duties.next().getAsBoolean()) {
+          duties.remove();
         }
       }
       Urgency urgency = thorough && DUTIES.isEmpty() ? Urgency.NONE : Urgency.WAITING;

@@ -121,6 +121,7 @@ class StackOverflowTest {
   }
 
   @Test
+  @SuppressWarnings("FutureReturnValueIgnored") // The tasks count themselves.
   void inTimersAndMessagesLeavesThemWorking() {
     MessageLoop loop = scheduler.createLoop("deep");
     AtomicInteger ran = new AtomicInteger();

@@ -189,12 +189,13 @@ class UndeclaredBlockingTest extends EveryShape {
     Event over = new Event();
     CountDownLatch asleep = new CountDownLatch(300);
     for (int sleeper = 0; sleeper < 300; sleeper++) {
-      crowded.submit(
-          () -> {
-            asleep.countDown();
-            over.await();
-            return true;
-          });
+      var unused =
+          crowded.submit(
+              () -> {
+                asleep.countDown();
+                over.await();
+                return true;
+              });
     }
     asleep.await();
     for (int round = 0; round < 10; round++) {
