@@ -70,7 +70,8 @@ final class Overflows {
 
   /** Waits on a stack that is too deep for a virtual thread to unmount. */
   static void waitDeepDown(Play play, Dice dice) {
-    Parallel.invoke(() -> atDepth(DEEP_FRAMES, () -> Locking.takeTurns(play, dice)));
+    Runnable deep = () -> atDepth(DEEP_FRAMES, () -> Locking.takeTurns(play, dice));
+    play.scheduler.invoke(Executors.callable(deep));
   }
 
   private static void atDepth(int frames, Runnable call) {

@@ -105,7 +105,11 @@ final class Rebalancer {
   @SuppressWarnings("ThreadPriorityCheck") // The holder never blocks, but may need this CPU.
   void rebalanceAndWait() {
     while (!running.compareAndSet(false, true)) {
-      Thread.yield();
+      try {
+        Thread.yield();
+      } catch (StackOverflowError tooDeep) {
+        Thread.onSpinWait(); // A virtual thread cannot unmount a deep stack.
+      }
     }
     runAndUnlock(/* answersRecall= */ false);
     if (stale) {

@@ -128,6 +128,10 @@ public final class Waits {
 
   @SuppressWarnings("ThreadPriorityCheck") // Nothing depends on it.
   public static void yieldToSystem() {
-    Thread.yield();
+    try {
+      Thread.yield();
+    } catch (StackOverflowError tooDeep) {
+      // A virtual thread cannot unmount a deep stack, and that must not break off its wait.
+    }
   }
 }

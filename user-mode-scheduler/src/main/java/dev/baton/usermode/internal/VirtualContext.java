@@ -85,6 +85,7 @@ final class VirtualContext extends HomeContext implements ContextQueues.Owner {
    * Parks or yields, unless the stack is too deep for the JVM to put on the heap. That takes as
    * little as 512 KB, far less than the policy's stack size, and must not break off a wait.
    */
+  @SuppressWarnings("ThreadPriorityCheck") // For a virtual thread it is no mere hint.
   private boolean tryUnmount(boolean park) {
     if (tooDeepAt != 0 && System.nanoTime() - tooDeepAt < TOO_DEEP_PAUSE_NANOS) {
       return false;
@@ -94,7 +95,7 @@ final class VirtualContext extends HomeContext implements ContextQueues.Owner {
       if (park) {
         LockSupport.park(this);
       } else {
-        Waits.yieldToSystem();
+        Thread.yield();
       }
       return true;
     } catch (StackOverflowError tooDeep) {
