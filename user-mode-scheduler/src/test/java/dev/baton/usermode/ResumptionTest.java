@@ -6,6 +6,7 @@ import dev.baton.Action;
 import dev.baton.Context;
 import dev.baton.Event;
 import dev.baton.Scheduler;
+import dev.baton.internal.Spin;
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.resource.Topology;
 import java.util.concurrent.CountDownLatch;
@@ -111,6 +112,14 @@ class ResumptionTest extends OnUserMode {
           assertThat(Thread.currentThread().toString()).isEqualTo(mounted);
         };
     scheduler.submit(checked(() -> descend(TOO_DEEP, waiting))).get();
+  }
+
+  @Test
+  void aSpinSurvivesAStackTooDeepToUnmount() throws Exception {
+    Scheduler scheduler =
+        create(Topology.uniform(1, 1), SchedulerPolicy.builder().contextStackSize(64 << 20));
+    Action longSpin = () -> Spin.pauseSince(System.nanoTime() - 1_000_000);
+    scheduler.submit(checked(() -> descend(TOO_DEEP, longSpin))).get();
   }
 
   private static String carrierIn(String mounted) {
