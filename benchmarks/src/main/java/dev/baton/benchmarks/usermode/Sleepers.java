@@ -1,52 +1,68 @@
 package dev.baton.benchmarks.usermode;
 
+import static java.util.concurrent.TimeUnit.MINUTES;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
 import java.lang.management.ManagementFactory;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Semaphore;
 
-/** Puts many tasks to sleep at once and wakes them. Arguments: BATON or JDK, and their number. */
+/**
+ * Has many tasks in {@link Thread#sleep} at once. Arguments: BATON or JDK, their number, and the
+ * milliseconds that each sleeps, which must be enough for the last to begin.
+ */
 public final class Sleepers {
-  private Sleepers() {}
+  private final CountDownLatch begun;
+  private final CountDownLatch woken;
+
+  private Sleepers(ExecutorService executor, int tasks, long millis) throws InterruptedException {
+    begun = new CountDownLatch(tasks);
+    woken = new CountDownLatch(tasks);
+    Runnable task = () -> sleep(millis);
+    for (int count = 0; count < tasks; count++) {
+      executor.execute(task);
+    }
+    begun.await();
+  }
+
+  private void sleep(long millis) {
+    begun.countDown();
+    try {
+      Thread.sleep(millis);
+      woken.countDown();
+    } catch (InterruptedException stopped) {
+      Thread.currentThread().interrupt();
+    }
+  }
 
   public static void main(String[] args) throws Exception {
     ExecutorService executor = Contender.valueOf(args[0]).create();
     int tasks = Integer.parseInt(args[1]);
-    for (int warmUp = 0; warmUp < 5; warmUp++) {
-      measure(executor, 50_000);
+    long millis = Long.parseLong(args[2]);
+    for (int warmUp = 0; warmUp < 10; warmUp++) {
+      new Sleepers(executor, 50_000, 20).woken.await();
     }
-    System.out.println(args[0] + ": " + measure(executor, tasks));
-    executor.shutdown();
-  }
 
-  private static String measure(ExecutorService executor, int tasks) throws InterruptedException {
-    CountDownLatch asleep = new CountDownLatch(tasks);
-    CountDownLatch done = new CountDownLatch(tasks);
-    Semaphore alarm = new Semaphore(0);
-    Runnable task =
-        () -> {
-          asleep.countDown();
-          alarm.acquireUninterruptibly();
-          done.countDown();
-        };
     long heapBefore = liveBytes();
     long start = System.nanoTime();
-    for (int count = 0; count < tasks; count++) {
-      executor.execute(task);
+    Sleepers timed = new Sleepers(executor, tasks, millis);
+    long allAsleep = NANOSECONDS.toMillis(System.nanoTime() - start);
+    if (allAsleep >= millis) {
+      throw new IllegalArgumentException("The tasks took " + allAsleep + " ms to begin");
     }
-    asleep.await();
-    long fallingAsleep = System.nanoTime() - start;
-    long heap = liveBytes() - heapBefore;
-    start = System.nanoTime();
-    alarm.release(tasks);
-    done.await();
-    return "%d tasks, %d ms to fall asleep, %d ms to wake, %d bytes each, at most %d platform threads"
-        .formatted(
-            tasks,
-            fallingAsleep / 1_000_000,
-            (System.nanoTime() - start) / 1_000_000,
-            heap / tasks,
-            ManagementFactory.getThreadMXBean().getPeakThreadCount());
+    timed.woken.await();
+    long beyondSleep = NANOSECONDS.toMillis(System.nanoTime() - start) - millis;
+
+    // Weighed in a round of its own, as the collection would spoil the times.
+    new Sleepers(executor, tasks, MINUTES.toMillis(10));
+    System.out.printf(
+        "%s: %d tasks, all asleep after %d ms, done in the sleep plus %d ms, %d bytes each, %d platform threads%n",
+        args[0],
+        tasks,
+        allAsleep,
+        beyondSleep,
+        (liveBytes() - heapBefore) / tasks,
+        ManagementFactory.getThreadMXBean().getThreadCount());
   }
 
   private static long liveBytes() {

@@ -1,5 +1,6 @@
 package dev.baton.benchmarks.usermode;
 
+import dev.baton.benchmarks.core.Spawns;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
@@ -41,43 +42,20 @@ public class UserModeBenchmark {
     executor.shutdown();
   }
 
-  /** A chain of 1,000 tasks, each submitted by the one before. */
   @Benchmark
   public void chainedSpawn() throws InterruptedException {
-    CountDownLatch done = new CountDownLatch(1);
-    spawnChain(1_000, done);
-    done.await();
+    Spawns.chained(executor);
   }
 
-  private void spawnChain(int left, CountDownLatch done) {
-    if (left == 0) {
-      done.countDown();
-    } else {
-      executor.execute(() -> spawnChain(left - 1, done));
-    }
-  }
-
-  /** 10,000 tasks from an outside thread. */
   @Benchmark
   public void spawnMany() throws InterruptedException {
-    CountDownLatch done = new CountDownLatch(10_000);
-    for (int task = 0; task < 10_000; task++) {
-      executor.execute(done::countDown);
-    }
-    done.await();
+    Spawns.many(executor);
   }
 
   /** 1,000 tasks that each start a partner, send it a ping and block until its pong. */
   @Benchmark
   public void pingPong() throws InterruptedException {
-    CountDownLatch done = new CountDownLatch(1_000);
-    executor.execute(
-        () -> {
-          for (int pair = 0; pair < 1_000; pair++) {
-            executor.execute(() -> exchange(done));
-          }
-        });
-    done.await();
+    Spawns.exchanges(executor, this::exchange);
   }
 
   private void exchange(CountDownLatch done) {
