@@ -43,6 +43,7 @@ public abstract class Carriage {
 
   // What the scheduler needs.
 
+  /** Called just before the worker starts. */
   protected abstract Carrier newCarrier(Worker worker);
 
   /** The platform thread that the caller runs on: its carrier, or else itself. */
@@ -73,6 +74,11 @@ public abstract class Carriage {
 
   public final ThreadScheduler scheduler() {
     return scheduler;
+  }
+
+  /** Includes one that is being made. */
+  protected final int workerCount() {
+    return scheduler.pool.workerCount();
   }
 
   /** Holds off termination until {@link #exit}; false if it is too late. */

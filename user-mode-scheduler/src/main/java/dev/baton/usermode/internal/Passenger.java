@@ -194,7 +194,7 @@ abstract class Passenger extends Carried implements Executor {
       ended();
       return false;
     }
-    if (STATE.compareAndSet(this, MOUNTED, BLOCKED)) {
+    if (state == MOUNTED && STATE.compareAndSet(this, MOUNTED, BLOCKED)) {
       return false;
     }
     state = HELD;

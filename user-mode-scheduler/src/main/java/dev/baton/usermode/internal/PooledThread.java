@@ -1,7 +1,11 @@
 package dev.baton.usermode.internal;
 
+import static java.lang.invoke.MethodType.methodType;
+
 import dev.baton.groups.GroupQueues;
 import dev.baton.internal.Waits;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,11 +13,27 @@ import org.jspecify.annotations.Nullable;
  * unmounts only when a chore blocks, or when the carrier's next work is another thread.
  */
 final class PooledThread extends Passenger implements Runnable {
+  /**
+   * In an array, so that the compiler cannot inline it. Where many tasks are blocked, most are
+   * their context's first, and the loop's spilled registers would add a quarter to each saved
+   * stack.
+   */
+  private static final MethodHandle[] FURTHER_CHORES = {findFurtherChores()};
+
   private @Nullable Runnable assigned;
   private boolean spare;
 
   private PooledThread(VirtualCarriage carriage, GroupQueues group) {
     super(carriage, group);
+  }
+
+  private static MethodHandle findFurtherChores() {
+    try {
+      return MethodHandles.lookup()
+          .findVirtual(PooledThread.class, "runFurtherChores", methodType(void.class));
+    } catch (ReflectiveOperationException mistake) {
+      throw new LinkageError("runFurtherChores", mistake);
+    }
   }
 
   /** Returns a new context, started but never mounted. */
@@ -65,7 +85,18 @@ final class PooledThread extends Passenger implements Runnable {
 
   @Override
   public void run() {
-    while (runChore() && (findChore() || awaitChore())) {}
+    if (runChore()) {
+      try {
+        FURTHER_CHORES[0].invokeExact(this);
+      } catch (Throwable failure) {
+        throw JdkAccess.unchecked(failure);
+      }
+    }
+  }
+
+  @SuppressWarnings("UnusedMethod") // Called through its handle.
+  private void runFurtherChores() {
+    while ((findChore() || awaitChore()) && runChore()) {}
   }
 
   /** Returns false if it has been dismissed instead. */

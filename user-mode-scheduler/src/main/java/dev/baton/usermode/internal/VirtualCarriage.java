@@ -53,6 +53,7 @@ public final class VirtualCarriage extends Carriage {
 
   @Override
   protected Carrier newCarrier(Worker worker) {
+    Spacers.startBeside(workerCount() - 1);
     return new VirtualCarrier(this, worker);
   }
 
