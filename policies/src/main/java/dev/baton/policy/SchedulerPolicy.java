@@ -149,7 +149,7 @@ public final class SchedulerPolicy {
 
   /**
    * The most worker threads, running and blocked together. The process has a limit of its own. In a
-   * user-mode scheduler these are the carriers; {@link #maxInFlight} limits its virtual threads.
+   * user-mode scheduler it limits the virtual threads that are in a task, and also their carriers.
    */
   public int maxContexts() {
     return values.maxContexts;

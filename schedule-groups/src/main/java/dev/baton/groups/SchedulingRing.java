@@ -10,6 +10,9 @@ public final class SchedulingRing {
   /** All the scheduler's rings, this one first. Filled before the ring is used. */
   final SchedulingRing[] nearestFirst;
 
+  /** The group that a runnable context was last claimed from, outside any search. Racy. */
+  long lastClaimedFrom = Roster.BEFORE_ALL;
+
   private final int node;
   private final ChoreQueueKind kind;
   private final GroupQueues defaultGroup;

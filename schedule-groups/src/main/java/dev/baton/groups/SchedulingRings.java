@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 public final class SchedulingRings {
   private final SchedulingRing[] rings;
 
+  /** Where {@link #claimRunnable} looks first. Racy, which at worst repeats a turn. */
+  private int nextRing;
+
   /**
    * Makes a ring for each node.
    *
@@ -72,8 +75,8 @@ public final class SchedulingRings {
 
   /** Returns a group that has a runnable context, if any has. */
   private @Nullable GroupQueues findRunnable() {
-    for (SchedulingRing ring : rings) {
-      for (GroupQueues group : ring.groups.withWork(Roster.BEFORE_ALL)) {
+    for (SchedulingRing ring : rings[nextRing].nearestFirst) {
+      for (GroupQueues group : ring.groups.withWork(ring.lastClaimedFrom)) {
         if (group.hasRunnable()) {
           return group;
         }
@@ -86,10 +89,15 @@ public final class SchedulingRings {
     return findRunnable() != null;
   }
 
-  /** Claims a runnable context from any group, whatever else is queued. */
+  /** Claims a runnable context from each group in turn, whatever else is queued. */
   public @Nullable RunnableContext claimRunnable() {
     GroupQueues group = findRunnable();
-    return group == null ? null : group.pollRunnable();
+    if (group == null) {
+      return null;
+    }
+    group.ring.lastClaimedFrom = group.id;
+    nextRing = (nextRing + 1) % rings.length;
+    return group.pollRunnable();
   }
 
   /** Takes out every lightweight task. */

@@ -73,19 +73,21 @@ class ResumptionTest extends OnUserMode {
                 pong.release();
               }
             });
-    scheduler
-        .submit(
-            checked(
-                () -> {
-                  for (int round = 0; !released.get(); round++) {
-                    if (round == 100_000) { // By now a round is too quick for the watcher.
-                      scheduler.execute(() -> released.set(true));
-                    }
-                    ping.release();
-                    pong.acquire();
-                  }
-                }))
-        .get();
+    int warmUp = 30_000; // After it a round is too quick for the watcher to free the slot.
+    Future<Integer> rounds =
+        scheduler.submit(
+            () -> {
+              int round = 0;
+              for (; !released.get(); round++) {
+                if (round == warmUp) {
+                  scheduler.execute(() -> released.set(true));
+                }
+                ping.release();
+                pong.acquire();
+              }
+              return round;
+            });
+    assertThat(rounds.get() - warmUp).isLessThan(500);
     assertThat(partner.cancel(true)).isTrue();
   }
 

@@ -4,6 +4,7 @@ import static dev.baton.thread.Fixtures.eventually;
 import static dev.baton.thread.Fixtures.machine;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.baton.Action;
 import dev.baton.Context;
 import dev.baton.Event;
 import dev.baton.Scheduler;
@@ -15,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
@@ -40,6 +42,37 @@ class ContextLimitTest extends EveryShape {
     try (Warnings warnings = new Warnings()) {
       hundredWaitersFinish(create(SchedulerPolicy.builder().name("capped").maxContexts(8)), 8);
       eventually(() -> warnings.mention("Scheduler capped can have no more than"));
+    }
+  }
+
+  @Test
+  void atTheLimitAYielderStarvesNoOtherGroupsContext() throws Exception {
+    Scheduler limited =
+        fixtures.create(1, SchedulerPolicy.builder().protocol(protocol).maxContexts(2));
+    Event open = new Event();
+    Event resumed = new Event();
+    FutureTask<Boolean> waiter =
+        new FutureTask<>(
+            () -> {
+              open.await();
+              resumed.set();
+              return true;
+            });
+    limited.createGroup("later").execute(waiter);
+    eventually(() -> limited.metrics().blockedContexts() == 1);
+    Action yielder =
+        () -> {
+          limited.execute(() -> {}); // Stays queued, and so keeps the search in this group.
+          for (int turn = 0; turn < 100; turn++) {
+            Context.yieldNow();
+          }
+          open.set();
+          while (!resumed.isSet()) {
+            Context.yieldNow();
+          }
+        };
+    try (Warnings unused = new Warnings()) {
+      awaitAll(List.of(start(limited, yielder), waiter));
     }
   }
 

@@ -7,6 +7,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.reflect.UndeclaredThrowableException;
 import java.util.Optional;
 import java.util.concurrent.Executor;
+import java.util.concurrent.ForkJoinPool;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,7 +43,7 @@ public final class JdkAccess {
       try {
         newThread(defaultScheduler(), () -> {}, /* inheritThreadLocals= */ false);
         return null;
-      } catch (RuntimeException | LinkageError failure) {
+      } catch (RuntimeException | Error failure) {
         return "A USER_MODE scheduler cannot give virtual threads a scheduler on this JVM (%s): %s. It is tested on HotSpot, JDK 25"
             .formatted(
                 Runtime.version(), failure.getCause() == null ? failure : failure.getCause());
@@ -88,7 +89,9 @@ public final class JdkAccess {
                 .findGetter(VIRTUAL_THREAD, "scheduler", Executor.class)
                 .asType(methodType(Executor.class, Thread.class));
         DEFAULT_SCHEDULER =
-            lookup.findStatic(VIRTUAL_THREAD, "defaultScheduler", methodType(Executor.class));
+            inside
+                .findStaticGetter(VIRTUAL_THREAD, "DEFAULT_SCHEDULER", ForkJoinPool.class)
+                .asType(methodType(Executor.class));
         PARK_MOUNTED =
             inside
                 .findVirtual(

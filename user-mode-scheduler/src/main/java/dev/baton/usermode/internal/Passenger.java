@@ -154,10 +154,10 @@ abstract class Passenger extends Carried implements Executor {
     }
     carrier = on;
     VirtualContext used = context;
-    if (used != null && on != null) {
-      on.lendSeatTo(used);
-    }
     if (used != null) {
+      if (on != null) {
+        on.lendSeatTo(used);
+      }
       used.alert();
     }
     runUntilUnbound();
@@ -187,11 +187,11 @@ abstract class Passenger extends Carried implements Executor {
   }
 
   private boolean settle(@Nullable VirtualCarrier on) {
-    if (on != null && trySpare(on)) {
-      return false;
-    }
     if (!thread.isAlive()) {
       ended();
+      return false;
+    }
+    if (on != null && trySpare(on)) {
       return false;
     }
     if (state == MOUNTED && STATE.compareAndSet(this, MOUNTED, BLOCKED)) {

@@ -44,12 +44,21 @@ final class ProgramThread extends Passenger implements Abandonable {
       if (!entered) {
         carriage.rejectIfShutdown();
       }
-      carriage.register(this);
-      if (carriage.limitsContexts()) {
-        carriage.resume(new RunnableContext(this, group)); // At the limit no chore is taken.
-      } else {
-        carriage.offer(group, this);
+      try {
+        queue();
+      } catch (OutOfMemoryError noRoom) {
+        ended(); // The JDK ends a thread that fails to start.
+        throw noRoom;
       }
+    }
+  }
+
+  private void queue() {
+    carriage.register(this);
+    if (carriage.limitsContexts()) {
+      carriage.resume(new RunnableContext(this, group)); // At the limit no chore is taken.
+    } else {
+      carriage.offer(group, this);
     }
   }
 
