@@ -7,7 +7,7 @@ import dev.baton.internal.StealableChore;
 import dev.baton.policy.ChoreQueueKind;
 import dev.baton.policy.SearchAlgorithm;
 import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 public final class GroupQueues extends Roster.Member implements SearchAlgorithm.Candidate {
   /** As a preferred node: none. */
   public static final int ANYWHERE = -1;
+
+  private static final AtomicReferenceFieldUpdater<GroupQueues, RunnableQueue[]> LANES =
+      AtomicReferenceFieldUpdater.newUpdater(GroupQueues.class, RunnableQueue[].class, "lanes");
 
   public final GroupMeter meter = new GroupMeter();
 
@@ -30,8 +33,7 @@ public final class GroupQueues extends Roster.Member implements SearchAlgorithm.
   final RunnableQueue runnables = new RunnableQueue();
 
   /** That queue, and in a ring's default group one more for each carrier's virtual processor. */
-  private final AtomicReference<RunnableQueue[]> lanes =
-      new AtomicReference<>(new RunnableQueue[] {runnables});
+  private volatile RunnableQueue[] lanes = {runnables};
 
   private final String name;
   private final int preferredNode;
@@ -91,18 +93,19 @@ public final class GroupQueues extends Roster.Member implements SearchAlgorithm.
   /** Adds a queue of runnable contexts that one virtual processor fills and all others can rob. */
   RunnableQueue openLane() {
     RunnableQueue lane = new RunnableQueue();
-    lanes.updateAndGet(
-        before -> {
-          RunnableQueue[] after = Arrays.copyOf(before, before.length + 1);
-          after[before.length] = lane;
-          return after;
-        });
+    RunnableQueue[] before;
+    RunnableQueue[] after;
+    do {
+      before = lanes;
+      after = Arrays.copyOf(before, before.length + 1);
+      after[before.length] = lane;
+    } while (!LANES.compareAndSet(this, before, after));
     return lane;
   }
 
   /** Claims a runnable context from each lane in turn. */
   @Nullable RunnableContext pollRunnable() {
-    RunnableQueue[] all = lanes.get();
+    RunnableQueue[] all = lanes;
     int last = lastLane;
     for (int step = 1; step <= all.length; step++) {
       int lane = (last + step) % all.length;
@@ -118,7 +121,7 @@ public final class GroupQueues extends Roster.Member implements SearchAlgorithm.
   }
 
   boolean hasRunnable() {
-    for (RunnableQueue lane : lanes.get()) {
+    for (RunnableQueue lane : lanes) {
       if (lane.hasWork()) {
         return true;
       }
@@ -156,7 +159,7 @@ public final class GroupQueues extends Roster.Member implements SearchAlgorithm.
   }
 
   public int runnableContexts() {
-    return Arrays.stream(lanes.get()).mapToInt(RunnableQueue::size).sum();
+    return Arrays.stream(lanes).mapToInt(RunnableQueue::size).sum();
   }
 
   /** Takes out every lightweight task. */

@@ -55,7 +55,7 @@ public final class HttpLoad {
   private static void hello(Executor executor) throws IOException {
     HttpServer server = serve(executor, 0);
     try {
-      report(load(server, 50, 6)); // Warms up.
+      report(load(server, 50, 8)); // Warms up.
       System.out.print(report(load(server, 50, 10)));
     } finally {
       server.stop(0);
@@ -67,8 +67,8 @@ public final class HttpLoad {
     HttpServer quiet = serve(quietExecutor, 0);
     try {
       report(load(quiet, 50, 3)); // Warms up.
-      Process flood = load(noisy, 50, 8);
-      System.out.print("Quiet: " + report(load(quiet, 1, 8)) + "Noisy: " + report(flood));
+      Process flood = load(noisy, 50, 5);
+      System.out.print("Quiet: " + report(load(quiet, 1, 5)) + "Noisy: " + report(flood));
     } finally {
       noisy.stop(1);
       quiet.stop(0);
