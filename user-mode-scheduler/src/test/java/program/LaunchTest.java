@@ -1,4 +1,4 @@
-package dev.baton.usermode;
+package program;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import dev.baton.Scheduler;
 import dev.baton.policy.SchedulerKind;
 import dev.baton.policy.SchedulerPolicy;
+import dev.baton.usermode.VirtualThreads;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
