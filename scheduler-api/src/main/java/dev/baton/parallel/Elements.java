@@ -37,7 +37,7 @@ public final class Elements {
     if (elements instanceof Collection<T> collection
         && (isIndexed(collection) || collection.size() <= Batches.LARGEST)) {
       List<T> list = indexed(collection);
-      Loop.run(list.size(), body, (loops, chunk) -> loops.forEachElement(chunk, list, body));
+      Loop.run(list.size(), body, new InnerLoop.ForEachElement<>(list, body));
     } else {
       Batches.forEach(elements.iterator(), body);
     }
@@ -49,18 +49,15 @@ public final class Elements {
     requireNonNull(mapper, "mapper");
     List<T> list = indexed(elements);
     @Nullable Object[] results = new Object[list.size()];
-    Loop.run(
-        results.length,
-        mapper,
-        (loops, chunk) -> {
-          if (results.length < OLD_FROM_BIRTH) {
-            loops.map(chunk, list, mapper, results, 0);
-          } else {
-            @Nullable Object[] young = new Object[chunk.limit - chunk.first];
-            loops.map(chunk, list, mapper, young, chunk.first);
-            System.arraycopy(young, 0, results, chunk.first, chunk.index - chunk.first);
-          }
-        });
+    Loop.Kernel kernel =
+        results.length < OLD_FROM_BIRTH
+            ? new InnerLoop.MapElements<T>(list, mapper, results, 0)
+            : (loops, chunk) -> {
+              @Nullable Object[] young = new Object[chunk.limit - chunk.first];
+              loops.run(new InnerLoop.MapElements<T>(list, mapper, young, chunk.first), chunk);
+              System.arraycopy(young, 0, results, chunk.first, chunk.index - chunk.first);
+            };
+    Loop.run(results.length, mapper, kernel);
     return Collections.unmodifiableList((List<R>) Arrays.asList(results));
   }
 }

@@ -28,8 +28,7 @@ public final class Folds {
     if (from >= to) {
       return identity;
     }
-    Fold<Integer> fold =
-        (loops, chunk, end, partial) -> loops.foldInts(chunk, partial, mapper, operator);
+    Fold<Integer> fold = (partial, end) -> new InnerLoop.FoldInts(partial, mapper, operator);
     Reduction<Integer> reduction = new Reduction<>(mapper::applyAsInt, fold, operator::applyAsInt);
     return operator.applyAsInt(identity, reduction.inAnyGrouping(from, to, mapper));
   }
@@ -41,8 +40,7 @@ public final class Folds {
     if (from >= to) {
       return identity;
     }
-    Fold<Long> fold =
-        (loops, chunk, end, partial) -> loops.foldLongs(chunk, partial, mapper, operator);
+    Fold<Long> fold = (partial, end) -> new InnerLoop.FoldLongs(partial, mapper, operator);
     Reduction<Long> reduction = new Reduction<>(mapper::applyAsLong, fold, operator::applyAsLong);
     return operator.applyAsLong(identity, reduction.inAnyGrouping(from, to, mapper));
   }
@@ -58,8 +56,7 @@ public final class Folds {
     if (from >= to) {
       return identity;
     }
-    Fold<Double> fold =
-        (loops, chunk, end, partial) -> loops.foldDoubles(chunk, end, partial, mapper, operator);
+    Fold<Double> fold = (partial, end) -> new InnerLoop.FoldDoubles(partial, end, mapper, operator);
     Reduction<Double> reduction =
         new Reduction<>(mapper::applyAsDouble, fold, operator::applyAsDouble);
     return operator.applyAsDouble(identity, reduction.inFixedGrouping(from, to, mapper));
@@ -84,8 +81,7 @@ public final class Folds {
     if (from >= to) {
       return identity;
     }
-    Fold<T> fold =
-        (loops, chunk, end, partial) -> loops.foldObjects(chunk, end, partial, mapper, operator);
+    Fold<T> fold = (partial, end) -> new InnerLoop.FoldObjects<>(partial, end, mapper, operator);
     Reduction<T> reduction = new Reduction<>(mapper::apply, fold, operator);
     return operator.apply(identity, reduction.inFixedGrouping(from, to, body));
   }
@@ -103,8 +99,7 @@ public final class Folds {
           accumulator.accept(container, list.get(index));
           return container;
         };
-    Fold<A> fold =
-        (loops, chunk, end, container) -> loops.accumulate(chunk, list, container, accumulator);
+    Fold<A> fold = (container, end) -> new InnerLoop.Accumulate<T, A>(container, list, accumulator);
     Reduction<A> reduction = new Reduction<>(seed, fold, collector.combiner());
     return collector.finisher().apply(reduction.inAnyGrouping(0, list.size(), accumulator));
   }

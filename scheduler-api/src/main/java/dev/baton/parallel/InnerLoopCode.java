@@ -4,6 +4,18 @@ import dev.baton.ElementAction;
 import dev.baton.IntAction;
 import dev.baton.LongAction;
 import dev.baton.Mapper;
+import dev.baton.parallel.InnerLoop.Accumulate;
+import dev.baton.parallel.InnerLoop.FindElement;
+import dev.baton.parallel.InnerLoop.FindIndex;
+import dev.baton.parallel.InnerLoop.FoldDoubles;
+import dev.baton.parallel.InnerLoop.FoldInts;
+import dev.baton.parallel.InnerLoop.FoldLongs;
+import dev.baton.parallel.InnerLoop.FoldObjects;
+import dev.baton.parallel.InnerLoop.ForEachElement;
+import dev.baton.parallel.InnerLoop.ForEachIndex;
+import dev.baton.parallel.InnerLoop.ForEachInt;
+import dev.baton.parallel.InnerLoop.ForEachLong;
+import dev.baton.parallel.InnerLoop.MapElements;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.BinaryOperator;
@@ -19,51 +31,94 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What {@link InnerLoops#copy} copies. Code in a helper class or a lambda would stay shared. */
-final class InnerLoopCode implements InnerLoops {
-  @Override
-  public void forEachIndex(Chunk chunk, IntAction body) throws Exception {
+final class InnerLoopCode {
+  private InnerLoopCode() {}
+
+  static @Nullable Object run(InnerLoop<?> loop, Chunk chunk) throws Exception {
+    if (loop instanceof ForEachIndex known) {
+      return forEachIndex(known, chunk);
+    } else if (loop instanceof ForEachInt known) {
+      return forEachInt(known, chunk);
+    } else if (loop instanceof ForEachLong known) {
+      return forEachLong(known, chunk);
+    } else if (loop instanceof ForEachElement<?> known) {
+      return forEachElement(known, chunk);
+    } else if (loop instanceof MapElements<?> known) {
+      return mapElements(known, chunk);
+    } else if (loop instanceof FindIndex known) {
+      return findIndex(known, chunk);
+    } else if (loop instanceof FindElement<?> known) {
+      return findElement(known, chunk);
+    } else if (loop instanceof FoldInts known) {
+      return foldInts(known, chunk);
+    } else if (loop instanceof FoldLongs known) {
+      return foldLongs(known, chunk);
+    } else if (loop instanceof FoldDoubles known) {
+      return foldDoubles(known, chunk);
+    } else if (loop instanceof FoldObjects<?> known) {
+      return foldObjects(known, chunk);
+    } else if (loop instanceof Accumulate<?, ?> known) {
+      return accumulate(known, chunk);
+    }
+    throw new AssertionError(loop);
+  }
+
+  private static @Nullable Void forEachIndex(ForEachIndex loop, Chunk chunk) throws Exception {
+    IntAction body = loop.body();
     for (int index = chunk.index; index < chunk.limit; index = chunk.next(index)) {
       body.run(index);
     }
+    return null;
   }
 
-  @Override
-  public void forEachInt(Chunk chunk, int from, int step, IntAction body) throws Exception {
+  private static @Nullable Void forEachInt(ForEachInt loop, Chunk chunk) throws Exception {
+    int from = loop.from();
+    int step = loop.step();
+    IntAction body = loop.body();
     int number = from + (int) chunk.position() * step;
     for (int index = chunk.index; index < chunk.limit; index = chunk.next(index)) {
       body.run(number);
       number += step;
     }
+    return null;
   }
 
-  @Override
-  public void forEachLong(Chunk chunk, long from, long step, LongAction body) throws Exception {
+  private static @Nullable Void forEachLong(ForEachLong loop, Chunk chunk) throws Exception {
+    long from = loop.from();
+    long step = loop.step();
+    LongAction body = loop.body();
     long number = from + chunk.position() * step;
     for (int index = chunk.index; index < chunk.limit; index = chunk.next(index)) {
       body.run(number);
       number += step;
     }
+    return null;
   }
 
-  @Override
-  public <T extends @Nullable Object> void forEachElement(
-      Chunk chunk, List<T> list, ElementAction<? super T> body) throws Exception {
+  private static <T extends @Nullable Object> @Nullable Void forEachElement(
+      ForEachElement<T> loop, Chunk chunk) throws Exception {
+    List<T> list = loop.list();
+    ElementAction<? super T> body = loop.body();
     for (int index = chunk.index; index < chunk.limit; index = chunk.next(index)) {
       body.run(list.get(index));
     }
+    return null;
   }
 
-  @Override
-  public <T extends @Nullable Object> void map(
-      Chunk chunk, List<T> list, Mapper<? super T, ?> mapper, @Nullable Object[] results, int base)
-      throws Exception {
+  private static <T extends @Nullable Object> @Nullable Void mapElements(
+      MapElements<T> loop, Chunk chunk) throws Exception {
+    List<T> list = loop.list();
+    Mapper<? super T, ?> mapper = loop.mapper();
+    @Nullable Object[] results = loop.results();
+    int base = loop.base();
     for (int index = chunk.index; index < chunk.limit; index = chunk.next(index)) {
       results[index - base] = mapper.apply(list.get(index));
     }
+    return null;
   }
 
-  @Override
-  public boolean findIndex(Chunk chunk, IntPredicate test) {
+  private static boolean findIndex(FindIndex loop, Chunk chunk) {
+    IntPredicate test = loop.test();
     for (int index = chunk.index; index < chunk.limit; index = chunk.next(index)) {
       if (test.test(index)) {
         return true;
@@ -72,9 +127,10 @@ final class InnerLoopCode implements InnerLoops {
     return false;
   }
 
-  @Override
-  public <T extends @Nullable Object> boolean findElement(
-      Chunk chunk, List<T> list, Predicate<? super T> test) {
+  private static <T extends @Nullable Object> boolean findElement(
+      FindElement<T> loop, Chunk chunk) {
+    List<T> list = loop.list();
+    Predicate<? super T> test = loop.test();
     for (int index = chunk.index; index < chunk.limit; index = chunk.next(index)) {
       if (test.test(list.get(index))) {
         return true;
@@ -83,57 +139,53 @@ final class InnerLoopCode implements InnerLoops {
     return false;
   }
 
-  @Override
-  public int foldInts(
-      Chunk chunk, int partial, IntUnaryOperator mapper, IntBinaryOperator operator) {
-    int result = partial;
+  private static int foldInts(FoldInts loop, Chunk chunk) {
+    int partial = loop.partial();
+    IntUnaryOperator mapper = loop.mapper();
+    IntBinaryOperator operator = loop.operator();
     for (int index = chunk.index; index < chunk.limit; index = chunk.next(index)) {
-      result = operator.applyAsInt(result, mapper.applyAsInt(index));
+      partial = operator.applyAsInt(partial, mapper.applyAsInt(index));
     }
-    return result;
+    return partial;
   }
 
-  @Override
-  public long foldLongs(
-      Chunk chunk, long partial, IntToLongFunction mapper, LongBinaryOperator operator) {
-    long result = partial;
+  private static long foldLongs(FoldLongs loop, Chunk chunk) {
+    long partial = loop.partial();
+    IntToLongFunction mapper = loop.mapper();
+    LongBinaryOperator operator = loop.operator();
     for (int index = chunk.index; index < chunk.limit; index = chunk.next(index)) {
-      result = operator.applyAsLong(result, mapper.applyAsLong(index));
+      partial = operator.applyAsLong(partial, mapper.applyAsLong(index));
     }
-    return result;
+    return partial;
   }
 
-  @Override
-  public double foldDoubles(
-      Chunk chunk,
-      int end,
-      double partial,
-      IntToDoubleFunction mapper,
-      DoubleBinaryOperator operator) {
-    double result = partial;
+  private static double foldDoubles(FoldDoubles loop, Chunk chunk) {
+    double partial = loop.partial();
+    int end = loop.end();
+    IntToDoubleFunction mapper = loop.mapper();
+    DoubleBinaryOperator operator = loop.operator();
     for (int index = chunk.index; index < Math.min(end, chunk.limit); index = chunk.next(index)) {
-      result = operator.applyAsDouble(result, mapper.applyAsDouble(index));
+      partial = operator.applyAsDouble(partial, mapper.applyAsDouble(index));
     }
-    return result;
+    return partial;
   }
 
-  @Override
-  public <T extends @Nullable Object> T foldObjects(
-      Chunk chunk,
-      int end,
-      T partial,
-      IntFunction<? extends T> mapper,
-      BinaryOperator<T> operator) {
-    T result = partial;
+  private static <T extends @Nullable Object> T foldObjects(FoldObjects<T> loop, Chunk chunk) {
+    T partial = loop.partial();
+    int end = loop.end();
+    IntFunction<? extends T> mapper = loop.mapper();
+    BinaryOperator<T> operator = loop.operator();
     for (int index = chunk.index; index < Math.min(end, chunk.limit); index = chunk.next(index)) {
-      result = operator.apply(result, mapper.apply(index));
+      partial = operator.apply(partial, mapper.apply(index));
     }
-    return result;
+    return partial;
   }
 
-  @Override
-  public <T extends @Nullable Object, A extends @Nullable Object> A accumulate(
-      Chunk chunk, List<T> list, A container, BiConsumer<A, ? super T> accumulator) {
+  private static <T extends @Nullable Object, A extends @Nullable Object> A accumulate(
+      Accumulate<T, A> loop, Chunk chunk) {
+    A container = loop.container();
+    List<T> list = loop.list();
+    BiConsumer<A, ? super T> accumulator = loop.accumulator();
     for (int index = chunk.index; index < chunk.limit; index = chunk.next(index)) {
       accumulator.accept(container, list.get(index));
     }

@@ -56,7 +56,7 @@ final class Pace {
     if (observed > expected) {
       nanosPerIteration = observed;
     } else if (observed < 0.75f * expected) {
-      nanosPerIteration = 0.75f * expected;
+      nanosPerIteration = Math.max(observed, expected / 2);
     }
   }
 }

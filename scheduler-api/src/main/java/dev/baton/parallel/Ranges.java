@@ -14,18 +14,9 @@ public final class Ranges {
   public static void forEachInt(
       int from, int to, int step, Partitioner partitioner, IntAction body) {
     requireNonNull(body, "body");
-    long count = count(from, to, step);
-    Partitioning partitioning = partitioning(partitioner);
-    if (step == 1) {
-      Loop.run(from, count, partitioning, body, (loops, chunk) -> loops.forEachIndex(chunk, body));
-    } else {
-      Loop.run(
-          0,
-          count,
-          partitioning,
-          body,
-          (loops, chunk) -> loops.forEachInt(chunk, from, step, body));
-    }
+    Loop.Kernel kernel =
+        step == 1 ? new InnerLoop.ForEachIndex(body) : new InnerLoop.ForEachInt(from, step, body);
+    Loop.run(from, count(from, to, step), partitioning(partitioner), body, kernel);
   }
 
   public static void forEachLong(
@@ -36,7 +27,7 @@ public final class Ranges {
         count(from, to, step),
         partitioning(partitioner),
         body,
-        (loops, chunk) -> loops.forEachLong(chunk, from, step, body));
+        new InnerLoop.ForEachLong(from, step, body));
   }
 
   /** The identity is the program's own function, which the body may only wrap. */

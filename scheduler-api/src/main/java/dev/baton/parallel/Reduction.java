@@ -17,9 +17,9 @@ import org.jspecify.annotations.Nullable;
  * keeps those values apart, as <em>strays</em>, until the block's first part is there to take them.
  */
 final class Reduction<A extends @Nullable Object> {
-  /** Adds the rest of a chunk's values to a partial result. A fixed grouping stops at the end. */
+  /** Makes the loop that adds values to a partial result. A fixed grouping's stops at the end. */
   interface Fold<A extends @Nullable Object> {
-    A apply(InnerLoops loops, Chunk chunk, int end, A partial);
+    InnerLoop<A> onto(A partial, int end);
   }
 
   private static final int SMALLEST_BLOCK = 32;
@@ -90,7 +90,7 @@ final class Reduction<A extends @Nullable Object> {
     return blocks;
   }
 
-  private void runChunk(InnerLoops loops, Chunk chunk, int block) {
+  private void runChunk(InnerLoops loops, Chunk chunk, int block) throws Exception {
     Run<A> run = runOf(chunk);
     List<A> partials = run.partials;
     while (chunk.index < chunk.limit) {
@@ -99,7 +99,7 @@ final class Reduction<A extends @Nullable Object> {
         int last = partials.size() - 1;
         long rest = Math.min(run.end - position, Integer.MAX_VALUE - (long) chunk.index);
         partials.set(
-            last, fold.apply(loops, chunk, (int) (chunk.index + rest), partials.get(last)));
+            last, loops.run(fold.onto(partials.get(last), (int) (chunk.index + rest)), chunk));
         continue;
       }
       partials.add(seed.apply(chunk.index));

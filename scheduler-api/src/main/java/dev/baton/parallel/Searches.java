@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BiPredicate;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +43,7 @@ public final class Searches {
 
   private static OptionalInt findIndex(int from, int to, boolean earliest, IntPredicate test) {
     requireNonNull(test, "test");
-    return find(from, to, earliest, test, (loops, chunk) -> loops.findIndex(chunk, test));
+    return find(from, to, earliest, test, new InnerLoop.FindIndex(test));
   }
 
   /** Returns a list of one match or none, since a match may be null. */
@@ -54,12 +53,7 @@ public final class Searches {
     if (Elements.isIndexed(elements)) {
       List<T> list = (List<T>) elements;
       OptionalInt index =
-          find(
-              0,
-              list.size(),
-              earliest,
-              test,
-              (loops, chunk) -> loops.findElement(chunk, list, test));
+          find(0, list.size(), earliest, test, new InnerLoop.FindElement<>(list, test));
       return index.isEmpty() ? List.of() : Collections.singletonList(list.get(index.getAsInt()));
     }
     Iterator<T> iterator = elements.iterator();
@@ -73,7 +67,7 @@ public final class Searches {
   }
 
   private static OptionalInt find(
-      int from, int to, boolean earliest, Object body, BiPredicate<InnerLoops, Chunk> search) {
+      int from, int to, boolean earliest, Object body, InnerLoop<Boolean> search) {
     AtomicInteger found = new AtomicInteger(to);
     Loop.run(
         from,
@@ -81,7 +75,7 @@ public final class Searches {
         Partitioning.AUTOMATIC,
         body,
         (loops, chunk) -> {
-          if (search.test(loops, chunk)) {
+          if (loops.run(search, chunk)) {
             found.accumulateAndGet(chunk.index, Math::min);
             chunk.endLoopAt(earliest ? chunk.position() : 0);
           }
