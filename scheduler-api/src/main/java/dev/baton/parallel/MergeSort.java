@@ -8,7 +8,9 @@ import java.util.List;
  * that the array has, and from leaves that the {@link Sortable} sorts in its own way.
  */
 final class MergeSort {
+  // A merge is split until its parts are this small, or this many would cover the array.
   private static final int SERIAL_MERGE = 1 << 13;
+  private static final int MOST_MERGES = 1 << 7;
 
   private final Sortable sortable;
   private final Object array;
@@ -92,7 +94,7 @@ final class MergeSort {
       int rightSize = rightEnd - right;
       if (leftSize == 0 || rightSize == 0 || !sortable.precedes(source, right, leftEnd - 1)) {
         Sortable.append(source, left, leftEnd, right, rightEnd, target, position);
-      } else if (leftSize + rightSize <= SERIAL_MERGE) {
+      } else if (leftSize + rightSize <= Math.max(SERIAL_MERGE, sortable.length / MOST_MERGES)) {
         sortable.merge(source, left, leftEnd, right, rightEnd, target, position);
       } else {
         // Halving the longer side ends the recursion even if the comparator is inconsistent.

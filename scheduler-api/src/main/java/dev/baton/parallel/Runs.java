@@ -12,7 +12,8 @@ final class Runs {
   /** Looking this far without help settles most input, and wakes nobody. */
   private static final int PROBE = 1 << 10;
 
-  private static final int GLANCE = 64;
+  private static final int GLANCES = 8;
+  private static final int GLANCE = 16;
 
   private enum Direction {
     ASCENDING,
@@ -59,10 +60,17 @@ final class Runs {
     return reversed;
   }
 
-  /** Whether a long array's first elements are in order or in reverse. */
-  boolean startsWithRun() {
-    return firstBreak(1, GLANCE, Direction.ASCENDING) == GLANCE
-        || firstBreak(1, GLANCE, Direction.DESCENDING) == GLANCE;
+  /** Whether a long array is in order or in reverse wherever one glances at it. */
+  boolean seemsAllRuns() {
+    for (int glance = 0; glance < GLANCES; glance++) {
+      int from = sortable.length / (2 * GLANCES) * (2 * glance + 1);
+      int to = from + GLANCE;
+      if (firstBreak(from, to, Direction.ASCENDING) < to
+          && firstBreak(from, to, Direction.DESCENDING) < to) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private int runEnd(int from, Direction direction) {

@@ -42,22 +42,16 @@ final class SortableNumbers extends Sortable {
   @Override
   void merge(
       Object source, int left, int leftEnd, int right, int rightEnd, Object target, int position) {
-    long leftHead = key(source, left);
-    long rightHead = key(source, right);
-    while (true) {
-      if (rightHead < leftHead) {
-        setKey(target, position++, rightHead);
-        if (++right == rightEnd) {
-          break;
-        }
-        rightHead = key(source, right);
+    while (left < leftEnd && right < rightEnd) {
+      long least = key(source, left);
+      long rightHead = key(source, right);
+      if (rightHead < least) {
+        least = rightHead;
+        right++;
       } else {
-        setKey(target, position++, leftHead);
-        if (++left == leftEnd) {
-          break;
-        }
-        leftHead = key(source, left);
+        left++;
       }
+      setKey(target, position++, least);
     }
     append(source, left, leftEnd, right, rightEnd, target, position);
   }

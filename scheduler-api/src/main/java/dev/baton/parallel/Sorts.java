@@ -60,7 +60,7 @@ public final class Sorts {
   private static boolean suitsTheJdk(Object numbers, int length) {
     Cancellation.check();
     return length < FEW_NUMBERS
-        || (length < FEW_IN_RUNS && new Runs(new SortableNumbers(numbers, length)).startsWithRun());
+        || (length < FEW_IN_RUNS && new Runs(new SortableNumbers(numbers, length)).seemsAllRuns());
   }
 
   private static void sort(Sortable sortable) {
