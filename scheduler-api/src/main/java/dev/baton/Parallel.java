@@ -1,10 +1,9 @@
 package dev.baton;
 
-import dev.baton.internal.ForkGroup;
 import dev.baton.internal.Joins;
-import dev.baton.internal.Scopes;
 import dev.baton.parallel.Elements;
 import dev.baton.parallel.Folds;
+import dev.baton.parallel.Groups;
 import dev.baton.parallel.Ranges;
 import dev.baton.parallel.Scans;
 import dev.baton.parallel.Searches;
@@ -51,13 +50,7 @@ public final class Parallel {
   /** Runs actions in parallel, and waits for them all. They may wait for each other. */
   public static void invoke(Action... actions) {
     List<Action> checked = List.of(actions);
-    Scopes.asGuest(
-        context -> {
-          try (TaskGroup group = ForkGroup.open(context)) {
-            checked.forEach(group::run);
-            group.await();
-          }
-        });
+    Groups.run(group -> checked.forEach(group::run));
   }
 
   // Loops over numbers.
@@ -132,8 +125,8 @@ public final class Parallel {
   }
 
   /**
-   * Runs a body for each element. Anything but a random-access list is read by one task at a time,
-   * in batches of at most 1,024, so it may be larger than memory.
+   * Runs a body for each element. An iterable that is not a collection is read by one task at a
+   * time, in batches of at most 1,024, so it may be larger than memory.
    */
   public static <T extends @Nullable Object> void forEach(
       Iterable<T> elements, ElementAction<? super T> body) {

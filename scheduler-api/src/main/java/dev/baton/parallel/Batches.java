@@ -2,7 +2,6 @@ package dev.baton.parallel;
 
 import dev.baton.ElementAction;
 import dev.baton.TaskGroup;
-import dev.baton.internal.Scopes;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -13,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * loops over its batch. So the iterator needs no lock, and each context holds one batch at most.
  */
 final class Batches<T extends @Nullable Object> {
-  static final int LARGEST = 1024;
+  private static final int LARGEST = 1024;
 
   /** Batches shrink if they take longer, so costly elements are read only as they are needed. */
   private static final long BATCH_NANOS = 100_000;
@@ -33,13 +32,7 @@ final class Batches<T extends @Nullable Object> {
 
   static <T extends @Nullable Object> void forEach(
       Iterator<T> iterator, ElementAction<? super T> body) {
-    Scopes.asGuest(
-        context -> {
-          try (TaskGroup group = TaskGroup.open()) {
-            group.run(new Batches<>(iterator, body, group)::runBatch);
-            group.await();
-          }
-        });
+    Groups.run(group -> group.run(new Batches<>(iterator, body, group)::runBatch));
   }
 
   /** Reads so many elements, or fewer if the iterator ends. */

@@ -34,10 +34,11 @@ public final class Elements {
   public static <T extends @Nullable Object> void forEach(
       Iterable<T> elements, ElementAction<? super T> body) {
     requireNonNull(body, "body");
-    if (elements instanceof Collection<T> collection
-        && (isIndexed(collection) || collection.size() <= Batches.LARGEST)) {
-      List<T> list = indexed(collection);
+    if (isIndexed(elements)) {
+      List<T> list = (List<T>) elements;
       Loop.run(list.size(), body, new InnerLoop.ForEachElement<>(list, body));
+    } else if (elements instanceof Collection<T> collection) {
+      Pieces.forEach(collection, body);
     } else {
       Batches.forEach(elements.iterator(), body);
     }

@@ -20,6 +20,7 @@ import java.util.LinkedList;
 import java.util.List;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
@@ -62,7 +63,8 @@ class AlgorithmTest {
           Parallel.forEach(numbers(size), runs::incrementAndGet);
           Parallel.forEach(
               numbers(size).toArray(Integer[]::new), index -> runs.addAndGet(index, 2));
-          assertThat(IntStream.range(0, size).allMatch(index -> runs.get(index) == 3)).isTrue();
+          Parallel.forEach(numbers(size)::iterator, (Integer index) -> runs.addAndGet(index, 4));
+          assertThat(IntStream.range(0, size).allMatch(index -> runs.get(index) == 7)).isTrue();
         });
   }
 
@@ -91,20 +93,24 @@ class AlgorithmTest {
 
   @Test
   void anElementOfAnIterableMayWaitForOneThatIsNotYetRead() {
-    Event last = new Event();
-    Loops.run(
-        fixtures.create(1),
-        () ->
-            Parallel.forEach(
-                new LinkedList<>(numbers(20_000)),
-                index -> {
-                  if (index == 5_000) {
-                    last.await();
-                  } else if (index == 19_999) {
-                    last.set();
-                  }
-                }));
-    assertThat(last.isSet()).isTrue();
+    Scheduler scheduler = fixtures.create(1);
+    Collection<Integer> linked = new LinkedList<>(numbers(20_000));
+    for (Iterable<Integer> source : List.<Iterable<Integer>>of(linked, linked::iterator)) {
+      Event last = new Event();
+      Loops.run(
+          scheduler,
+          () ->
+              Parallel.forEach(
+                  source,
+                  index -> {
+                    if (index == 5_000) {
+                      last.await();
+                    } else if (index == 19_999) {
+                      last.set();
+                    }
+                  }));
+      assertThat(last.isSet()).isTrue();
+    }
   }
 
   @Test
@@ -310,7 +316,11 @@ class AlgorithmTest {
 
   private Collection<Integer> numbers(int size) {
     List<Integer> numbers = IntStream.range(0, size).boxed().toList();
-    return random.nextBoolean() ? new ArrayList<>(numbers) : new LinkedList<>(numbers);
+    return switch (random.nextInt(3)) {
+      case 0 -> new ArrayList<>(numbers);
+      case 1 -> new LinkedList<>(numbers);
+      default -> new TreeSet<>(numbers);
+    };
   }
 
   private void forEachSize(IntConsumer check) {

@@ -1,0 +1,22 @@
+package dev.baton.parallel;
+
+import dev.baton.TaskGroup;
+import dev.baton.internal.ForkGroup;
+import dev.baton.internal.Scopes;
+import java.util.function.Consumer;
+
+/** Task groups for the algorithms that fork tasks of their own. */
+public final class Groups {
+  private Groups() {}
+
+  /** Opens a group, has tasks forked in it, and awaits them. An outside thread takes part. */
+  public static void run(Consumer<TaskGroup> forker) {
+    Scopes.asGuest(
+        context -> {
+          try (TaskGroup group = ForkGroup.open(context)) {
+            forker.accept(group);
+            group.await();
+          }
+        });
+  }
+}
