@@ -37,10 +37,8 @@ sealed interface InnerLoop<R extends @Nullable Object> extends Loop.Kernel {
   record ForEachElement<T extends @Nullable Object>(List<T> list, ElementAction<? super T> body)
       implements InnerLoop<@Nullable Void> {}
 
-  /** The first slot of the results is that of the index {@code base}. */
-  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   record MapElements<T extends @Nullable Object>(
-      List<T> list, Mapper<? super T, ?> mapper, @Nullable Object[] results, int base)
+      List<T> list, Mapper<? super T, ?> mapper, Results<?> results)
       implements InnerLoop<@Nullable Void> {}
 
   /** Returns whether an index passed. The chunk then stands at that one. */

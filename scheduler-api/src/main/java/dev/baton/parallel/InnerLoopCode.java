@@ -109,10 +109,13 @@ final class InnerLoopCode {
       MapElements<T> loop, Chunk chunk) throws Exception {
     List<T> list = loop.list();
     Mapper<? super T, ?> mapper = loop.mapper();
-    @Nullable Object[] results = loop.results();
-    int base = loop.base();
-    for (int index = chunk.index; index < chunk.limit; index = chunk.next(index)) {
-      results[index - base] = mapper.apply(list.get(index));
+    while (chunk.index < chunk.limit) {
+      @Nullable Object[] page = loop.results().pageOf(chunk.index);
+      int base = Results.pageStart(chunk.index);
+      int end = base + page.length;
+      for (int index = chunk.index; index < Math.min(end, chunk.limit); index = chunk.next(index)) {
+        page[index - base] = mapper.apply(list.get(index));
+      }
     }
     return null;
   }

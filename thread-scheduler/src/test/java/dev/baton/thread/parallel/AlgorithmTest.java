@@ -4,11 +4,16 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsException;
 
 import dev.baton.Event;
 import dev.baton.Parallel;
 import dev.baton.Scheduler;
 import dev.baton.thread.Fixtures;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
 import java.math.BigInteger;
 import java.util.AbstractCollection;
 import java.util.ArrayList;
@@ -123,7 +128,7 @@ class AlgorithmTest {
         });
   }
 
-  /** A long result is filled by way of a buffer for each chunk, and here one chunk is cut short. */
+  /** A long result has several pages, and here a chunk is cut short in one of them. */
   @Test
   void aLongMapKeepsOrderWhenAnElementWaitsForTheNext() {
     List<Integer> numbers = IntStream.range(0, 300_000).boxed().toList();
@@ -142,6 +147,20 @@ class AlgorithmTest {
                   }))
           .isEqualTo(numbers);
     }
+  }
+
+  @Test
+  void aMapsResultIsAnOrdinaryUnmodifiableList() throws Exception {
+    List<String> texts =
+        fixtures.create(1).invoke(() -> Parallel.map(List.of(1, 2), AlgorithmTest::oddAsText));
+    assertThat(texts).isUnmodifiable().isEqualTo(Arrays.asList("#1", null));
+    assertThatIndexOutOfBoundsException().isThrownBy(() -> texts.get(2));
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
+      out.writeObject(texts);
+    }
+    assertThat(new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray())).readObject())
+        .isEqualTo(texts);
   }
 
   private static String oddAsText(int number) {
