@@ -26,13 +26,8 @@ public class IdleLoopBenchmark extends AlgorithmBenchmark {
    */
   @Setup
   public void calibrate(BenchmarkParams run) {
-    long fastest = Long.MAX_VALUE;
-    for (int round = 0; round < 500; round++) {
-      long start = System.nanoTime();
-      serial();
-      fastest = Math.min(fastest, System.nanoTime() - start);
-    }
-    int calibrated = (int) (steps * LOOP_NANOS / fastest);
+    steps = stepsThatFit();
+    int calibrated = stepsThatFit(); // Again, since the steps of a short body overlap the next's.
     steps = calibrated / 10;
     for (int round = 0; round < 6_000; round++) {
       LockSupport.parkNanos(100_000);
@@ -43,6 +38,16 @@ public class IdleLoopBenchmark extends AlgorithmBenchmark {
       }
     }
     steps = calibrated;
+  }
+
+  private int stepsThatFit() {
+    long fastest = Long.MAX_VALUE;
+    for (int round = 0; round < 300; round++) {
+      long start = System.nanoTime();
+      serial();
+      fastest = Math.min(fastest, System.nanoTime() - start);
+    }
+    return (int) (steps * LOOP_NANOS / fastest);
   }
 
   @Setup(Level.Invocation)
