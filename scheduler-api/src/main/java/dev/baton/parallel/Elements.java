@@ -6,6 +6,7 @@ import dev.baton.ElementAction;
 import dev.baton.Mapper;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.RandomAccess;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +43,6 @@ public final class Elements {
     List<T> list = indexed(elements);
     Results<R> results = new Results<>(list.size());
     Loop.run(results.size(), mapper, new InnerLoop.MapElements<T>(list, mapper, results));
-    return results;
+    return Collections.unmodifiableList(results);
   }
 }

@@ -3,7 +3,6 @@ package dev.baton.parallel;
 import java.io.Serializable;
 import java.util.AbstractList;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Objects;
 import java.util.RandomAccess;
 import org.jspecify.annotations.Nullable;
@@ -52,6 +51,6 @@ final class Results<R extends @Nullable Object> extends AbstractList<R>
   }
 
   private Object writeReplace() {
-    return Collections.unmodifiableList(new ArrayList<>(this));
+    return new ArrayList<>(this);
   }
 }
