@@ -1,6 +1,8 @@
 package dev.baton.internal;
 
 import dev.baton.policy.SchedulerPolicy;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 
@@ -8,13 +10,13 @@ import org.jspecify.annotations.Nullable;
 public final class Schedulers {
   private static SchedulerPolicy defaultPolicy = SchedulerPolicy.defaults();
   private static volatile @Nullable Host defaultScheduler;
+  private static volatile @Nullable List<SchedulerProvider> providers;
 
   private Schedulers() {}
 
   public static Host create(SchedulerPolicy policy) {
     StackHeadroom.require();
-    for (SchedulerProvider provider :
-        ServiceLoader.load(SchedulerProvider.class, Schedulers.class.getClassLoader())) {
+    for (SchedulerProvider provider : providers()) {
       if (provider.kind() == policy.kind()) {
         return provider.create(policy);
       }
@@ -28,9 +30,22 @@ public final class Schedulers {
 
   public static String dumpAll() {
     StringBuilder text = new StringBuilder();
-    ServiceLoader.load(SchedulerProvider.class, Schedulers.class.getClassLoader())
-        .forEach(provider -> text.append(provider.dumpAll()));
+    providers().forEach(provider -> text.append(provider.dumpAll()));
     return text.toString();
+  }
+
+  /** Kept, since searching the class path takes longer than making a scheduler. */
+  private static List<SchedulerProvider> providers() {
+    List<SchedulerProvider> found = providers;
+    if (found == null) {
+      found = new ArrayList<>();
+      for (SchedulerProvider provider :
+          ServiceLoader.load(SchedulerProvider.class, Schedulers.class.getClassLoader())) {
+        found.add(provider);
+      }
+      providers = found;
+    }
+    return found;
   }
 
   static Host defaultScheduler() {

@@ -56,7 +56,7 @@ final class ExecutorContests {
           new Contest(
               "`MessageLoop.execute`",
               "newSingleThreadExecutor",
-              arena -> execute(arena, List.<Executor>of(arena.loop::execute)),
+              arena -> execute(arena, List.of(arena.loop)),
               arena -> execute(arena, List.of(arena.singleThread))),
           new Contest(
               "`schedule`, then `cancel`",
