@@ -24,8 +24,7 @@ import org.openjdk.jmh.runner.options.VerboseMode;
  */
 public final class Survey {
   private static final int WARM_UP_MILLIS = 150;
-  private static final int ITERATION_MILLIS = 30;
-  private static final int ITERATIONS = 5;
+  private static final int MEASUREMENT_MILLIS = 150;
 
   private Survey() {}
 
@@ -122,19 +121,18 @@ public final class Survey {
     public static void main(String[] arguments) throws RunnerException {
       int[] contests = contests(arguments[1]);
       for (int contest : contests) {
-        median(arguments[0], contest, true, 1, WARM_UP_MILLIS);
-        median(arguments[0], contest, false, 1, WARM_UP_MILLIS);
+        median(arguments[0], contest, true, WARM_UP_MILLIS);
+        median(arguments[0], contest, false, WARM_UP_MILLIS);
       }
       for (int contest : contests) {
         System.out.println(
-            median(arguments[0], contest, true, ITERATIONS, ITERATION_MILLIS)
+            median(arguments[0], contest, true, MEASUREMENT_MILLIS)
                 + " "
-                + median(arguments[0], contest, false, ITERATIONS, ITERATION_MILLIS));
+                + median(arguments[0], contest, false, MEASUREMENT_MILLIS));
       }
     }
 
-    private static double median(
-        String setting, int contest, boolean onBaton, int iterations, int millis)
+    private static double median(String setting, int contest, boolean onBaton, int millis)
         throws RunnerException {
       return new Runner(
               new OptionsBuilder()
@@ -144,7 +142,7 @@ public final class Survey {
                   .param("onBaton", String.valueOf(onBaton))
                   .forks(0)
                   .warmupIterations(0)
-                  .measurementIterations(iterations)
+                  .measurementIterations(1)
                   .measurementTime(TimeValue.milliseconds(millis))
                   .verbosity(VerboseMode.SILENT)
                   .shouldFailOnError(true)

@@ -16,7 +16,7 @@ import org.openjdk.jmh.annotations.TearDown;
 
 /** One cell of the {@link Survey}. */
 @State(Scope.Benchmark)
-@BenchmarkMode(Mode.AverageTime)
+@BenchmarkMode(Mode.SampleTime)
 @OutputTimeUnit(TimeUnit.MICROSECONDS)
 @SuppressWarnings("NullAway.Init") // JMH sets the parameters and calls prepare.
 public class SurveyBenchmark {
