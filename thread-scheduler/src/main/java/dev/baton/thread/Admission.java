@@ -28,11 +28,9 @@ final class Admission {
   /** Tasks that have not begun, held or released. Written under the lock. */
   private volatile int queued;
 
-  // Guarded by this. Held tasks link to each other, so that one can leave from the middle.
-  private @Nullable Submission oldestHeld;
-  private @Nullable Submission newestHeld;
+  // Guarded by this.
+  private final HeldTasks held = new HeldTasks();
   private int inFlight;
-  private int heldCount;
   private boolean drained;
 
   Admission(ThreadScheduler scheduler) {
@@ -66,7 +64,8 @@ final class Admission {
    */
   boolean submit(Submission submission, long timeoutNanos, BooleanSupplier needless)
       throws InterruptedException {
-    if (maxInFlight != SchedulerPolicy.UNLIMITED && tryHold(submission)) {
+    if (maxInFlight != SchedulerPolicy.UNLIMITED
+        && (held.tryJoin(submission) || tryHold(submission))) {
       return true;
     }
     try (StackHeadroom unused = StackHeadroom.reserve()) {
@@ -142,18 +141,12 @@ final class Admission {
       inFlight++;
       submission.stage = Stage.RELEASED;
     } else {
-      submission.older = newestHeld;
-      if (newestHeld == null) {
-        oldestHeld = submission;
-      } else {
-        newestHeld.newer = submission;
-      }
-      newestHeld = submission;
-      submission.stage = Stage.HELD;
-      heldCount++;
+      held.add(submission);
     }
     if (maxQueued != SchedulerPolicy.UNLIMITED) {
       queued++;
+    } else if (inFlight == maxInFlight) {
+      held.open();
     }
     return submission.stage;
   }
@@ -171,7 +164,7 @@ final class Admission {
   }
 
   synchronized int heldCount() {
-    return heldCount;
+    return held.size();
   }
 
   boolean isFull() {
@@ -179,6 +172,7 @@ final class Admission {
   }
 
   synchronized boolean isHeld(Submission submission) {
+    held.gatherArrivals();
     return submission.stage == Stage.HELD;
   }
 
@@ -191,10 +185,11 @@ final class Admission {
   /** Stops counting a task as queued. Only the first call for it has any effect. */
   void leaveQueue(Submission submission) {
     synchronized (this) {
+      held.gatherArrivals();
       Stage stage = submission.stage;
       submission.stage = Stage.GONE;
       if (stage == Stage.HELD) {
-        unlink(submission);
+        held.remove(submission);
       }
       if (stage == Stage.GONE || maxQueued == SchedulerPolicy.UNLIMITED || --queued >= maxQueued) {
         return;
@@ -211,30 +206,14 @@ final class Admission {
   }
 
   private synchronized @Nullable Submission passSlotOn() {
-    Submission next = oldestHeld;
+    Submission next = held.poll();
     if (next == null) {
       inFlight--;
     } else {
-      unlink(next);
+
       next.stage = Stage.RELEASED;
     }
     return next;
-  }
-
-  private void unlink(Submission held) {
-    heldCount--;
-    if (held.older == null) {
-      oldestHeld = held.newer;
-    } else {
-      held.older.newer = held.newer;
-    }
-    if (held.newer == null) {
-      newestHeld = held.older;
-    } else {
-      held.newer.older = held.older;
-    }
-    held.older = null;
-    held.newer = null;
   }
 
   void wakeSubmitters() {
@@ -244,10 +223,9 @@ final class Admission {
   synchronized List<Runnable> drain() {
     drained = true;
     List<Runnable> tasks = new ArrayList<>();
-    for (Submission held = oldestHeld; held != null; held = oldestHeld) {
-      tasks.add(held);
-      unlink(held);
-      held.stage = Stage.GONE;
+    for (Submission next = held.poll(); next != null; next = held.poll()) {
+      tasks.add(next);
+      next.stage = Stage.GONE;
     }
     return tasks;
   }
