@@ -41,6 +41,7 @@ public final class ContextQueues {
   }
 
   private final Owner owner;
+  private final Restraint restraint = new Restraint();
   private GroupQueues group;
   private SchedulingRing ring;
   private @Nullable ListedStealQueue stealable;
@@ -184,6 +185,7 @@ public final class ContextQueues {
       return victim == null ? chore : takeOneFrom(victim);
     }
     if (!from.fifo.isEmpty()) {
+      restraint.beforeTaking();
       Runnable[] batch = new Runnable[RING_CAPACITY / 2];
       return keepAllButFirst(batch, from.fifo.poll(batch, batch.length));
     }
@@ -191,6 +193,7 @@ public final class ContextQueues {
     if (victim == null) {
       return null;
     }
+    restraint.beforeTaking();
     Runnable[] batch = new Runnable[RING_CAPACITY / 2];
     int count = victim.ring.stealHalf(batch);
     tookFrom(victim, count);
@@ -216,6 +219,7 @@ public final class ContextQueues {
   }
 
   private @Nullable Runnable keepAllButFirst(Runnable[] batch, int count) {
+    restraint.took(count);
     if (count > 1) {
       LocalQueue queue = attendLocal();
       queue.ring.addAll(batch, 1, count, queue.group.fifo);
@@ -227,16 +231,22 @@ public final class ContextQueues {
   /** Takes this context's newest stealable task in a group, or else another's oldest. */
   @Nullable Runnable takeStealable(GroupQueues from) {
     Runnable chore = from == group ? owner.queue().pop() : null;
-    return chore != null ? chore : from.steal(this, thiefId(), null);
+    if (chore != null) {
+      return chore;
+    }
+    restraint.beforeTaking();
+    return from.steal(this, thiefId(), null);
   }
 
   /** For a search: a thief that has robbed a long queue takes more of the same task group. */
   void takeSiblings(GroupQueues from, ListedStealQueue victim, StealableChore<?> stolen) {
+    int siblings = 0;
     if (victim != stealable && victim.queue.size() >= 2 * MOST_SIBLINGS) {
       moveTo(from);
-      owner.stole(
-          from, owner.stealSiblings(victim.queue, stolen, MOST_SIBLINGS), victim.ownerRing != ring);
+      siblings = owner.stealSiblings(victim.queue, stolen, MOST_SIBLINGS);
+      owner.stole(from, siblings, victim.ownerRing != ring);
     }
+    restraint.took(1 + siblings);
   }
 
   /** Where this context starts among its victims, so that thieves spread out. */

@@ -26,6 +26,11 @@ final class Sweeper {
     }
   }
 
+  /** Whether the calling context's chore has left any entry behind. */
+  boolean isRunningOutOfTurn(HomeContext context) {
+    return chore == context.progress && spent > 0;
+  }
+
   private static void sweep(Intake intake) {
     GroupQueues group = intake.callersRing().defaultGroup();
     Runnable end = new End(); // One full turn leaves the live tasks in their order.

@@ -9,6 +9,7 @@ import dev.baton.internal.Failures;
 import dev.baton.internal.Host;
 import dev.baton.internal.Propagation;
 import dev.baton.internal.Scopes;
+import dev.baton.internal.Spin;
 import dev.baton.internal.StackHeadroom;
 import dev.baton.internal.WaitList;
 import dev.baton.internal.Waits;
@@ -27,6 +28,8 @@ import org.jspecify.annotations.Nullable;
  * cancel(true)} both interrupts the task and cancels it as if it were in a group of its own.
  */
 public class TaskFuture<T extends @Nullable Object> implements RunnableFuture<T>, Abandonable {
+  private static final int HEAD_START_NANOS = 4_000;
+
   private enum Ending {
     SUCCEEDED,
     FAILED,
@@ -247,6 +250,12 @@ public class TaskFuture<T extends @Nullable Object> implements RunnableFuture<T>
   @Override
   public T get() throws InterruptedException, ExecutionException {
     runHereIfQueued(/* owned= */ false);
+    if (state instanceof RunningTask
+        && ExecutionContext.current() instanceof HomeContext context
+        && context.sweeper.isRunningOutOfTurn(context)) {
+      // Two workers are going through the same futures, and in step they would fight over each.
+      Spin.forNanos(HEAD_START_NANOS);
+    }
     await(Waits.FOREVER);
     return report();
   }
