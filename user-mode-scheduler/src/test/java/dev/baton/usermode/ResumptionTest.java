@@ -9,6 +9,7 @@ import dev.baton.Scheduler;
 import dev.baton.internal.Spin;
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.resource.Topology;
+import java.lang.reflect.Method;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
@@ -122,6 +123,22 @@ class ResumptionTest extends OnUserMode {
         create(Topology.uniform(1, 1), SchedulerPolicy.builder().contextStackSize(64 << 20));
     Action longSpin = () -> Spin.pauseSince(System.nanoTime() - 1_000_000);
     scheduler.submit(checked(() -> descend(TOO_DEEP, longSpin))).get();
+  }
+
+  @Test
+  void aContextThatIsPinnedForGoodEndsInsteadOfBecomingASpare() throws Exception {
+    Scheduler scheduler = create(Topology.uniform(1, 1), SchedulerPolicy.builder());
+    // What a stack overflow between this call and its counterpart leaves behind.
+    Method pin =
+        Class.forName("java.lang.VirtualThread").getDeclaredMethod("disableSuspendAndPreempt");
+    pin.setAccessible(true);
+    Thread pinned =
+        scheduler.invoke(
+            () -> {
+              pin.invoke(Thread.currentThread());
+              return Thread.currentThread();
+            });
+    pinned.join();
   }
 
   private static String carrierIn(String mounted) {

@@ -149,16 +149,17 @@ final class PooledThread extends Passenger implements Runnable {
     return true;
   }
 
-  /** Becomes its carrier's spare, or returns false if the carrier has enough. */
+  /** Becomes its carrier's spare, or returns false if it cannot. */
   private boolean awaitChore() {
     if (carrier == null || !carrier.hasRoomForSpare()) {
       return false;
     }
     // Yielding leaves the continuation with the carrier, whereas a late unpark could end a park.
     spare = true;
-    while (spare) {
-      Waits.yieldToSystem();
-    }
-    return true;
+    Waits.yieldToSystem();
+    // An overflow inside the JDK can leave a thread pinned for good, and then it has to end.
+    boolean unmounted = !spare;
+    spare = false;
+    return unmounted;
   }
 }
