@@ -136,4 +136,52 @@ class LocalQueueModelTest {
       tally.requireEachRanOnce();
     }
   }
+
+  @Test
+  void batchAgainstStealHalf() {
+    Explorer.checkRace(BatchAgainstStealHalf.class, 300, "dev.baton.groups.fifo.");
+  }
+
+  /** The batch fits only if the thief has emptied the cells that it claimed. */
+  public static class BatchAgainstStealHalf extends Ring {
+    private final Runnable[] batch = {tally.chore(), tally.chore(), tally.chore()};
+
+    public BatchAgainstStealHalf() {
+      super(4, 3);
+    }
+
+    @Role
+    public void owner() {
+      ring.addAll(batch, 0, batch.length, overflow);
+    }
+
+    @Role
+    public void thief() {
+      stealHalf();
+    }
+  }
+
+  @Test
+  void takeBackAgainstEviction() {
+    Explorer.checkRace(TakeBackAgainstEviction.class, 100, "dev.baton.groups.fifo.");
+  }
+
+  public static class TakeBackAgainstEviction extends Ring {
+    private final Runnable chore = tally.chore();
+
+    public TakeBackAgainstEviction() {
+      super(2, 0);
+      ring.replaceNext(chore, overflow);
+    }
+
+    @Role
+    public void owner() {
+      Tally.run(ring.takeNextIfIs(chore) ? chore : null);
+    }
+
+    @Role
+    public void watcher() {
+      Tally.run(ring.takeNext());
+    }
+  }
 }
