@@ -96,6 +96,7 @@ final class GroupWait {
       }
       if (group.mayFinishInline()) {
         group.finishInline();
+        closeUnclosed(context);
       }
       StealableChore<?> chore = nextChore();
       if (chore == null && !ledger.isDone()) {

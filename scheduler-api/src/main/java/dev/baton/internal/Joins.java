@@ -38,7 +38,21 @@ public final class Joins {
       forked.group.unreported = failure;
     }
     if (forked != null) {
-      return merge.apply(first, await(forked));
+      B second;
+      try {
+        second = await(forked);
+      } catch (StackOverflowError overflow) {
+        // Compiled code may have forked without a call, so the wait may not even have begun.
+        ForkGroup group = forked.group;
+        ExecutionContext opener = group.opener;
+        opener.cursor.scope = group.parent;
+        opener.attention = ExecutionContext.ALERT;
+        if (!group.closed) {
+          opener.unclosed = new Object[] {group, opener.unclosed};
+        }
+        throw overflow;
+      }
+      return merge.apply(first, second);
     }
     try {
       return merge.apply(first, right.call());

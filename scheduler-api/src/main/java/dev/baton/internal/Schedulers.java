@@ -12,6 +12,24 @@ public final class Schedulers {
   private static volatile @Nullable Host defaultScheduler;
   private static volatile @Nullable List<SchedulerProvider> providers;
 
+  static {
+    // These load other classes as they initialize, which takes much stack. Were that left to a task
+    // with little to spare, the overflow would make them unusable for the life of the JVM.
+    for (String name :
+        new String[] {
+          "dev.baton.internal.Errands",
+          "dev.baton.internal.Waiter",
+          "dev.baton.parallel.Pace",
+          "dev.baton.parallel.Partitioning"
+        }) {
+      try {
+        Class.forName(name);
+      } catch (ClassNotFoundException renamed) {
+        throw new AssertionError(renamed);
+      }
+    }
+  }
+
   private Schedulers() {}
 
   public static Host create(SchedulerPolicy policy) {

@@ -4,9 +4,12 @@ import dev.baton.internal.Parker;
 import dev.baton.internal.Timers;
 import dev.baton.resource.ResourceManager;
 import dev.baton.thread.timer.TimerThread;
+import org.jspecify.annotations.Nullable;
 
 /** What a scheduler takes from the machine. Tests replace it piece by piece. */
 public class Environment {
+  private static volatile @Nullable Timers sharedTimers;
+
   private final ResourceManager resources;
 
   public Environment(ResourceManager resources) {
@@ -18,7 +21,8 @@ public class Environment {
   }
 
   public Timers timers() {
-    return SharedTimers.INSTANCE;
+    Timers existing = sharedTimers;
+    return existing != null ? existing : createSharedTimers();
   }
 
   ThreadLimit threadLimit() {
@@ -39,8 +43,13 @@ public class Environment {
     worker.start();
   }
 
-  /** Loaded on first need. */
-  private static final class SharedTimers {
-    static final Timers INSTANCE = new TimerThread(Watcher::takeOn);
+  /** Not in a class initializer, which a stack overflow would make fail for good. */
+  private static synchronized Timers createSharedTimers() {
+    Timers timers = sharedTimers;
+    if (timers == null) {
+      timers = new TimerThread(Watcher::takeOn);
+      sharedTimers = timers;
+    }
+    return timers;
   }
 }

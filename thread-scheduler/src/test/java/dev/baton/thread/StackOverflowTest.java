@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.baton.Action;
+import dev.baton.Locks;
 import dev.baton.MessageLoop;
 import dev.baton.Parallel;
 import dev.baton.Scheduler;
@@ -15,6 +16,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.Lock;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -95,6 +97,29 @@ class StackOverflowTest {
           Parallel.forRange(0, 50, index -> count.incrementAndGet());
           requireEqual(50, count.get());
         });
+  }
+
+  /** Only compiled code can fork with less stack than it needs to wait. */
+  @Test
+  void inACompiledJoinLeavesTheCallerItsLock() {
+    Lock lock = Locks.newLock();
+    Action join = () -> Parallel.join(() -> 1, () -> 2, Integer::sum);
+    scheduler.invoke(
+        () -> {
+          for (int call = 0; call < 300_000; call++) {
+            join.run();
+          }
+          for (int round = 0; round < 20; round++) {
+            lock.lock();
+            try {
+              atEveryDepth(join);
+            } finally {
+              lock.unlock();
+            }
+          }
+          return null;
+        });
+    assertIntact();
   }
 
   private static int descend(int frames) {
