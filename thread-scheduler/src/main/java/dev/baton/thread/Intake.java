@@ -2,7 +2,6 @@ package dev.baton.thread;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.baton.groups.ContextQueues;
 import dev.baton.groups.GroupQueues;
 import dev.baton.groups.SchedulingRing;
 import dev.baton.groups.Search;
@@ -70,8 +69,8 @@ final class Intake {
         && Thread.currentThread() instanceof Worker worker
         && worker.context.scheduler == scheduler
         && worker.context.seat() != null) {
-      ContextQueues queues = worker.context.queues;
-      queues.pushLocal(Timed.ifWanted(queues.ring().defaultGroup(), chore));
+      WorkerContext context = worker.context;
+      context.queues.pushLocal(context.sampleDue ? context.sample(chore) : chore);
       Watcher.armWithHeadroom();
     } else if (group != null
         || !usesLocalQueues

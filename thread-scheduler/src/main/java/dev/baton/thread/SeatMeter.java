@@ -47,6 +47,7 @@ final class SeatMeter extends Padded {
   /** Call before a context takes the seat. */
   void start(WorkerContext context) {
     chargedUntil = System.nanoTime();
+    context.sampleDue = true;
     sightedChore = chores;
     sightedAt = chargedUntil;
     resumeStretch(context);
@@ -101,6 +102,7 @@ final class SeatMeter extends Padded {
       changesToSkip = 0;
     }
     occupant.queues.group().meter.askForSample();
+    occupant.sampleDue = true;
     sight(now);
   }
 
@@ -132,6 +134,7 @@ final class SeatMeter extends Padded {
 
   /** Runs a chore, with an event for each stretch of it on a virtual processor. */
   void runRecorded(WorkerContext context, Runnable chore) {
+    context.sampleDue = true;
     context.recordedTask = beginStretch(context, chore);
     try {
       context.recordForks(true);

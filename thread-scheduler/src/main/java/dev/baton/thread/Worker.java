@@ -98,7 +98,8 @@ public final class Worker extends ContextThread {
     if (Recording.chores) {
       meter.runRecorded(context, chore);
     } else {
-      chore.run();
+      // Unwrapped first, so that the JIT sees only the program's classes at this call.
+      (chore instanceof Timed timed ? timed.begin() : chore).run();
     }
   }
 

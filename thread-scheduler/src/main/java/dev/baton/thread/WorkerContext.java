@@ -12,6 +12,7 @@ import dev.baton.internal.Timers;
 import dev.baton.internal.Waiter;
 import dev.baton.internal.Waits;
 import dev.baton.resource.ThreadBinding;
+import dev.baton.thread.diagnostics.Recording;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +41,9 @@ final class WorkerContext extends HomeContext implements ContextQueues.Owner {
   boolean asleep;
   long unseatedAt;
   @Nullable Class<?> recordedTask;
+
+  /** Whether a task that this context queues for itself may have to be {@link Timed}. */
+  boolean sampleDue;
 
   private final Dispatcher dispatcher;
   private final Parker parker;
@@ -311,6 +315,11 @@ final class WorkerContext extends HomeContext implements ContextQueues.Owner {
   }
 
   // The queues.
+
+  Runnable sample(Runnable chore) {
+    sampleDue = Recording.chores;
+    return Timed.ifWanted(queues.ring().defaultGroup(), chore);
+  }
 
   @Override
   boolean takeBack(Runnable chore) {
