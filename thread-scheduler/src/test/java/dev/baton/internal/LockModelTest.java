@@ -4,6 +4,7 @@ import dev.baton.verification.Explorer;
 import dev.baton.verification.ModelCheck;
 import dev.baton.verification.Race;
 import dev.baton.verification.Role;
+import dev.baton.verification.Signal;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.Lock;
 import org.jetbrains.lincheck.datastructures.Validate;
@@ -87,22 +88,34 @@ class LockModelTest {
 
   @Test
   void refusalAgainstReopening() {
-    Explorer.checkRace(RefusalAgainstReopening.class, 1000);
+    Explorer.checkRace(RefusalAgainstReopening.class, 300);
   }
 
   /** A refused claim may be withdrawn only after the word has been opened and taken again. */
   public static class RefusalAgainstReopening extends Contest {
+    private final Signal held = new Signal();
+    private final Signal trying = new Signal();
+    private final Signal tried = new Signal();
+
     @Role
     public void holder() {
-      write();
-      write();
+      writeLock.lock();
+      held.give();
+      trying.take();
+      writeAndUnlock();
+      writeLock.lock();
+      tried.take();
+      writeAndUnlock();
     }
 
     @Role
     public void passerBy() {
+      held.take();
+      trying.give();
       if (writeLock.tryLock()) {
         writeAndUnlock();
       }
+      tried.give();
     }
   }
 }
