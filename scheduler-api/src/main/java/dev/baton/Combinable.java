@@ -1,12 +1,16 @@
 package dev.baton;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import dev.baton.internal.Padded;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An accumulator for each context, so that tasks can add to one without synchronising.
@@ -19,8 +23,13 @@ public final class Combinable<T> {
   /** Stands for a context without keeping its thread reachable. */
   private static final ThreadLocal<Object> CONTEXT_KEY = ThreadLocal.withInitial(Object::new);
 
-  private final Map<Object, T> values = new ConcurrentHashMap<>();
+  private final Map<Object, Cell<T>> cells = new ConcurrentHashMap<>();
   private final Supplier<? extends T> initial;
+
+  /** Its padding parts the map's table, which all contexts read, from the value made next. */
+  private static final class Cell<T> extends Padded {
+    @Nullable T value;
+  }
 
   /** The supplier is called once by each context that asks for its value. */
   public Combinable(Supplier<? extends T> initial) {
@@ -32,19 +41,18 @@ public final class Combinable<T> {
    * and use the same value.
    */
   public T local() {
-    Object key = CONTEXT_KEY.get();
-    T value = values.get(key);
-    if (value != null) {
-      return value;
+    Cell<T> cell = cell();
+    if (cell.value == null) {
+      T fresh = newValue();
+      // If the supplier awaited tasks, one of them may have set the value on this context.
+      cell.value = requireNonNullElse(cell.value, fresh);
     }
-    T fresh = newValue(); // Not under the map's lock, since the supplier may wait.
-    T earlier = values.putIfAbsent(key, fresh);
-    return earlier != null ? earlier : fresh;
+    return cell.value;
   }
 
   /** Replaces the calling context's value, which suits immutable ones. */
   public void setLocal(T value) {
-    values.put(CONTEXT_KEY.get(), requireNonNull(value, "value"));
+    cell().value = requireNonNull(value, "value");
   }
 
   /**
@@ -52,17 +60,27 @@ public final class Combinable<T> {
    * commutative. With none, returns a new initial value.
    */
   public T combine(BinaryOperator<T> operator) {
-    return values.values().stream().reduce(operator).orElseGet(this::newValue);
+    return values().reduce(operator).orElseGet(this::newValue);
   }
 
   /** Visits each value, on the calling thread. */
   public void forEach(Consumer<? super T> visitor) {
-    values.values().forEach(visitor);
+    values().forEach(visitor);
   }
 
   /** Forgets every value. */
   public void clear() {
-    values.clear();
+    cells.clear();
+  }
+
+  private Cell<T> cell() {
+    Object key = CONTEXT_KEY.get();
+    Cell<T> cell = cells.get(key);
+    return cell != null ? cell : cells.computeIfAbsent(key, absent -> new Cell<>());
+  }
+
+  private Stream<T> values() {
+    return cells.values().stream().flatMap(cell -> Stream.ofNullable(cell.value));
   }
 
   private T newValue() {
