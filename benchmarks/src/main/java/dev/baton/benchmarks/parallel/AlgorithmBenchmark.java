@@ -4,6 +4,7 @@ import dev.baton.Scheduler;
 import dev.baton.policy.SchedulerPolicy;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.BenchmarkMode;
+import org.openjdk.jmh.annotations.CompilerControl;
 import org.openjdk.jmh.annotations.Fork;
 import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.Mode;
@@ -35,7 +36,11 @@ public abstract class AlgorithmBenchmark {
     Scheduler.setDefaultPolicy(SchedulerPolicy.builder().maxConcurrency(2).build());
   }
 
-  /** Work that the compiler cannot shorten, at about two nanoseconds a step. */
+  /**
+   * Work that the compiler cannot shorten. It is kept out of line so that every contender runs the
+   * same machine code for it: inlined, a step takes three cycles in one caller and four in another.
+   */
+  @CompilerControl(CompilerControl.Mode.DONT_INLINE)
   static long churn(long seed, int steps) {
     long state = seed;
     for (int step = 0; step < steps; step++) {
