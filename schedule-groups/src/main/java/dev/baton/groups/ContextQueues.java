@@ -45,6 +45,7 @@ public final class ContextQueues {
   private GroupQueues group;
   private SchedulingRing ring;
   private @Nullable ListedStealQueue stealable;
+  private boolean justArrived;
 
   /** The same queue as {@link #sharedLocal} while it is attended; otherwise null. */
   private @Nullable LocalQueue local;
@@ -69,6 +70,7 @@ public final class ContextQueues {
   /** Call when the context starts to run on a virtual processor. */
   public void arrive(SchedulingRing ring) {
     this.ring = ring;
+    justArrived = true;
   }
 
   /** Whether {@link #listStealQueue} has anything to do. */
@@ -155,11 +157,15 @@ public final class ContextQueues {
     if (next == group) {
       return;
     }
-    owner.leaving(group);
     leaveStealQueue();
     if (stealable != null && stealable.hasWork()) {
-      owner.replaceQueue();
+      try {
+        owner.replaceQueue();
+      } catch (OutOfMemoryError noRoom) {
+        return; // The caller holds a chore, which had better run in the wrong group than never.
+      }
     }
+    owner.leaving(group);
     stealable = null;
     group = next;
   }
@@ -179,7 +185,7 @@ public final class ContextQueues {
   /** Takes a lightweight task from a group, and maybe more to run after it. */
   @Nullable Runnable takeLightweight(GroupQueues from, boolean inBatches) {
     // A batch joins this ring's default group, so other groups give one chore at a time.
-    if (!inBatches || from != from.ring.defaultGroup()) {
+    if (!inBatches || from != from.ring.defaultGroup() || !makeRoomForBatch()) {
       Runnable chore = from.fifo.poll();
       LocalQueue victim = chore == null ? from.localQueues.nextWithWork(thiefId()) : null;
       return victim == null ? chore : takeOneFrom(victim);
@@ -198,6 +204,19 @@ public final class ContextQueues {
     int count = victim.ring.stealHalf(batch);
     tookFrom(victim, count);
     return keepAllButFirst(batch, count);
+  }
+
+  /**
+   * Lists the local queue, which can run out of memory, before a batch depends on it. A worker that
+   * has just woken takes one chore first, since there is often no other.
+   */
+  private boolean makeRoomForBatch() {
+    if (local == null && justArrived) {
+      justArrived = false;
+      return false;
+    }
+    attendLocal();
+    return true;
   }
 
   @Nullable Runnable takeOneFrom(LocalQueue victim) {

@@ -237,6 +237,7 @@ public abstract class ExecutionContext extends SlowPaths {
       }
       signalWork(); // A searcher may have given up while a chore was in neither queue.
     } catch (OutOfMemoryError noRoom) {
+      requestWatch(); // The watcher signals instead.
       // The caller holds a chore that nobody else can run, and will meet the error soon enough.
     }
     return moved;

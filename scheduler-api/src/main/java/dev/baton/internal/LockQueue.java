@@ -61,7 +61,7 @@ public final class LockQueue {
    */
   synchronized Claim claim(ExecutionContext context, boolean shared, long timeoutNanos) {
     Claim claim = new Claim(this, context.thread, Scopes.taskOf(context), shared);
-    adopt(word.close());
+    takeOverFromWord();
     boolean onThisStack = holders.containsKey(claim.thread);
     // A reader passes only a writer that waits for holders who may be waiting for that reader.
     if (admits(claim)
@@ -74,6 +74,21 @@ public final class LockQueue {
       waiting.add(claim);
     }
     return claim;
+  }
+
+  /** Copies the holders before it closes the word, so that running out of memory forgets none. */
+  private void takeOverFromWord() {
+    while (!word.isClosed()) {
+      LockWord.Holder newest = word.newestHolder();
+      try {
+        adopt(newest);
+        word.tryClose(newest);
+      } finally {
+        if (!word.isClosed()) {
+          holders.clear();
+        }
+      }
+    }
   }
 
   private void adopt(LockWord.@Nullable Holder newest) {

@@ -69,9 +69,13 @@ final class LockWord {
     return state == CLOSED;
   }
 
+  @Nullable Holder newestHolder() {
+    return state instanceof Holder newest ? newest : null;
+  }
+
   /** Under the queue's monitor, where a holder whose release then fails finds its claim. */
-  @Nullable Holder close() {
-    return !isClosed() && STATE.getAndSet(this, CLOSED) instanceof Holder newest ? newest : null;
+  void tryClose(@Nullable Holder expected) {
+    STATE.compareAndSet(this, expected, CLOSED);
   }
 
   /** Under the queue's monitor. A late withdrawal may find the word open and taken. */
