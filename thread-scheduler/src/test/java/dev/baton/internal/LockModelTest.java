@@ -12,6 +12,7 @@ import org.junit.jupiter.api.Test;
 
 /** A lock's holders pass from its word to its queue, and back, while others take and release it. */
 @ModelCheck
+@SuppressWarnings("LockNotBeforeTry") // A failed check ends the race, lock and all.
 class LockModelTest {
   public abstract static class Contest extends Race {
     private static final int WRITER = 100;
