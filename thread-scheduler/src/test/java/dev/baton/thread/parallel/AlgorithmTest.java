@@ -41,7 +41,8 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 @SuppressWarnings({
   "JdkObsolete",
   "StreamToIterable",
-  "NarrowCalculation"
+  "NarrowCalculation",
+  "UnnecessaryMethodReference"
 }) // Awkward inputs, on purpose.
 class AlgorithmTest {
   @RegisterExtension final Fixtures fixtures = new Fixtures();
