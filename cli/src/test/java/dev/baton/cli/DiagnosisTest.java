@@ -22,7 +22,7 @@ class DiagnosisTest {
     String script =
         JAVA
             + "-XX:StartFlightRecording:filename=app.jfr \"$PROJECT/examples/Faults.java\" contention\n"
-            + "BATON_OPTS=-Xmx32m baton trace app.jfr; grep -c '\"name\":\"backlog\"' app.jfr.json";
+            + "BATON_OPTS=-Xmx32m baton trace app.jfr; grep -c '\"name\":\"cores held\"' app.jfr.json";
     assertThat(new Terminal(folder).run(script))
         .containsSubsequence(
             "has no chores", "Worst contention", " at Faults.price:", "wrote app.jfr.json")

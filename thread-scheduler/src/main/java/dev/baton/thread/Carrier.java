@@ -3,6 +3,7 @@ package dev.baton.thread;
 import dev.baton.groups.GroupQueues;
 import dev.baton.groups.RunnableContext;
 import dev.baton.groups.SchedulingRing;
+import dev.baton.thread.diagnostics.FlightEvents;
 import dev.baton.thread.diagnostics.Recording;
 import org.jspecify.annotations.Nullable;
 
@@ -157,6 +158,7 @@ public abstract class Carrier {
   public final void unmounted(Carried thread) {
     if (Recording.chores) {
       thread.recordedTask = context.recordedTask;
+      FlightEvents.unmount();
     }
     HomeContext borrower = context.carried;
     if (borrower != null) {

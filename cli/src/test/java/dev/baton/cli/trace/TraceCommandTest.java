@@ -27,6 +27,7 @@ import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.locks.Lock;
 import jdk.jfr.Recording;
+import jdk.jfr.consumer.RecordingStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -98,7 +99,24 @@ class TraceCommandTest {
         }
         Thread.sleep(50);
       }
+      awaitPeriodicEvent();
     }
+  }
+
+  private static void awaitPeriodicEvent() throws InterruptedException {
+    try (RecordingStream stream = new RecordingStream()) {
+      CountDownLatch emitted = new CountDownLatch(1);
+      stream.onEvent("dev.baton.Load", event -> emitted.countDown());
+      stream.startAsync();
+      emitted.await();
+    }
+  }
+
+  @Test
+  void countsBacklogAndCoresHeld() {
+    assertThat(with("ph", "C"))
+        .extracting(counter -> counter.get("name").asText())
+        .contains("backlog", "cores held");
   }
 
   private static void waitForALock(Scheduler scheduler) throws InterruptedException {

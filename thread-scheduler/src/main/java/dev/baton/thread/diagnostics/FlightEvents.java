@@ -28,7 +28,8 @@ public final class FlightEvents {
           LoopBacklog.class,
           Chore.class,
           StolenFork.class,
-          Steal.class);
+          Steal.class,
+          Unmount.class);
 
   private static final long LEAST_QUEUE_DELAY_NANOS = 1_000_000;
 
@@ -182,6 +183,20 @@ public final class FlightEvents {
     String group = "";
     int tasks;
     boolean acrossNodes;
+  }
+
+  @Name("dev.baton.Unmount")
+  @Description("A virtual thread left its carrier. Only while chores are recorded, and incomplete")
+  @Category("Baton")
+  @StackTrace(false)
+  static final class Unmount extends Event {}
+
+  /**
+   * JDK 25 drops the first event that a carrier commits after one of its virtual threads has
+   * committed any. This one takes the fall for the end of a chore's stretch.
+   */
+  public static void unmount() {
+    new Unmount().commit();
   }
 
   public static void grant(Track track, int coresHeld) {

@@ -58,7 +58,7 @@ class FlightEventsTest {
     loop.postDelayed(() -> {}, Duration.ofHours(1), null);
     try (RecordingStream stream = new RecordingStream()) {
       start(stream);
-      scheduler.invoke(new Napper());
+      nap(scheduler);
       CountDownLatch begun = new CountDownLatch(2);
       CountDownLatch mayEnd = new CountDownLatch(1);
       for (int task = 0; task < 2; task++) {
@@ -82,6 +82,7 @@ class FlightEventsTest {
       assertThat(first("Block").getStackTrace().getFrames())
           .anyMatch(frame -> frame.getMethod().getType().getName().equals(Napper.class.getName()));
       assertThat(first("LoopBacklog").getString("name")).isEqualTo(loop.name());
+      assertThat(first("Load").getLong("backlog")).isNotNegative();
       assertThat(seen("Chore")).isEmpty();
       assertThat(seen("Steal")).isEmpty();
     }
@@ -96,7 +97,7 @@ class FlightEventsTest {
       stream.enable("dev.baton.Steal");
       start(stream);
       eventually(() -> Recording.chores);
-      scheduler.submit(new Napper()).get();
+      nap(scheduler);
       Fixtures.haveOneForkStolen(scheduler);
 
       assertThat(first("Steal").getInt("tasks")).isEqualTo(1);
@@ -107,16 +108,31 @@ class FlightEventsTest {
     }
   }
 
+  /** A short sleep could be over before its task gave up the virtual processor. */
+  private static void nap(Scheduler scheduler) throws InterruptedException {
+    Future<Integer> napper = scheduler.submit(new Napper());
+    eventually(
+        () ->
+            scheduler.metrics().blockedContexts() == 1
+                && scheduler.metrics().activeProcessors() == 0);
+    Thread.sleep(30); // Longer than the threshold of a Block event.
+    napper.cancel(true);
+    eventually(() -> scheduler.metrics().blockedContexts() == 0);
+  }
+
   private List<RecordedEvent> napperStretches() {
     return seen("Chore").stream()
         .filter(event -> event.getClass("task").getName().equals(Napper.class.getName()))
         .toList();
   }
 
+  private static final class OwnEvent extends jdk.jfr.Event {}
+
   private static final class Napper implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
-      Context.sleep(Duration.ofMillis(30));
+      new OwnEvent().commit(); // On a virtual thread, it costs the carrier its next one.
+      Context.sleep(Duration.ofHours(1));
       return 0;
     }
   }
