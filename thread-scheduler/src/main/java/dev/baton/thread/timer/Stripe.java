@@ -2,6 +2,7 @@ package dev.baton.thread.timer;
 
 import dev.baton.internal.Padded;
 import dev.baton.internal.Spin;
+import dev.baton.internal.StackHeadroom;
 import dev.baton.internal.Waits;
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
@@ -29,6 +30,7 @@ final class Stripe extends Padded {
 
   /** Pushes an entry and returns its height, or zero if the stripe has quit. */
   int push(Entry entry) {
+    StackHeadroom.require(); // A producer that could not leave the gate would hang quit().
     if ((GATE.getAndAdd(this, ONE_OFFER + 1) & QUIT) != 0) {
       GATE.getAndAdd(this, -ONE_OFFER - 1);
       return 0;
