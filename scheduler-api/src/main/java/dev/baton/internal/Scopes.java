@@ -149,7 +149,11 @@ public final class Scopes {
     } catch (Throwable failure) {
       group.unreported = failure;
     } finally {
-      context.exit(outer, attention);
+      // As exit() does, but with no call that could overflow and leave the caller in its own group.
+      context.cursor.scope = outer;
+      if (context.attention != attention) {
+        context.attention = ExecutionContext.ALERT;
+      }
     }
   }
 
