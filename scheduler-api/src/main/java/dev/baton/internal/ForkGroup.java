@@ -31,7 +31,7 @@ public final class ForkGroup implements TaskGroup {
       Handles.field(MethodHandles.lookup(), "finished", int.class);
 
   /** Null if the group was opened away from its scheduler; it then has a ledger from the start. */
-  final @Nullable ExecutionContext opener;
+  private final @Nullable ExecutionContext opener;
 
   /** The group of the task that opened this one. */
   final @Nullable ForkGroup parent;

@@ -38,21 +38,7 @@ public final class Joins {
       forked.group.unreported = failure;
     }
     if (forked != null) {
-      B second;
-      try {
-        second = await(forked);
-      } catch (StackOverflowError overflow) {
-        // Compiled code may have forked without a call, so the wait may not even have begun.
-        ForkGroup group = forked.group;
-        ExecutionContext opener = group.opener;
-        opener.cursor.scope = group.parent;
-        opener.attention = ExecutionContext.ALERT;
-        if (!group.closed) {
-          opener.unclosed = new Object[] {group, opener.unclosed};
-        }
-        throw overflow;
-      }
-      return merge.apply(first, second);
+      return merge.apply(first, await(forked));
     }
     try {
       return merge.apply(first, right.call());
@@ -76,6 +62,7 @@ public final class Joins {
   private static <B extends @Nullable Object> StealableChore<B> fork(
       ExecutionContext context, Callable<B> right) {
     throwIfCancelled(context);
+    StackHeadroom.require(); // So that await() can at least begin, and restore the scope.
     ForkGroup group = ForkGroup.open(context);
     try {
       StealableChore<B> forked = (StealableChore<B>) group.fork(right);
