@@ -23,8 +23,8 @@ import org.openjdk.jmh.runner.options.VerboseMode;
  * either side's code to one of them.
  */
 public final class Survey {
-  private static final int WARM_UP_MILLIS = 150;
-  private static final int MEASUREMENT_MILLIS = 150;
+  private static final int WARM_UP_MILLIS = 75;
+  private static final int MEASUREMENT_MILLIS = 125;
 
   private Survey() {}
 
@@ -141,7 +141,9 @@ public final class Survey {
                   .param("contest", String.valueOf(contest))
                   .param("onBaton", String.valueOf(onBaton))
                   .forks(0)
-                  .warmupIterations(0)
+                  // Other contests may have thrown compiled code away, and Baton always goes first.
+                  .warmupIterations(1)
+                  .warmupTime(TimeValue.milliseconds(millis))
                   .measurementIterations(1)
                   .measurementTime(TimeValue.milliseconds(millis))
                   .verbosity(VerboseMode.SILENT)
