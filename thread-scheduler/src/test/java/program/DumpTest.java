@@ -133,26 +133,40 @@ class DumpTest {
   }
 
   @Test
-  void pointsOutAStalledWorkerAndTheGroupThatItStarves() throws InterruptedException {
-    Scheduler scheduler = fixtures.create(1, named("shop"));
-    CountDownLatch begun = new CountDownLatch(1);
-    scheduler.createGroup("reports").execute(() -> hog(begun));
-    begun.await();
-    scheduler.createGroup("check\nout").execute(() -> {});
+  void pointsOutAStalledWorkerAndTheGroupThatItStarves() {
+    // Once work is queued, any brief sleep of the worker could give its CPU to a second context.
+    Scheduler scheduler = fixtures.create(1, named("shop").maxContexts(1));
+    scheduler.createGroup("reports").execute(DumpTest::hog);
+    assertThat(dumpThatSays("STALLED", scheduler))
+        .containsPattern("CPU 0: shop-worker-1, group reports, on one task for at least \\d")
+        .contains("STALLED: shop-worker-1 has kept CPU 0", "program.DumpTest.hog");
 
-    // The stall is timed from the watcher's first look, so it is found a moment after the wait.
-    dumpThatSays("STALLED", scheduler);
-    assertThat(dumpThatSays("STARVED", scheduler))
-        .containsPattern("CPU 0: shop-worker-1, group reports, on one task for at least 1\\.")
-        .contains(
-            "STALLED: shop-worker-1",
-            "program.DumpTest.hog",
-            "group check?out of shop has 1 queued");
+    scheduler.createGroup("check\nout").execute(() -> {});
+    assertThat(dumpThatSays("STARVED", scheduler)).contains("group check?out of shop has 1 queued");
   }
 
-  private static void hog(CountDownLatch begun) {
-    begun.countDown();
+  private static void hog() {
     computeUntil(() -> false);
+  }
+
+  @Test
+  void pointsOutAWorkerThatComputesOnAfterLosingItsVirtualProcessor() throws Exception {
+    Scheduler scheduler = fixtures.create(1, named("shop"));
+    Object monitor = new Object();
+    CountDownLatch begun = new CountDownLatch(1);
+    synchronized (monitor) {
+      scheduler.execute(
+          () -> {
+            begun.countDown();
+            synchronized (monitor) {
+              hog();
+            }
+          });
+      begun.await();
+      scheduler.submit(() -> {}).get();
+    }
+
+    assertThat(dumpThatSays("STALLED", scheduler)).contains("shop-worker-1", "DumpTest.hog");
   }
 
   @Test

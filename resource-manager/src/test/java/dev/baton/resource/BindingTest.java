@@ -110,7 +110,7 @@ class BindingTest implements SchedulerClient {
 
   @Test
   void aProbeSeesAThreadBlockedInARead() throws Exception {
-    assertThat(ThreadProbe.ofCurrentThread().isAsleep()).isFalse();
+    assertThat(ThreadProbe.ofCurrentThread().currentSleep()).isEqualTo(ThreadProbe.AWAKE);
     Pipe pipe = Pipe.open();
     CompletableFuture<ThreadProbe> probe = new CompletableFuture<>();
     FutureTask<Integer> read =
@@ -119,8 +119,8 @@ class BindingTest implements SchedulerClient {
               probe.complete(ThreadProbe.ofCurrentThread());
               return pipe.source().read(ByteBuffer.allocate(1));
             });
-    new Thread(read, "a) R (reader").start();
-    while (!probe.get().isAsleep()) {
+    new Thread(read, "\nState: R").start();
+    while (probe.get().currentSleep() == ThreadProbe.AWAKE) {
       Thread.sleep(1);
     }
     pipe.sink().close();

@@ -156,6 +156,7 @@ final class Dump {
       Doing doing =
           new Doing(context.queues.group().name(), doing(context, activity), activity.where());
       alike.computeIfAbsent(doing, unused -> new ArrayList<>()).add(context);
+      pointOutOvershoot(context, activity, ages.getOrDefault(context, 0L));
     }
     alike.forEach(
         (doing, contexts) -> {
@@ -168,6 +169,20 @@ final class Dump {
               doing.what());
           details.lines(2, doing.where());
         });
+  }
+
+  private void pointOutOvershoot(WorkerContext context, Activity activity, long nanos) {
+    if (nanos >= STALL_NANOS
+        && !context.asleep
+        && !context.isBlocking()
+        && !context.observation.isBlockedNow(context.thread())) {
+      problems.line(
+          0,
+          "STALLED: %s computes without a CPU of its own, on one task for at least %s",
+          activity.name(),
+          Page.time(nanos));
+      problems.lines(2, activity.where());
+    }
   }
 
   private void describeCarried(List<Thread> threads) {

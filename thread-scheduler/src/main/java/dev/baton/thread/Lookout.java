@@ -32,9 +32,6 @@ final class Lookout {
     }
   }
 
-  /** Rules out a brief wait for a monitor, a page or the collector. */
-  private static final int LOOKS_TO_REVOKE = 3;
-
   private static final long LONG_CHORE_NANOS = 5_000_000;
   private static final long RESCUE_NANOS = 10_000_000;
   private static final long SEATLESS_RESCUE_NANOS = 500_000_000;
@@ -127,7 +124,7 @@ final class Lookout {
       urgency = urgency.or(Urgency.WAITING);
     }
     if (seat == null || !(seatWanted || seat.isRecalled())) {
-      seen.blockedLooks = 0;
+      seen.acquit();
       return urgency;
     }
     if (seen.hasJustOutlasted(LONG_CHORE_NANOS)) {
@@ -156,11 +153,11 @@ final class Lookout {
   private Urgency revokeIfBlocked(WorkerContext context) {
     Observation seen = context.observation;
     if (!seen.isBlocked(context.thread())) {
-      seen.blockedLooks = 0;
+      seen.acquit();
       return Urgency.WAITING;
     }
-    if (++seen.blockedLooks >= LOOKS_TO_REVOKE) {
-      seen.blockedLooks = 0;
+    if (seen.convict(context.thread())) {
+      seen.acquit();
       revoke(context);
     }
     return Urgency.SUSPECT;

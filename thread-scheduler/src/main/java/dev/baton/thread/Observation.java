@@ -1,5 +1,7 @@
 package dev.baton.thread;
 
+import static dev.baton.resource.kernel.ThreadProbe.AWAKE;
+
 import dev.baton.resource.kernel.ThreadProbe;
 import org.jspecify.annotations.Nullable;
 
@@ -11,11 +13,21 @@ final class Observation {
   /** The longest that the kernel's word is trusted, once it has called a thread running. */
   private static final long TRUST_NANOS = 2_500_000;
 
+  /** Rules out a brief wait for a monitor or a page. */
+  private static final int LOOKS_TO_REVOKE = 3;
+
   /** Set by the context's thread before it first takes a seat. */
   @Nullable ThreadProbe probe;
 
-  int blockedLooks;
   boolean hadRunNext;
+
+  /** Consecutive looks that found the thread blocked. */
+  private int blockedLooks;
+
+  /** The kernel's number for the sleep that it last reported. */
+  private long sleep = AWAKE;
+
+  private long sleepAtLastLook = AWAKE;
 
   private int progress;
   private boolean brisk;
@@ -50,6 +62,26 @@ final class Observation {
     return first;
   }
 
+  /** Starts the count of looks afresh, as the last was not made or found the thread running. */
+  void acquit() {
+    blockedLooks = 0;
+  }
+
+  /** Counts a look that found the thread blocked, and returns whether it is so for certain. */
+  boolean convict(Thread thread) {
+    // To the kernel, each of the JVM's pauses is a sleep. The watcher cannot look twice within one,
+    // but in a run of them it may always look just before the thread has been woken.
+    boolean lasting = thread.getState() != Thread.State.RUNNABLE || sleep == sleepAtLastLook;
+    sleepAtLastLook = sleep;
+    return ++blockedLooks >= LOOKS_TO_REVOKE && lasting;
+  }
+
+  /** Any thread: like {@link #isBlocked}, but always asks the kernel. */
+  boolean isBlockedNow(Thread thread) {
+    return thread.getState() != Thread.State.RUNNABLE
+        || (probe != null && probe.currentSleep() != AWAKE);
+  }
+
   /** Whether a thread is off its CPU by its own doing, and not merely preempted or throttled. */
   boolean isBlocked(Thread thread) {
     if (thread.getState() != Thread.State.RUNNABLE) {
@@ -61,7 +93,8 @@ final class Observation {
     if (probe == null || brisk || age < runningNanos) {
       return false;
     }
-    if (probe.isAsleep()) {
+    sleep = probe.currentSleep();
+    if (sleep != AWAKE) {
       return true;
     }
     runningNanos = age + Math.min(age + 1, TRUST_NANOS);

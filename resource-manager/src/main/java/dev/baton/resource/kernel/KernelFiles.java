@@ -30,7 +30,7 @@ public final class KernelFiles {
     if (start < 0) {
       return "";
     }
-    int end = text.indexOf('\n', start);
+    int end = text.indexOf('\n', start + label.length());
     return text.substring(start + label.length(), end < 0 ? text.length() : end).trim();
   }
 

@@ -13,32 +13,37 @@ import org.jspecify.annotations.Nullable;
  * waits in a socket read.
  */
 public final class ThreadProbe {
+  public static final long AWAKE = -1;
+
   private final Thread thread;
-  private final @Nullable Path statistics;
+  private final @Nullable Path status;
   private volatile long lastCpuNanos = -1;
 
-  private ThreadProbe(Thread thread, @Nullable Path statistics) {
+  private ThreadProbe(Thread thread, @Nullable Path status) {
     this.thread = thread;
-    this.statistics = statistics;
+    this.status = status;
   }
 
   /** Returns a probe of the calling thread, for any thread to use. */
   public static ThreadProbe ofCurrentThread() {
-    return new ThreadProbe(Thread.currentThread(), KernelFiles.LINUX ? findStatistics() : null);
+    return new ThreadProbe(Thread.currentThread(), KernelFiles.LINUX ? findStatus() : null);
   }
 
   /**
-   * Whether the thread sleeps in the kernel. Without /proc: whether it waits in Java, or is in
-   * native code and has used no CPU time since the previous call.
+   * Returns {@link #AWAKE}, or a number that stays the same for as long as the thread stays asleep
+   * in the kernel. Without /proc, a thread is taken to sleep if it waits in Java, or is in native
+   * code and has used no CPU time since the previous call.
    */
-  public boolean isAsleep() {
-    String line = statistics == null ? "" : KernelFiles.read(statistics);
-    // The state follows the name, which is in parentheses and may contain some.
-    int state = line.lastIndexOf(')') + 2;
-    if (state < 2) {
-      return seemsAsleep();
+  public long currentSleep() {
+    String text = status == null ? "" : KernelFiles.read(status);
+    // With the line break, since the thread's name comes first and may hold any other character.
+    String state = KernelFiles.field(text, "\nState:");
+    if (state.isEmpty()) {
+      return seemsAsleep() ? 0 : AWAKE;
     }
-    return line.startsWith("S", state) || line.startsWith("D", state);
+    return state.startsWith("S") || state.startsWith("D")
+        ? Math.max(0, KernelFiles.number(KernelFiles.field(text, "\nvoluntary_ctxt_switches:")))
+        : AWAKE;
   }
 
   private boolean seemsAsleep() {
@@ -54,10 +59,10 @@ public final class ThreadProbe {
     return info != null && info.isInNative() && now == before;
   }
 
-  private static @Nullable Path findStatistics() {
+  private static @Nullable Path findStatus() {
     try {
       Path proc = Path.of("/proc");
-      return proc.resolve(Files.readSymbolicLink(proc.resolve("thread-self"))).resolve("stat");
+      return proc.resolve(Files.readSymbolicLink(proc.resolve("thread-self"))).resolve("status");
     } catch (IOException e) {
       return null;
     }
