@@ -13,6 +13,8 @@ import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class OutputTest {
   private Bench bench;
@@ -84,6 +86,22 @@ class OutputTest {
     assertThat(bench.file("r/1/\\../seq")).hasContent("2");
     assertThat(bench.file("r").toFile().list()).containsExactly("1");
     assertThat(bench.file("r/1").toFile().list()).hasSize(3);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"seq", "stdout", "stderr"})
+  void resultsReplaceOnlyEarlierResults(String name) throws Exception {
+    bench.options.results(bench.folder);
+    Path own =
+        Files.writeString(Files.createDirectory(bench.file("data")).resolve(name), "GATTACA");
+    assertThatThrownBy(() -> bench.run(Job.shell("data", "echo first")))
+        .hasMessageStartingWith(own + " exists and is not a job's result");
+    assertThat(own).hasContent("GATTACA");
+
+    Files.delete(own);
+    bench.run(Job.shell("data", "echo first"));
+    bench.run(Job.shell("data", "echo second"));
+    assertThat(bench.file("data/stdout")).hasContent("second");
   }
 
   @Test

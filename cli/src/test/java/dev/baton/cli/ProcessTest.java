@@ -87,6 +87,28 @@ class ProcessTest {
   }
 
   @Test
+  void aSlipOfTheNameCostsNoFile() throws Exception {
+    String script =
+        """
+        echo true > jobs; baton run --joblog log -a jobs; cat jobs log log.journal > before
+        baton run --joblog jobs --overwrite ::: true
+        baton run --joblog ./log --overwrite -a log true
+        baton run --joblog +log true < log
+        baton report log -o log.journal
+        cat jobs log log.journal | cmp before; echo *
+        """;
+    assertThat(terminal.run(script))
+        .isEqualTo(
+            """
+            baton: jobs exists and is not a job log; name another file
+            baton: ./log cannot be both the input and the job log
+            baton: log cannot be both the input and the job log
+            baton: log.journal exists and is not a report; name another file with -o
+            before jobs log log.journal
+            """);
+  }
+
+  @Test
   void outputLargerThanTheHeapGoesThroughTmpdir() throws Exception {
     String script =
         """

@@ -74,6 +74,15 @@ final class AppendFile implements AutoCloseable {
     return Channels.newInputStream(file.getChannel());
   }
 
+  /** The first bytes, or all of a shorter file. */
+  String start(int bytes) {
+    try {
+      return new String(contents().readNBytes(bytes), UTF_8);
+    } catch (IOException e) {
+      throw new BatchException("read " + path, e);
+    }
+  }
+
   void empty() throws IOException {
     file.setLength(0);
   }

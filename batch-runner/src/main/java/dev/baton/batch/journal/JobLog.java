@@ -45,10 +45,14 @@ public final class JobLog implements AutoCloseable {
    */
   public static JobLog open(
       Path path, LogMode mode, Terminator terminator, Consumer<String> notes) {
-    refuseUnsuitable(path, mode);
+    if (path.toString().matches("-|/dev/(std|fd/).*")
+        || (Files.exists(path) && !Files.isRegularFile(path))) {
+      throw new BatchException("the job log must be a regular file, and " + path + " is not");
+    }
     AppendFile log = AppendFile.lock(path);
     JobLog opened;
     try {
+      refuseForeign(path, log, mode);
       opened = new JobLog(path, AppendFile.lock(Journal.beside(path)), log);
     } catch (RuntimeException e) {
       log.close();
@@ -75,17 +79,18 @@ public final class JobLog implements AutoCloseable {
     return history;
   }
 
-  private static void refuseUnsuitable(Path path, LogMode mode) {
-    if (path.toString().matches("-|/dev/(std|fd/).*")
-        || (Files.exists(path) && !Files.isRegularFile(path))) {
-      throw new BatchException("the job log must be a regular file, and " + path + " is not");
-    }
-    if (mode != LogMode.OVERWRITE
-        && path.toFile().length() > 0
-        && Journal.beside(path).toFile().length() == 0) {
+  /** A log whose header a power cut took can still be added to, if its journal is there. */
+  private static void refuseForeign(Path path, AppendFile log, LogMode mode) {
+    Path journal = Journal.beside(path);
+    boolean hasJournal = journal.toFile().length() > 0;
+    boolean adds = mode != LogMode.CREATE && mode != LogMode.OVERWRITE;
+    String start = log.start(LogRow.SIGNATURE.length());
+    if (!LogRow.SIGNATURE.startsWith(start) && !(adds && hasJournal)) {
+      throw new BatchException(path + " exists and is not a job log; name another file");
+    } else if (!start.isEmpty() && !hasJournal && mode != LogMode.OVERWRITE) {
       throw new BatchException(
           "%s exists, but has no journal (%s) to say which jobs it is about; name another file, or add --overwrite"
-              .formatted(path, Journal.beside(path).getFileName()));
+              .formatted(path, journal.getFileName()));
     }
   }
 
@@ -98,9 +103,9 @@ public final class JobLog implements AutoCloseable {
     }
     fresh = mode == LogMode.OVERWRITE || log.size() == 0;
     long damaged = Journal.read(Journal.beside(path), journal.contents(), history);
-    if (history.isEmpty() && mode != LogMode.OVERWRITE && !startsLikeJournal()) {
+    if (history.isEmpty() && !startsLikeJournal()) {
       throw new BatchException(
-          Journal.beside(path) + " is not a journal; name another job log, or add --overwrite");
+          Journal.beside(path) + " is not a journal; move it away, or name another job log");
     }
     if (!fresh) {
       if (damaged > 0) {
@@ -115,8 +120,8 @@ public final class JobLog implements AutoCloseable {
   }
 
   /** True also of an empty file, and of a first record that a crash cut short. */
-  private boolean startsLikeJournal() throws IOException {
-    return new String(journal.contents().readNBytes(9), UTF_8).matches("[0-9a-f]{0,8}\t?");
+  private boolean startsLikeJournal() {
+    return journal.start(9).matches("[0-9a-f]{0,8}\t?");
   }
 
   private void completeFromRows() throws IOException {

@@ -6,8 +6,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A row of the job log, in GNU parallel's format. */
 final class LogRow {
+  /** What tells a job log from other files. */
+  static final String SIGNATURE = "Seq\tHost\t";
+
   static final String HEADER =
-      "Seq\tHost\tStarttime\tJobRuntime\tSend\tReceive\tExitval\tSignal\tCommand\n";
+      SIGNATURE + "Starttime\tJobRuntime\tSend\tReceive\tExitval\tSignal\tCommand\n";
 
   private static final Pattern RESULT =
       Pattern.compile(

@@ -4,7 +4,6 @@ import dev.baton.batch.BatchException;
 import dev.baton.batch.BatchOptions;
 import dev.baton.batch.Job;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Objects;
@@ -76,7 +75,7 @@ public final class Output {
             : results == null ? null : ResultFolder.of(results, job);
     try {
       if (folder != null) {
-        Files.writeString(Files.createDirectories(folder).resolve("seq"), Long.toString(sequence));
+        ResultFolder.claim(folder, sequence);
       }
       return folder;
     } catch (IOException e) {

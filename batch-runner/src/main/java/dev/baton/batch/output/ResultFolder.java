@@ -3,9 +3,14 @@ package dev.baton.batch.output;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
+import dev.baton.batch.BatchException;
 import dev.baton.batch.Job;
 import dev.baton.batch.Row;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -34,6 +39,32 @@ final class ResultFolder {
       folder = folder.resolve(fileName(cell.getKey())).resolve(fileName(cell.getValue()));
     }
     return folder;
+  }
+
+  /**
+   * Readies a folder for a job's files. A run writes {@code seq} first and never removes it, so
+   * that file tells an earlier run's results, which may be replaced, from someone else's files.
+   */
+  static void claim(Path folder, long sequence) throws IOException {
+    Path seq = Files.createDirectories(folder).resolve("seq");
+    for (String name : List.of("seq", "stdout", "stderr")) {
+      Path file = folder.resolve(name);
+      if (Files.exists(file) && !holdsNumber(seq)) {
+        throw new BatchException(
+            file + " exists and is not a job's result; name another folder with --results");
+      }
+    }
+    Files.writeString(seq, Long.toString(sequence));
+  }
+
+  /** True also of an empty file, which a job with the same values may be about to fill. */
+  private static boolean holdsNumber(Path file) throws IOException {
+    if (!Files.isRegularFile(file)) {
+      return false;
+    }
+    try (InputStream bytes = Files.newInputStream(file)) {
+      return new String(bytes.readNBytes(32), UTF_8).matches("\\d{0,19}\n?");
+    }
   }
 
   /** A name that stays inside its folder, and that no other value has. */

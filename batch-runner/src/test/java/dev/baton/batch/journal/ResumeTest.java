@@ -18,6 +18,8 @@ import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class ResumeTest {
   private Bench bench;
@@ -160,14 +162,44 @@ class ResumeTest {
     assertThat(bench.out()).isEqualTo("a");
   }
 
-  @Test
-  void anotherProgramsFileIsLeftAlone() throws Exception {
+  @ParameterizedTest
+  @EnumSource
+  void anotherProgramsFileIsLeftAlone(LogMode mode) throws Exception {
+    bench.options.logMode(mode);
     Files.writeString(log, "notes");
-    assertThatThrownBy(() -> bench.run("printf", "a")).hasMessageContaining("has no journal");
+    assertThatThrownBy(() -> bench.run("printf", "a")).hasMessageContaining("is not a job log");
     assertThat(log).hasContent("notes");
+    assertThat(journal).doesNotExist();
     Files.move(log, journal);
     assertThatThrownBy(() -> bench.run("printf", "a")).hasMessageContaining("is not a journal");
     assertThat(journal).hasContent("notes");
+  }
+
+  @Test
+  void aJournalLeftOverDoesNotLetAFileBeOverwritten() throws Exception {
+    bench.run("printf", "a");
+    Files.writeString(log, "notes");
+    bench.options.logMode(LogMode.OVERWRITE);
+    assertThatThrownBy(() -> bench.run("printf", "a")).hasMessageContaining("is not a job log");
+    assertThat(log).hasContent("notes");
+  }
+
+  @Test
+  void aLogWithoutItsJournalCanOnlyBeOverwritten() throws Exception {
+    bench.run("printf", "a");
+    Files.delete(journal);
+    assertThatThrownBy(() -> bench.run("printf", "a")).hasMessageContaining("has no journal");
+    bench.options.logMode(LogMode.OVERWRITE);
+    bench.run("printf", "a");
+    assertThat(Files.readAllLines(log)).hasSize(2);
+  }
+
+  @Test
+  void aLogWithADamagedHeaderIsResumed() throws Exception {
+    bench.run("printf", "a");
+    Files.write(log, new byte[100]);
+    bench.run("printf", "a", "b");
+    assertThat(bench.out()).isEqualTo("b");
   }
 
   @Test

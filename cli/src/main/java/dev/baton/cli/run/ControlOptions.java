@@ -71,7 +71,9 @@ final class ControlOptions {
   @Option(names = "--resume-failed", description = "As --resume, and run the failed jobs again.")
   boolean resumeFailed;
 
-  @Option(names = "--overwrite", description = "Start again, although the job log exists.")
+  @Option(
+      names = "--overwrite",
+      description = "Start an existing job log again. Any other file is refused.")
   boolean overwrite;
 
   void applyTo(BatchOptions.Builder options) {
@@ -97,16 +99,23 @@ final class ControlOptions {
     if (grace != null) {
       options.grace(Quantities.parseDuration(grace));
     }
-    boolean append = log != null && log.toString().startsWith("+");
-    options.log(append ? Path.of(String.valueOf(log).substring(1)) : log).logMode(logMode(append));
+    options.log(logFile()).logMode(logMode());
   }
 
-  private LogMode logMode(boolean append) {
-    if (overwrite && (resume || resumeFailed || append)) {
+  @Nullable Path logFile() {
+    return appends() ? Path.of(String.valueOf(log).substring(1)) : log;
+  }
+
+  private boolean appends() {
+    return log != null && log.toString().startsWith("+");
+  }
+
+  private LogMode logMode() {
+    if (overwrite && (resume || resumeFailed || appends())) {
       throw new BatchException("--overwrite cannot go with --resume, --resume-failed or +FILE");
     } else if (resume || resumeFailed) {
       return resumeFailed ? LogMode.RESUME_FAILED : LogMode.RESUME;
     }
-    return overwrite ? LogMode.OVERWRITE : append ? LogMode.APPEND : LogMode.CREATE;
+    return overwrite ? LogMode.OVERWRITE : appends() ? LogMode.APPEND : LogMode.CREATE;
   }
 }

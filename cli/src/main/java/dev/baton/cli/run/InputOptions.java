@@ -8,6 +8,7 @@ import dev.baton.batch.input.Format;
 import dev.baton.batch.input.ListJobs;
 import dev.baton.batch.input.Rows;
 import dev.baton.batch.template.Shell;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -79,19 +80,23 @@ final class InputOptions {
         || quote;
   }
 
-  /** The jobs that the words after the options describe. */
-  JobSource jobs(List<String> words) {
+  /**
+   * The jobs that the words after the options describe.
+   *
+   * @param log the job log, which must not be among the sources
+   */
+  JobSource jobs(List<String> words, @Nullable Path log) {
     int end = nextMark(words, 0);
     List<String> command = words.subList(0, end);
     String joined =
         String.join(" ", quote ? command.stream().map(Shell::quoted).toList() : command);
     String template = joined.isBlank() ? null : joined;
-    List<Source> sources = sources(words.subList(end, words.size()));
+    List<Source> sources = sources(words.subList(end, words.size()), log);
     Supplier<ListJobs> opener = () -> new ListJobs(combine(sources), template, outputs);
     return sources.stream().allMatch(Source::repeatable) ? ListJobs.checked(opener) : opener.get();
   }
 
-  private List<Source> sources(List<String> words) {
+  private List<Source> sources(List<String> words, @Nullable Path log) {
     List<Source> sources = new ArrayList<>();
     List<String> names = new ArrayList<>();
     for (Path file : files) {
@@ -113,10 +118,24 @@ final class InputOptions {
     if (names.indexOf(STDIN) != names.lastIndexOf(STDIN)) {
       throw new BatchException("stdin can be only one of the sources");
     }
+    for (String name : sources.isEmpty() ? List.of(STDIN) : names) {
+      if (log != null && isSameFile(Path.of(name.equals(STDIN) ? "/dev/stdin" : name), log)) {
+        throw new BatchException(log + " cannot be both the input and the job log");
+      }
+    }
     if (sources.isEmpty() && Boolean.getBoolean("baton.keyboard")) {
       System.err.println("baton: reading jobs from the keyboard, one a line; Ctrl-D ends them");
     }
     return sources.isEmpty() ? List.of(file(STDIN, false)) : sources;
+  }
+
+  private static boolean isSameFile(Path one, Path other) {
+    try {
+      return Files.isSameFile(one, other);
+    } catch (IOException e) {
+      // A new log is no input, and an input that cannot be read is reported when it is opened.
+      return false;
+    }
   }
 
   private static int nextMark(List<String> words, int from) {

@@ -78,10 +78,12 @@ public final class RunCommand implements Callable<Integer> {
     control.applyTo(options);
     BatchRunner runner = new BatchRunner(options.build());
     if (!dryRun) {
-      return (plan == null ? runner.run(input.jobs(words)) : runner.run(JobGraph.read(plan)))
+      return (plan == null
+              ? runner.run(input.jobs(words, control.logFile()))
+              : runner.run(JobGraph.read(plan)))
           .exitStatus();
     } else if (plan == null) {
-      runner.dryRun(input.jobs(words), other);
+      runner.dryRun(input.jobs(words, control.logFile()), other);
     } else {
       runner.dryRun(JobGraph.read(plan), other);
     }
