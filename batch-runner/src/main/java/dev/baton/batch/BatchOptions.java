@@ -1,5 +1,7 @@
 package dev.baton.batch;
 
+import dev.baton.batch.spec.Halt;
+import dev.baton.batch.spec.Settings;
 import dev.baton.batch.units.Quantities;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -9,37 +11,10 @@ import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** How a {@link BatchRunner} works. The {@link Builder} explains each setting. */
-public record BatchOptions(
-    int slots,
-    int cpus,
-    long memory,
-    Layout layout,
-    boolean smt,
-    MemoryMode memoryMode,
-    int attempts,
-    @Nullable Duration timeout,
-    Duration grace,
-    Halt halt,
-    boolean pipefail,
-    boolean threadVariables,
-    boolean keepOrder,
-    boolean tag,
-    boolean lineBuffer,
-    @Nullable Path results,
-    @Nullable Path log,
-    LogMode logMode,
-    int shards,
-    List<String> sbatchOptions,
-    boolean progress,
-    OutputStream out,
-    OutputStream err) {
-
-  /** The most jobs that run at once. Each has a thread and two pipes. */
-  public static final int MOST_SLOTS = 4096;
-
+/** How a {@link BatchRunner} works. Immutable. The {@link Builder} explains each setting. */
+public sealed interface BatchOptions permits Settings {
   /** How jobs are laid over the machine. */
-  public enum Layout {
+  enum Layout {
     /** Fill one node before the next, and give a job whole cores. */
     COMPACT,
     /** Take the emptiest node, and put a job's CPUs on different cores. */
@@ -47,7 +22,7 @@ public record BatchOptions(
   }
 
   /** A job's memory policy, over the nodes that it was given. */
-  public enum MemoryMode {
+  enum MemoryMode {
     /** Use other nodes when these are full. */
     PREFERRED,
     /** Use no other node, even if that gets the job killed. */
@@ -57,40 +32,26 @@ public record BatchOptions(
   }
 
   /** What to do with a job log that exists. */
-  public enum LogMode {
+  enum LogMode {
     /** Refuse it. */
     CREATE,
+    /** Start it again. A file that is not a job log is still refused. */
     OVERWRITE,
     /** Add to it, and run every job. */
     APPEND,
     /** Add to it, and run the jobs that have not finished. */
     RESUME,
     /** Add to it, and run the jobs that have not succeeded. */
-    RESUME_FAILED;
-
-    public boolean resumes() {
-      return this == RESUME || this == RESUME_FAILED;
-    }
+    RESUME_FAILED
   }
 
-  public BatchOptions {
-    if (slots > MOST_SLOTS) {
-      throw new BatchException("at most " + MOST_SLOTS + " jobs can run at once, not " + slots);
-    }
-    if (log == null && logMode != LogMode.CREATE) {
-      throw new BatchException("--resume, --resume-failed and --overwrite need --joblog FILE");
-    }
-    if (shards == 0 && !sbatchOptions.isEmpty()) {
-      throw new BatchException("--sbatch needs --slurm N");
-    }
-  }
-
-  public static Builder builder() {
+  /** Returns a builder that holds the defaults. */
+  static Builder builder() {
     return new Builder();
   }
 
   /** Collects the settings; each starts at the default of {@code baton run}. */
-  public static final class Builder {
+  final class Builder {
     private int slots;
     private int cpus;
     private long memory;
@@ -171,9 +132,9 @@ public record BatchOptions(
       return this;
     }
 
-    /** When to give up early. */
-    public Builder halt(Halt halt) {
-      this.halt = halt;
+    /** When to give up early: {@code never}, {@code now,fail=1}, {@code soon,success=20%}. */
+    public Builder halt(String rule) {
+      this.halt = Halt.parse(rule);
       return this;
     }
 
@@ -255,8 +216,13 @@ public record BatchOptions(
       return this;
     }
 
+    /**
+     * Returns the options.
+     *
+     * @throws BatchException if they contradict each other or pass a limit
+     */
     public BatchOptions build() {
-      return new BatchOptions(
+      return new Settings(
           slots,
           cpus,
           memory,

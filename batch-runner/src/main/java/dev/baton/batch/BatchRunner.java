@@ -12,6 +12,9 @@ import dev.baton.batch.journal.Runner;
 import dev.baton.batch.output.Output;
 import dev.baton.batch.slurm.Partition;
 import dev.baton.batch.slurm.SlurmRun;
+import dev.baton.batch.spec.Graph;
+import dev.baton.batch.spec.JobSpec;
+import dev.baton.batch.spec.Settings;
 import dev.baton.resource.Topology;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -30,10 +33,11 @@ import org.jspecify.annotations.Nullable;
  * also ended when the JVM shuts down.
  */
 public final class BatchRunner {
-  private final BatchOptions options;
+  private final Settings options;
 
+  /** A runner with the given options. */
   public BatchRunner(BatchOptions options) {
-    this.options = options;
+    this.options = Settings.of(options);
   }
 
   /** A runner with the default options. */
@@ -43,7 +47,7 @@ public final class BatchRunner {
 
   /** Runs a graph. The dependants of a job that fails are skipped. */
   public BatchResult run(JobGraph graph) throws InterruptedException {
-    return run(new Work(graph, null));
+    return run(new Work(Graph.of(graph), null));
   }
 
   /** Runs independent jobs as they are read. */
@@ -68,7 +72,7 @@ public final class BatchRunner {
    * @param topology the machine to plan for, or null for this one
    */
   public void dryRun(JobGraph graph, @Nullable Topology topology) {
-    dryRun(new Work(graph, null), topology);
+    dryRun(new Work(Graph.of(graph), null), topology);
   }
 
   /** As {@link #dryRun(JobGraph, Topology)}. */
@@ -158,7 +162,7 @@ public final class BatchRunner {
   }
 
   /** A graph or a list; the other is null. */
-  private record Work(@Nullable JobGraph graph, @Nullable JobSource source) {
+  private record Work(@Nullable Graph graph, @Nullable JobSource source) {
     boolean isList() {
       return graph == null;
     }
@@ -172,8 +176,8 @@ public final class BatchRunner {
     }
 
     /** The jobs that can be checked before anything starts; a list's are all like the blank one. */
-    List<Job> jobsKnown() {
-      return graph == null ? List.of(Job.verbatim("", "").build()) : graph.jobs();
+    List<JobSpec> jobsKnown() {
+      return graph == null ? List.of(JobSpec.of(Job.verbatim("", "").build())) : graph.specs();
     }
 
     void refuseMisfits(Site site) {

@@ -1,5 +1,7 @@
 package dev.baton.batch;
 
+import dev.baton.batch.spec.JobSpec;
+import dev.baton.batch.template.Row;
 import dev.baton.batch.template.Template;
 import dev.baton.batch.units.Quantities;
 import java.nio.file.Path;
@@ -15,37 +17,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * A shell command or a {@link Callable}, and what it needs. Start from {@link #shell} or {@link
  * #call}. What a job leaves open comes from the {@link BatchOptions}.
- *
- * @param name unique within a graph; empty for a job of a list
- * @param command the command, with the placeholders that depend on placement still open
- * @param row the values that the job was made from
- * @param cpus how many CPUs it needs, or 0 for the default
- * @param memory how many bytes it needs, or 0 for the default
- * @param node the NUMA node that it must run on, or {@link #ANY_NODE}
- * @param after the names of the jobs that must succeed first
- * @param attempts how often it may be tried in all, or 0 for the default
- * @param outputs files that it must leave behind, relative to its directory
- * @param origin where it was written, as messages should cite it
  */
-public record Job(
-    String name,
-    String command,
-    @Nullable Callable<?> callable,
-    Row row,
-    int cpus,
-    long memory,
-    int node,
-    List<String> after,
-    int attempts,
-    @Nullable Duration timeout,
-    Map<String, String> environment,
-    Path directory,
-    List<Path> outputs,
-    String origin) {
-  public static final int ANY_NODE = -1;
+public sealed interface Job permits JobSpec {
+  /** Unique within a graph. A job from a {@link JobSource} may have an empty one. */
+  String name();
 
   /** A job that bash runs. The command may use {@code {cpus}} and {@code {node}}. */
-  public static Builder shell(String name, String command) {
+  static Builder shell(String name, String command) {
     return new Builder(name, Template.shell(command, null).fill(Row.EMPTY), null);
   }
 
@@ -53,17 +31,17 @@ public record Job(
    * A job that runs in this JVM, where {@code Scheduler.current()} is a scheduler confined to the
    * job's CPUs. A timeout or a stop interrupts it.
    */
-  public static Builder call(String name, Callable<?> callable) {
+  static Builder call(String name, Callable<?> callable) {
     return new Builder(name, "", callable);
   }
 
   /** A job that bash runs exactly as written. */
-  public static Builder verbatim(String name, String command) {
+  static Builder verbatim(String name, String command) {
     return new Builder(name, command, null);
   }
 
   /** Collects a job's settings. */
-  public static final class Builder {
+  final class Builder {
     private static final Path HERE = Path.of("");
 
     private final String name;
@@ -72,14 +50,12 @@ public record Job(
     private final List<String> after = new ArrayList<>();
     private final Map<String, String> environment = new TreeMap<>();
     private final List<Path> outputs = new ArrayList<>();
-    private Row row = Row.EMPTY;
     private int cpus;
     private long memory;
-    private int node = ANY_NODE;
+    private int node = JobSpec.ANY_NODE;
     private int attempts;
     private @Nullable Duration timeout;
     private Path directory = HERE;
-    private String origin = "";
 
     private Builder(String name, String command, @Nullable Callable<?> callable) {
       this.name = name;
@@ -87,21 +63,25 @@ public record Job(
       this.callable = callable;
     }
 
+    /** How many CPUs the job needs. */
     public Builder cpus(int cpus) {
       this.cpus = (int) Quantities.atLeast(1, cpus, "cpus");
       return this;
     }
 
+    /** How much memory must be free of promises to other jobs. The job is not held to it. */
     public Builder memory(long bytes) {
       this.memory = Quantities.atLeast(1, bytes, "memory");
       return this;
     }
 
+    /** The NUMA node that the job must run on. */
     public Builder node(int node) {
       this.node = (int) Quantities.atLeast(0, node, "node");
       return this;
     }
 
+    /** Adds jobs of the same graph that must succeed first. */
     public Builder after(String... names) {
       Collections.addAll(after, names);
       return this;
@@ -113,11 +93,13 @@ public record Job(
       return this;
     }
 
+    /** The time limit of each attempt. */
     public Builder timeout(Duration timeout) {
       this.timeout = Quantities.positive(timeout, "timeout");
       return this;
     }
 
+    /** Sets a variable for the command. No shell reads the value. */
     public Builder environment(String variable, String value) {
       if (!variable.matches("[A-Za-z_][A-Za-z0-9_]*")) {
         throw new BatchException("\"" + variable + "\" cannot name an environment variable");
@@ -126,32 +108,24 @@ public record Job(
       return this;
     }
 
+    /** Where the command runs, relative to the graph's directory. */
     public Builder directory(Path directory) {
       this.directory = directory;
       return this;
     }
 
+    /** Adds a file or folder that the job must leave behind, relative to its directory. */
     public Builder output(Path file) {
       outputs.add(file);
       return this;
     }
 
-    public Builder row(Row row) {
-      this.row = row;
-      return this;
-    }
-
-    public Builder origin(String origin) {
-      this.origin = origin;
-      return this;
-    }
-
     public Job build() {
-      return new Job(
+      return new JobSpec(
           name,
           command,
           callable,
-          row,
+          Row.EMPTY,
           cpus,
           memory,
           node,
@@ -161,15 +135,7 @@ public record Job(
           environment.isEmpty() ? Map.of() : Map.copyOf(environment),
           directory,
           List.copyOf(outputs),
-          origin);
+          "");
     }
-  }
-
-  /** A refusal that cites where this job was written. */
-  public BatchException refusal(String reason) {
-    return new BatchException(
-        (origin.isEmpty() ? "" : origin + ": ")
-            + (name.isEmpty() ? "each job " : "job " + name + " ")
-            + reason);
   }
 }

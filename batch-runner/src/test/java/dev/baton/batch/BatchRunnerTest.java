@@ -4,6 +4,7 @@ import static dev.baton.batch.Bench.awaitFile;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.baton.batch.spec.Halt;
 import dev.baton.resource.ResourceManager;
 import dev.baton.resource.Topology;
 import java.nio.file.Files;
@@ -62,7 +63,7 @@ class BatchRunnerTest {
     "'now,fail=9', 305709, 4"
   })
   void halts(String rule, String printed, int status) throws Exception {
-    bench.options.slots(1).halt(Halt.parse(rule));
+    bench.options.slots(1).halt(rule);
     assertThat(Halt.parse(Halt.parse(rule).toString())).isEqualTo(Halt.parse(rule));
     assertThat(bench.run("printf {}; exit {}", "3", "0", "5", "7", "0", "9").exitStatus())
         .isEqualTo(status);
@@ -71,7 +72,7 @@ class BatchRunnerTest {
 
   @Test
   void haltNowEndsRunningJobs() throws Exception {
-    bench.options.slots(4).halt(Halt.parse("now,fail=1"));
+    bench.options.slots(4).halt("now,fail=1");
     BatchResult result =
         bench.run("eval {}", "echo $$ > p; mv p pid; sleep 99", awaitFile("pid") + "exit 4");
     assertThat(List.of(result.failed(), result.unfinished())).containsExactly(1L, 1L);

@@ -1,9 +1,9 @@
 package dev.baton.batch.engine;
 
-import dev.baton.batch.Job;
 import dev.baton.batch.output.Console;
 import dev.baton.batch.placement.Backlog;
 import dev.baton.batch.placement.Placement;
+import dev.baton.batch.spec.JobSpec;
 import dev.baton.batch.template.Shell;
 import dev.baton.resource.IdSet;
 import java.nio.file.Path;
@@ -68,7 +68,7 @@ public final class DryRun {
   }
 
   private void print(Ticket ticket, Placement placement) {
-    Job job = ticket.job();
+    JobSpec job = ticket.job();
     Invocation invocation = Invocation.of(ticket, placement, run.options);
     StringBuilder comment = new StringBuilder("# job ").append(ticket.sequence());
     comment.append(job.name().isEmpty() ? "" : " " + job.name());

@@ -1,12 +1,12 @@
 package dev.baton.batch.engine;
 
 import dev.baton.batch.BatchException;
-import dev.baton.batch.Job;
 import dev.baton.batch.journal.Attempt;
 import dev.baton.batch.journal.Outcome;
 import dev.baton.batch.journal.Outcome.State;
 import dev.baton.batch.output.Capture;
 import dev.baton.batch.placement.Placement;
+import dev.baton.batch.spec.JobSpec;
 import dev.baton.batch.units.Quantities;
 import java.io.IOException;
 import java.time.Duration;
@@ -30,7 +30,7 @@ final class Execution {
 
   private final Run run;
   private final Workshop workshop;
-  private final Job job;
+  private final JobSpec job;
 
   // Guarded by this, so that no body starts after a stop, and none is ended after it is over.
   private @Nullable Body body;

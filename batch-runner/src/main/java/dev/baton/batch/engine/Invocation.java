@@ -1,8 +1,8 @@
 package dev.baton.batch.engine;
 
-import dev.baton.batch.BatchOptions;
 import dev.baton.batch.journal.Fields;
 import dev.baton.batch.placement.Placement;
+import dev.baton.batch.spec.Settings;
 import dev.baton.batch.template.LateValue;
 import java.util.HashMap;
 import java.util.List;
@@ -30,7 +30,7 @@ record Invocation(String command, Map<String, String> variables) {
   /** These would override {@code OMP_NUM_THREADS} in libraries that read both. */
   private static final List<String> OPENMP_FAMILY = THREAD_VARIABLES.subList(0, 6);
 
-  static Invocation of(Ticket ticket, Placement placement, BatchOptions options) {
+  static Invocation of(Ticket ticket, Placement placement, Settings options) {
     Function<LateValue, String> late =
         value ->
             switch (value) {

@@ -1,10 +1,10 @@
 package dev.baton.batch.engine;
 
-import dev.baton.batch.BatchOptions;
 import dev.baton.batch.BatchResult;
 import dev.baton.batch.output.Console;
 import dev.baton.batch.process.Daemons;
 import dev.baton.batch.process.Terminator;
+import dev.baton.batch.spec.Settings;
 import dev.baton.batch.units.Quantities;
 import java.nio.file.Path;
 import java.util.Set;
@@ -24,7 +24,7 @@ public final class Run implements AutoCloseable {
   private static final long SHUTDOWN_PATIENCE_MILLIS = 15_000;
 
   public final long id = ThreadLocalRandom.current().nextLong() ^ System.nanoTime();
-  public final BatchOptions options;
+  public final Settings options;
 
   /** What the jobs' paths are relative to. */
   public final Path directory;
@@ -42,7 +42,7 @@ public final class Run implements AutoCloseable {
   private final Set<String> warnings = ConcurrentHashMap.newKeySet();
   private boolean interrupted;
 
-  public Run(BatchOptions options, Path directory) {
+  public Run(Settings options, Path directory) {
     this.options = options;
     this.directory = directory;
     console = new Console(options.out(), options.err());

@@ -2,11 +2,12 @@ package dev.baton.batch.engine;
 
 import dev.baton.batch.BatchOptions.LogMode;
 import dev.baton.batch.Job;
-import dev.baton.batch.JobGraph;
 import dev.baton.batch.JobSource;
 import dev.baton.batch.journal.History;
 import dev.baton.batch.journal.Identities;
 import dev.baton.batch.journal.Outcome.State;
+import dev.baton.batch.spec.Graph;
+import dev.baton.batch.spec.JobSpec;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -34,7 +35,8 @@ public final class Selection {
 
   /** The next job of {@code source} that has to run, or null at its end. */
   public @Nullable Ticket next(JobSource source) {
-    for (Job job = source.next(); job != null; job = source.next()) {
+    for (Job next = source.next(); next != null; next = source.next()) {
+      JobSpec job = JobSpec.of(next);
       if (!job.after().isEmpty()) {
         throw job.refusal("comes after another, so it must be run in a JobGraph");
       }
@@ -47,13 +49,13 @@ public final class Selection {
   }
 
   /** The jobs of {@code graph} that have to run, in input order. */
-  public List<Ticket> all(JobGraph graph) {
-    List<Job> jobs = graph.jobs();
+  public List<Ticket> all(Graph graph) {
+    List<JobSpec> jobs = graph.specs();
     long[] ids = jobs.stream().mapToLong(this::identify).toArray();
     @Nullable Ticket[] tickets = new Ticket[ids.length];
     @Nullable String[] failures = new String[ids.length];
     for (int index : graph.order()) {
-      Job job = jobs.get(index);
+      JobSpec job = jobs.get(index);
       List<Long> waitsFor = new ArrayList<>();
       long lineage = 0;
       for (int earlier : graph.prerequisites(index)) {
@@ -77,14 +79,15 @@ public final class Selection {
     return Arrays.stream(tickets).filter(Objects::nonNull).toList();
   }
 
-  private long identify(Job job) {
+  private long identify(JobSpec job) {
     sequence++;
     return history == null ? sequence : identities.next(job);
   }
 
   /** Whether an earlier run's result stands. If so, it is counted. */
-  private boolean isSettled(Job job, long id, long lineage) {
-    if (history == null || !mode.resumes() || history.descent(id).lineage() != lineage) {
+  private boolean isSettled(JobSpec job, long id, long lineage) {
+    boolean resumes = mode == LogMode.RESUME || mode == LogMode.RESUME_FAILED;
+    if (history == null || !resumes || history.descent(id).lineage() != lineage) {
       return false;
     }
     State state = history.state(id);
@@ -98,7 +101,7 @@ public final class Selection {
     return settled;
   }
 
-  private boolean hasOutputs(Job job) {
+  private boolean hasOutputs(JobSpec job) {
     for (Path output : job.outputs()) {
       if (!Files.exists(directory.resolve(job.directory()).resolve(output))) {
         return false;

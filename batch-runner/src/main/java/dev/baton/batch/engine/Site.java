@@ -1,10 +1,11 @@
 package dev.baton.batch.engine;
 
 import dev.baton.batch.BatchOptions;
-import dev.baton.batch.Job;
 import dev.baton.batch.placement.Demand;
 import dev.baton.batch.placement.Machine;
 import dev.baton.batch.placement.Placer;
+import dev.baton.batch.spec.JobSpec;
+import dev.baton.batch.spec.Settings;
 import dev.baton.resource.Budget;
 import dev.baton.resource.ResourceManager;
 import dev.baton.resource.Topology;
@@ -12,15 +13,14 @@ import java.util.Optional;
 
 /** The machine that a run uses, and what its jobs ask of it. */
 public final class Site {
-  private final BatchOptions options;
+  private final Settings options;
   private final Machine machine;
   private final Placer judge;
   private final int defaultCpus;
   private final boolean pins;
   private final boolean hasSeveralNodes;
 
-  private Site(
-      BatchOptions options, Topology topology, Budget budget, int allocated, boolean list) {
+  private Site(Settings options, Topology topology, Budget budget, int allocated, boolean list) {
     this.options = options;
     Machine allowed = Machine.of(topology, budget);
     // A cluster that counts CPUs without assigning them would see every runner pin to the first.
@@ -39,7 +39,7 @@ public final class Site {
    *
    * @param list whether the jobs are all alike, so that {@code -j} can divide the CPUs among them
    */
-  public static Site local(BatchOptions options, boolean list) {
+  public static Site local(Settings options, boolean list) {
     ResourceManager manager = ResourceManager.shared();
     String allocated = System.getenv("SLURM_CPUS_ON_NODE");
     return new Site(
@@ -53,7 +53,7 @@ public final class Site {
   }
 
   /** All of another machine. */
-  public static Site of(Topology topology, BatchOptions options, boolean list) {
+  public static Site of(Topology topology, Settings options, boolean list) {
     return new Site(options, topology, Budget.whole(topology), Integer.MAX_VALUE, list);
   }
 
@@ -62,7 +62,7 @@ public final class Site {
   }
 
   /** What {@code job} asks for. Throws if that can never fit. */
-  public Demand demand(Job job) {
+  public Demand demand(JobSpec job) {
     Demand demand =
         new Demand(
             job.cpus() > 0 ? job.cpus() : defaultCpus,

@@ -1,10 +1,11 @@
 package dev.baton.batch.engine;
 
 import dev.baton.batch.BatchResult;
-import dev.baton.batch.Halt;
 import dev.baton.batch.JobSource;
 import dev.baton.batch.journal.Attempt;
 import dev.baton.batch.journal.Outcome.State;
+import dev.baton.batch.spec.Halt;
+import dev.baton.batch.spec.Totals;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -139,7 +140,7 @@ public final class Tally {
     if (halt.percent() && failed > 0 && total() > 0) {
       status = statusAtHalt(status);
     }
-    return new BatchResult(
+    return new Totals(
         succeeded,
         failed,
         unfinished,

@@ -1,6 +1,6 @@
 package dev.baton.batch.engine;
 
-import dev.baton.batch.Job;
+import dev.baton.batch.spec.JobSpec;
 import java.util.List;
 
 /**
@@ -11,4 +11,4 @@ import java.util.List;
  * @param lineage the sum of the stamps of the prerequisites that have succeeded
  * @param waitsFor the ids of the other prerequisites
  */
-public record Ticket(long sequence, long id, Job job, long lineage, List<Long> waitsFor) {}
+public record Ticket(long sequence, long id, JobSpec job, long lineage, List<Long> waitsFor) {}

@@ -1,7 +1,7 @@
 package dev.baton.batch.input;
 
 import dev.baton.batch.BatchException;
-import dev.baton.batch.Row;
+import dev.baton.batch.template.Row;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -2,7 +2,8 @@ package dev.baton.batch.input;
 
 import dev.baton.batch.Job;
 import dev.baton.batch.JobSource;
-import dev.baton.batch.Row;
+import dev.baton.batch.spec.JobSpec;
+import dev.baton.batch.template.Row;
 import dev.baton.batch.template.Template;
 import java.util.List;
 import java.util.function.Supplier;
@@ -54,11 +55,11 @@ public final class ListJobs implements JobSource {
     if (row == null) {
       return null;
     }
-    Job.Builder job = Job.verbatim("", command == null ? row.joined() : command.fill(row)).row(row);
+    Job.Builder job = Job.verbatim("", command == null ? row.joined() : command.fill(row));
     for (Template output : outputs) {
       job.output(output.fillPath(row));
     }
-    return job.build();
+    return JobSpec.of(job.build()).madeFrom(row, "");
   }
 
   private static boolean isComment(String command) {

@@ -2,7 +2,7 @@ package dev.baton.batch.input;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.baton.batch.Row;
+import dev.baton.batch.template.Row;
 import java.io.ByteArrayInputStream;
 import java.util.ArrayList;
 import java.util.Iterator;

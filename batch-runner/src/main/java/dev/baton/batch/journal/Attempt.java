@@ -1,6 +1,7 @@
 package dev.baton.batch.journal;
 
 import dev.baton.batch.BatchResult;
+import dev.baton.batch.spec.FailedJob;
 import java.util.List;
 
 /**
@@ -43,7 +44,7 @@ public record Attempt(
 
   /** As a program is told of it, if it failed. */
   public BatchResult.Failure asFailure() {
-    return new BatchResult.Failure(
+    return new FailedJob(
         sequence, title(), outcome.exitValue(), outcome.signal(), outcome.describe());
   }
 

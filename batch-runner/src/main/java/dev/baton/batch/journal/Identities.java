@@ -3,7 +3,7 @@ package dev.baton.batch.journal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
-import dev.baton.batch.Job;
+import dev.baton.batch.spec.JobSpec;
 import java.util.TreeMap;
 
 /**
@@ -14,7 +14,7 @@ public final class Identities {
   private final LongIntMap occurrences = new LongIntMap();
 
   /** The id of the next job. The second of two identical jobs has an id of its own. */
-  public long next(Job job) {
+  public long next(JobSpec job) {
     StringBuilder text = new StringBuilder();
     append(text, job.name());
     append(text, job.command());

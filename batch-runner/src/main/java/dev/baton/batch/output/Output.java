@@ -1,8 +1,8 @@
 package dev.baton.batch.output;
 
 import dev.baton.batch.BatchException;
-import dev.baton.batch.BatchOptions;
-import dev.baton.batch.Job;
+import dev.baton.batch.spec.JobSpec;
+import dev.baton.batch.spec.Settings;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
@@ -18,7 +18,7 @@ public final class Output {
 
   private record Delivery(Capture capture, Runnable then) {}
 
-  private final BatchOptions options;
+  private final Settings options;
   private final Console console;
   private final @Nullable Path storeFolder;
   private final Spool.Store store;
@@ -35,7 +35,7 @@ public final class Output {
    * @param storeFolder if not null, nothing is printed: each job's output goes to a folder in this
    *     one that is named by its sequence number
    */
-  public Output(BatchOptions options, Console console, @Nullable Path storeFolder) {
+  public Output(Settings options, Console console, @Nullable Path storeFolder) {
     this.options = options;
     this.console = console;
     this.storeFolder = storeFolder;
@@ -55,7 +55,7 @@ public final class Output {
   }
 
   /** Starts to collect an attempt's output. */
-  public Capture open(long sequence, Job job, Consumer<BatchException> onLoss) {
+  public Capture open(long sequence, JobSpec job, Consumer<BatchException> onLoss) {
     String tag = job.name().isEmpty() ? job.row().joined() : job.name();
     return new Capture(
         new Capture.Route(
@@ -67,7 +67,7 @@ public final class Output {
         store);
   }
 
-  private @Nullable Path prepareFolder(long sequence, Job job) {
+  private @Nullable Path prepareFolder(long sequence, JobSpec job) {
     Path results = options.results();
     Path folder =
         storeFolder != null

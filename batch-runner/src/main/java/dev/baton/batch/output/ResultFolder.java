@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
 import dev.baton.batch.BatchException;
-import dev.baton.batch.Job;
-import dev.baton.batch.Row;
+import dev.baton.batch.spec.JobSpec;
+import dev.baton.batch.template.Row;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -21,7 +21,7 @@ final class ResultFolder {
 
   private ResultFolder() {}
 
-  static Path of(Path root, Job job) {
+  static Path of(Path root, JobSpec job) {
     if (!job.name().isEmpty()) {
       return root.resolve(fileName(job.name()));
     }

@@ -1,7 +1,7 @@
 package dev.baton.batch.placement;
 
 import dev.baton.batch.BatchOptions.Layout;
-import dev.baton.batch.Job;
+import dev.baton.batch.spec.JobSpec;
 import dev.baton.batch.units.Quantities;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -57,7 +57,7 @@ public final class Placer {
   /** Why {@code demand} would not fit even on the idle machine, if so. */
   public Optional<String> obstacle(Demand demand) {
     int cpus = machine.cpuLimit();
-    if (demand.node() != Job.ANY_NODE) {
+    if (demand.node() != JobSpec.ANY_NODE) {
       NodeLoad node = nodes.get(demand.node());
       if (node == null || node.cpuCount == 0) {
         List<Integer> usable =
@@ -67,7 +67,7 @@ public final class Placer {
       cpus = Math.min(cpus, node.cpuCount);
     }
     if (demand.cpus() > cpus) {
-      String where = demand.node() == Job.ANY_NODE ? "" : " on node " + demand.node();
+      String where = demand.node() == JobSpec.ANY_NODE ? "" : " on node " + demand.node();
       return Optional.of(
           "needs " + demand.cpus() + " CPUs, but at most " + cpus + " can be used" + where);
     } else if (demand.memory() > memoryLimit) {
@@ -144,7 +144,7 @@ public final class Placer {
     List<NodeLoad> largeEnough = new ArrayList<>();
     for (NodeLoad node : nodes.values()) {
       if (node.cpuCount >= demand.cpus()
-          && (demand.node() == Job.ANY_NODE || demand.node() == node.id)) {
+          && (demand.node() == JobSpec.ANY_NODE || demand.node() == node.id)) {
         wideEnough.add(node);
         if (node.home().memory >= demand.memory()) {
           largeEnough.add(node);

@@ -73,14 +73,14 @@ public final class PlanReader {
     for (Step step : steps.values()) {
       List<Step> earlier = prerequisites(step);
       for (int row = 0; row < step.size(); row++) {
-        Job.Builder job = step.job(row);
+        List<String> after = new ArrayList<>();
         for (Step other : earlier) {
           boolean sameRows = sharesRows(step, other);
           for (int i = sameRows ? row : 0; i < (sameRows ? row + 1 : other.size()); i++) {
-            job.after(other.jobName(i));
+            after.add(other.jobName(i));
           }
         }
-        jobs.add(job.build());
+        jobs.add(step.job(row, after));
       }
     }
     return jobs;

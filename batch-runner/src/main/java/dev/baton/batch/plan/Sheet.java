@@ -1,8 +1,8 @@
 package dev.baton.batch.plan;
 
-import dev.baton.batch.Row;
 import dev.baton.batch.input.FileRows;
 import dev.baton.batch.input.Format;
+import dev.baton.batch.template.Row;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -2,8 +2,9 @@ package dev.baton.batch.plan;
 
 import dev.baton.batch.BatchException;
 import dev.baton.batch.Job;
-import dev.baton.batch.Row;
+import dev.baton.batch.spec.JobSpec;
 import dev.baton.batch.template.LateValue;
+import dev.baton.batch.template.Row;
 import dev.baton.batch.template.Template;
 import dev.baton.batch.units.Quantities;
 import java.util.HashMap;
@@ -61,13 +62,12 @@ final class Step {
     return sheet == null ? name : name + "[" + sheet.labels().get(row) + "]";
   }
 
-  /** The job for a row, without its prerequisites. */
-  Job.Builder job(int index) {
+  /** The job for a row, which comes after the named jobs. */
+  Job job(int index, List<String> after) {
     Row row = sheet == null ? Row.EMPTY : sheet.rows().get(index);
     Job.Builder job =
-        Job.verbatim(jobName(index), section.citing("command", () -> command.fill(row)))
-            .row(row)
-            .origin(origin);
+        Job.verbatim(jobName(index), section.citing("command", () -> command.fill(row)));
+    after.forEach(job::after);
     setting("cpus", row, text -> job.cpus(integer(text)));
     setting("memory", row, text -> job.memory(Quantities.parseSize(text)));
     setting("node", row, text -> job.node(integer(text)));
@@ -87,7 +87,7 @@ final class Step {
         variables.citing(variable, () -> job.environment(variable, plain(value).fill(row)));
       }
     }
-    return job;
+    return JobSpec.of(job.build()).madeFrom(row, origin);
   }
 
   private void setting(String key, Row row, Function<String, Job.Builder> setter) {

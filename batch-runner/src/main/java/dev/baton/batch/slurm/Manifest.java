@@ -2,11 +2,11 @@ package dev.baton.batch.slurm;
 
 import dev.baton.batch.BatchException;
 import dev.baton.batch.BatchOptions;
-import dev.baton.batch.Halt;
-import dev.baton.batch.Job;
-import dev.baton.batch.Row;
 import dev.baton.batch.engine.Ticket;
 import dev.baton.batch.journal.Fields;
+import dev.baton.batch.spec.JobSpec;
+import dev.baton.batch.spec.Settings;
+import dev.baton.batch.template.Row;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a shard is to do, as a file: a line of options, then a line for each job. */
-record Manifest(BatchOptions options, Path directory, List<Ticket> tickets) {
+record Manifest(Settings options, Path directory, List<Ticket> tickets) {
   void write(Path file) throws IOException {
     try (Writer lines = Files.newBufferedWriter(file)) {
       lines.write(
@@ -63,13 +63,13 @@ record Manifest(BatchOptions options, Path directory, List<Ticket> tickets) {
               .attempts(Integer.parseInt(in.next()))
               .timeout(duration(in.next()))
               .grace(Duration.parse(in.next()))
-              .halt(Halt.parse(in.next()))
+              .halt(in.next())
               .pipefail(Boolean.parseBoolean(in.next()))
               .threadVariables(Boolean.parseBoolean(in.next()))
               .build();
       List<Ticket> tickets = new ArrayList<>();
       lines.forEachRemaining(line -> tickets.add(ticket(line)));
-      return new Manifest(options, directory, tickets);
+      return new Manifest(Settings.of(options), directory, tickets);
     } catch (IOException e) {
       throw new BatchException("read " + file, e);
     }
@@ -84,7 +84,7 @@ record Manifest(BatchOptions options, Path directory, List<Ticket> tickets) {
   }
 
   private static List<Object> fields(Ticket ticket) {
-    Job job = ticket.job();
+    JobSpec job = ticket.job();
     List<Object> out =
         new ArrayList<>(
             List.of(
@@ -132,15 +132,15 @@ record Manifest(BatchOptions options, Path directory, List<Ticket> tickets) {
       environment.put(pairs.next(), pairs.next());
     }
     List<Path> outputs = list(in).stream().map(Path::of).toList();
-    Job job =
-        new Job(
+    JobSpec job =
+        new JobSpec(
             name,
             command,
             null,
             row,
             cpus,
             memory,
-            Job.ANY_NODE,
+            JobSpec.ANY_NODE,
             List.of(),
             attempts,
             timeout,

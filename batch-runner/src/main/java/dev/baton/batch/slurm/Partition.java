@@ -1,7 +1,7 @@
 package dev.baton.batch.slurm;
 
-import dev.baton.batch.Row;
 import dev.baton.batch.engine.Ticket;
+import dev.baton.batch.template.Row;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;

@@ -2,7 +2,6 @@ package dev.baton.batch.slurm;
 
 import dev.baton.batch.BatchException;
 import dev.baton.batch.BatchOptions.LogMode;
-import dev.baton.batch.Halt;
 import dev.baton.batch.engine.Dispatcher;
 import dev.baton.batch.engine.Run;
 import dev.baton.batch.engine.Site;
@@ -15,6 +14,7 @@ import dev.baton.batch.journal.Runner;
 import dev.baton.batch.output.Output;
 import dev.baton.batch.process.Daemons;
 import dev.baton.batch.process.UserEnvironment;
+import dev.baton.batch.spec.Halt;
 import dev.baton.batch.template.Shell;
 import java.io.File;
 import java.nio.file.Path;

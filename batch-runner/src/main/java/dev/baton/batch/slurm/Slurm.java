@@ -3,11 +3,11 @@ package dev.baton.batch.slurm;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.batch.BatchException;
-import dev.baton.batch.BatchOptions;
-import dev.baton.batch.Job;
 import dev.baton.batch.engine.Ticket;
 import dev.baton.batch.journal.Outcome;
 import dev.baton.batch.process.Spawner;
+import dev.baton.batch.spec.JobSpec;
+import dev.baton.batch.spec.Settings;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -23,14 +23,14 @@ final class Slurm {
   private Slurm() {}
 
   /** The {@code sbatch} options that suit a stage's jobs, followed by the user's, which win. */
-  static List<String> request(Partition.Stage stage, BatchOptions options) {
+  static List<String> request(Partition.Stage stage, Settings options) {
     long cpus = 1;
     long memory = 0;
     int longest = 1;
     for (List<Ticket> shard : stage.shards()) {
       longest = Math.max(longest, shard.size());
       for (Ticket ticket : shard) {
-        Job job = ticket.job();
+        JobSpec job = ticket.job();
         cpus = Math.max(cpus, job.cpus() > 0 ? job.cpus() : options.cpus());
         memory = Math.max(memory, job.memory() > 0 ? job.memory() : options.memory());
       }

@@ -2,8 +2,6 @@ package dev.baton.batch.slurm;
 
 import dev.baton.batch.BatchException;
 import dev.baton.batch.BatchOptions;
-import dev.baton.batch.Halt;
-import dev.baton.batch.Job;
 import dev.baton.batch.engine.Dependencies;
 import dev.baton.batch.engine.Run;
 import dev.baton.batch.engine.Tally;
@@ -13,6 +11,8 @@ import dev.baton.batch.journal.JobLog;
 import dev.baton.batch.journal.Journal;
 import dev.baton.batch.journal.Outcome.State;
 import dev.baton.batch.output.Console;
+import dev.baton.batch.spec.Halt;
+import dev.baton.batch.spec.JobSpec;
 import dev.baton.batch.template.LateValue;
 import dev.baton.batch.units.Quantities;
 import java.io.IOException;
@@ -43,10 +43,10 @@ public final class SlurmRun {
   }
 
   /** Throws if a job cannot be sent to another machine. */
-  public static void refuseUnsuitable(Job job) {
+  public static void refuseUnsuitable(JobSpec job) {
     if (job.callable() != null) {
       throw job.refusal("is a Callable, which cannot be sent to Slurm");
-    } else if (job.node() != Job.ANY_NODE) {
+    } else if (job.node() != JobSpec.ANY_NODE) {
       throw job.refusal("names a NUMA node, but under --slurm it is Slurm that picks the CPUs");
     }
   }

@@ -1,7 +1,6 @@
 package dev.baton.batch.template;
 
 import dev.baton.batch.BatchException;
-import dev.baton.batch.Row;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -6,7 +6,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.baton.batch.Row;
+import dev.baton.batch.spec.JobSpec;
+import dev.baton.batch.template.Row;
 import java.io.ByteArrayInputStream;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -85,14 +86,14 @@ class InputTest {
 
   @Test
   void aTemplateWithoutValuesGetsThemAtItsEnd() {
-    assertThat(new ListJobs(words("a b"), "gzip -k", List.of()).next().command())
+    assertThat(JobSpec.of(new ListJobs(words("a b"), "gzip -k", List.of()).next()).command())
         .isEqualTo("gzip -k 'a b'");
   }
 
   @Test
   void withoutATemplateEachLineIsACommand() {
     ListJobs jobs = new ListJobs(words("# why", "find . -exec ls {} +"), null, List.of());
-    assertThat(jobs.next().command()).isEqualTo("find . -exec ls {} +");
+    assertThat(JobSpec.of(jobs.next()).command()).isEqualTo("find . -exec ls {} +");
     assertThat(jobs.next()).isNull();
   }
 

@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.baton.batch.BatchOptions.LogMode;
 import dev.baton.batch.BatchResult;
 import dev.baton.batch.Bench;
-import dev.baton.batch.Halt;
 import dev.baton.batch.Job;
 import dev.baton.batch.process.Terminator;
 import java.nio.file.Files;
@@ -55,32 +54,32 @@ class ResumeTest {
 
   @Test
   void aMissingOutputRunsItsJobAndItsDependantsAgain() throws Exception {
-    chain(Halt.NEVER);
+    chain("never");
     Files.delete(bench.file("b.out"));
-    chain(Halt.NEVER);
+    chain("never");
     assertThat(bench.out()).isEqualTo("bc");
   }
 
   @Test
   void dependantsStayStaleAcrossAnInterruptedRun() throws Exception {
-    chain(Halt.NEVER);
+    chain("never");
     Files.delete(bench.file("b.out"));
-    chain(Halt.parse("soon,success=1"));
+    chain("soon,success=1");
     assertThat(bench.out()).isEqualTo("b");
-    chain(Halt.NEVER);
+    chain("never");
     assertThat(bench.out()).isEqualTo("c");
   }
 
   @Test
   void anAttemptThatWasCutOffCancelsAnEarlierSuccess() throws Exception {
-    chain(Halt.NEVER);
+    chain("never");
     String rows = Files.readString(log);
     int before = Files.readAllLines(journal).size();
     Files.delete(bench.file("b.out"));
-    chain(Halt.NEVER);
+    chain("never");
     Files.writeString(log, rows);
     Files.write(journal, Files.readAllLines(journal).subList(0, before + 2));
-    chain(Halt.NEVER);
+    chain("never");
     assertThat(bench.out()).isEqualTo("bc");
   }
 
@@ -219,7 +218,7 @@ class ResumeTest {
     }
   }
 
-  private void chain(Halt halt) throws InterruptedException {
+  private void chain(String halt) throws InterruptedException {
     bench.options.halt(halt);
     bench.run(
         Job.shell("a", "printf a"),

@@ -2,7 +2,7 @@ package dev.baton.batch.placement;
 
 import static dev.baton.batch.BatchOptions.Layout.COMPACT;
 import static dev.baton.batch.BatchOptions.Layout.SPREAD;
-import static dev.baton.batch.Job.ANY_NODE;
+import static dev.baton.batch.spec.JobSpec.ANY_NODE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.resource.Budget;

@@ -3,7 +3,7 @@ package dev.baton.batch.placement;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.batch.BatchOptions.Layout;
-import dev.baton.batch.Job;
+import dev.baton.batch.spec.JobSpec;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -26,7 +26,7 @@ final class Simulation {
     List<Task> tasks = new ArrayList<>();
     for (int cpus = 0; cpus < 40 * machine.cpuLimit(); ) {
       int width = Math.min(widths[random.nextInt(widths.length)], machine.cpuLimit());
-      tasks.add(new Task(new Demand(width, 0, Job.ANY_NODE), 1 + 9 * random.nextDouble()));
+      tasks.add(new Task(new Demand(width, 0, JobSpec.ANY_NODE), 1 + 9 * random.nextDouble()));
       cpus += width;
     }
     return tasks;

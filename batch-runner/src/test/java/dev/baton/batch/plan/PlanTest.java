@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.baton.batch.Bench;
 import dev.baton.batch.Job;
 import dev.baton.batch.JobGraph;
+import dev.baton.batch.spec.Graph;
+import dev.baton.batch.spec.JobSpec;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -50,8 +52,8 @@ class PlanTest {
 
   @Test
   void expandsOverATable() throws Exception {
-    JobGraph graph = read(PIPELINE);
-    assertThat(graph.jobs())
+    Graph graph = Graph.of(read(PIPELINE));
+    assertThat(graph.specs())
         .map(job -> job.name() + job.after())
         .containsExactly(
             "merge[second[x], second[y z]]",
@@ -60,7 +62,7 @@ class PlanTest {
             "first[y z][index]",
             "second[x][first[x]]",
             "second[y z][first[y z]]");
-    Job job = graph.jobs().get(3);
+    JobSpec job = graph.specs().get(3);
     assertThat(List.of(job.cpus(), job.node(), job.attempts())).containsExactly(1, 0, 3);
     assertThat(job.memory()).isEqualTo(1536 << 10);
     assertThat(job.timeout()).isEqualTo(Duration.ofSeconds(90));

@@ -3,10 +3,11 @@ package dev.baton.batch.slurm;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.batch.BatchOptions;
-import dev.baton.batch.Halt;
 import dev.baton.batch.Job;
-import dev.baton.batch.Row;
 import dev.baton.batch.engine.Ticket;
+import dev.baton.batch.spec.JobSpec;
+import dev.baton.batch.spec.Settings;
+import dev.baton.batch.template.Row;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -94,11 +95,18 @@ class PartitionTest {
   @Test
   void theRequestIsDerivedFromTheJobs() {
     Ticket wide =
-        new Ticket(1, 1, Job.shell("wide", "true").cpus(4).memory(1L << 30).build(), 0, List.of());
-    Ticket narrow = new Ticket(2, 2, Job.shell("narrow", "true").build(), 0, List.of());
+        new Ticket(
+            1,
+            1,
+            JobSpec.of(Job.shell("wide", "true").cpus(4).memory(1L << 30).build()),
+            0,
+            List.of());
+    Ticket narrow = new Ticket(2, 2, JobSpec.of(Job.shell("narrow", "true").build()), 0, List.of());
     BatchOptions options =
         BatchOptions.builder().shards(1).slots(2).sbatchOptions(List.of("--time=5")).build();
-    assertThat(Slurm.request(new Partition.Stage(List.of(List.of(wide, narrow))), options))
+    assertThat(
+            Slurm.request(
+                new Partition.Stage(List.of(List.of(wide, narrow))), Settings.of(options)))
         .containsExactly(
             "--array=0-0",
             "--nodes=1",
@@ -112,7 +120,6 @@ class PartitionTest {
   void aManifestKeepsAllThatAShardNeeds(@TempDir Path folder) throws IOException {
     Job job =
         Job.shell("a\tb", "echo {cpus}\né")
-            .row(new Row(List.of("x"), List.of("")))
             .cpus(2)
             .memory(5)
             .attempts(3)
@@ -121,10 +128,10 @@ class PartitionTest {
             .directory(Path.of("d"))
             .output(Path.of("o"))
             .build();
-    List<Ticket> written = List.of(new Ticket(7, -8, job, 9, List.of(-1L, 2L)));
-    BatchOptions options =
-        BatchOptions.builder().halt(Halt.parse("now,fail=2")).pipefail(false).build();
-    new Manifest(options, folder, written).write(folder.resolve("m"));
+    JobSpec spec = JobSpec.of(job).madeFrom(new Row(List.of("x"), List.of("")), "plan.toml:3");
+    List<Ticket> written = List.of(new Ticket(7, -8, spec, 9, List.of(-1L, 2L)));
+    BatchOptions options = BatchOptions.builder().halt("now,fail=2").pipefail(false).build();
+    new Manifest(Settings.of(options), folder, written).write(folder.resolve("m"));
     Manifest read = Manifest.read(folder.resolve("m"));
     assertThat(read.tickets()).isEqualTo(written);
     assertThat(read.options())
@@ -136,7 +143,7 @@ class PartitionTest {
   private void add(String name, Row row, String... after) {
     long id = tickets.size() + 1L;
     ids.put(name, id);
-    Job job = Job.verbatim(name, "true").row(row).build();
+    JobSpec job = JobSpec.of(Job.verbatim(name, "true").build()).madeFrom(row, "");
     tickets.add(new Ticket(id, id, job, 0, Arrays.stream(after).map(ids::get).toList()));
   }
 

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.baton.batch.Bench;
 import dev.baton.batch.Job;
-import dev.baton.batch.Row;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

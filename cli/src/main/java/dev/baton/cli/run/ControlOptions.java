@@ -3,7 +3,6 @@ package dev.baton.cli.run;
 import dev.baton.batch.BatchException;
 import dev.baton.batch.BatchOptions;
 import dev.baton.batch.BatchOptions.LogMode;
-import dev.baton.batch.Halt;
 import dev.baton.batch.units.Quantities;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -94,7 +93,7 @@ final class ControlOptions {
         .progress(progress || Boolean.getBoolean("baton.terminal"))
         .attempts(attempts)
         .timeout(timeout == null ? null : Quantities.parseDuration(timeout))
-        .halt(Halt.parse(halt))
+        .halt(halt)
         .pipefail(!noPipefail);
     if (grace != null) {
       options.grace(Quantities.parseDuration(grace));

@@ -1,4 +1,4 @@
-package dev.baton.batch;
+package dev.baton.batch.template;
 
 import java.util.List;
 

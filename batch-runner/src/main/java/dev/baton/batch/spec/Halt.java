@@ -1,5 +1,6 @@
-package dev.baton.batch;
+package dev.baton.batch.spec;
 
+import dev.baton.batch.BatchException;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

@@ -1,0 +1,56 @@
+package dev.baton.batch.spec;
+
+import dev.baton.batch.BatchException;
+import dev.baton.batch.BatchOptions;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The values behind {@link BatchOptions}, whose builder explains them. */
+public record Settings(
+    int slots,
+    int cpus,
+    long memory,
+    Layout layout,
+    boolean smt,
+    MemoryMode memoryMode,
+    int attempts,
+    @Nullable Duration timeout,
+    Duration grace,
+    Halt halt,
+    boolean pipefail,
+    boolean threadVariables,
+    boolean keepOrder,
+    boolean tag,
+    boolean lineBuffer,
+    @Nullable Path results,
+    @Nullable Path log,
+    LogMode logMode,
+    int shards,
+    List<String> sbatchOptions,
+    boolean progress,
+    OutputStream out,
+    OutputStream err)
+    implements BatchOptions {
+
+  /** The most jobs that run at once. Each has a thread and two pipes. */
+  private static final int MOST_SLOTS = 4096;
+
+  public Settings {
+    if (slots > MOST_SLOTS) {
+      throw new BatchException("at most " + MOST_SLOTS + " jobs can run at once, not " + slots);
+    }
+    if (log == null && logMode != LogMode.CREATE) {
+      throw new BatchException("--resume, --resume-failed and --overwrite need --joblog FILE");
+    }
+    if (shards == 0 && !sbatchOptions.isEmpty()) {
+      throw new BatchException("--sbatch needs --slurm N");
+    }
+  }
+
+  public static Settings of(BatchOptions options) {
+    return (Settings) options;
+  }
+}
