@@ -94,12 +94,14 @@ class ProxyStressTest {
   void theMonitorGrantsOvershootThenSleepsAndEndsWithTheLastScheduler() throws Exception {
     List<Thread> before = monitors();
     ResourceManager manager = ResourceManager.of(Topology.uniform(1, 1));
+    Mailbox hogging = new Mailbox();
     Mailbox waiting = new Mailbox();
     Thread monitor;
-    try (SchedulerProxy hog = manager.register(SchedulerPolicy.defaults(), new Mailbox());
+    try (SchedulerProxy hog = manager.register(SchedulerPolicy.defaults(), hogging);
         SchedulerProxy proxy = manager.register(SchedulerPolicy.defaults(), waiting)) {
       monitor = monitors().stream().filter(t -> !before.contains(t)).findFirst().orElseThrow();
-      VirtualProcessor kept = hog.tryAcquire();
+      hog.request(SchedulerProxy.ANY_NODE);
+      VirtualProcessor kept = hogging.grants().take();
       proxy.request(SchedulerProxy.ANY_NODE);
       proxy.release(waiting.grants().take());
       assertThat(kept.isRecalled()).isTrue();

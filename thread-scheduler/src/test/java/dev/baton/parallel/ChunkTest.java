@@ -30,7 +30,7 @@ class ChunkTest {
             }
           }
         };
-    try (Scheduler.Attachment attached = fixtures.create(1).attach()) {
+    try (Scheduler.Attachment attached = fixtures.createUnwatched(1).attach()) {
       assertThatThrownBy(() -> Loop.run(0, 10, Partitioning.STATIC, kernel, kernel))
           .isInstanceOf(InternalError.class)
           .hasMessageContaining("run twice");

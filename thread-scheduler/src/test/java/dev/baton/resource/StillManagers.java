@@ -8,10 +8,18 @@ public final class StillManagers {
   private StillManagers() {}
 
   public static ResourceManager ofOneCore() {
-    return new ResourceManager(ONE_CORE, null, false, () -> 0);
+    return of(ONE_CORE);
   }
 
   public static ResourceManager ofTwoCores() {
-    return new ResourceManager(TWO_CORES, null, false, () -> 0);
+    return of(TWO_CORES);
+  }
+
+  public static ResourceManager of(int nodes, int cpusPerNode) {
+    return of(Topology.uniform(nodes, cpusPerNode));
+  }
+
+  private static ResourceManager of(Topology topology) {
+    return new ResourceManager(topology, null, false, () -> 0);
   }
 }

@@ -9,6 +9,7 @@ import dev.baton.Event;
 import dev.baton.Parallel;
 import dev.baton.ScheduleGroup;
 import dev.baton.Scheduler;
+import dev.baton.SchedulerMetrics;
 import dev.baton.TaskGroup;
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.policy.SchedulingProtocol;
@@ -136,7 +137,7 @@ class DispatchTest {
 
   @Test
   void aWaiterPassesItsVirtualProcessorOnAndRunsNoStranger() {
-    Scheduler scheduler = fixtures.create(1, protocol);
+    Scheduler scheduler = fixtures.createUnwatched(1, protocol);
     List<Thread> strangers = new CopyOnWriteArrayList<>();
     Thread waiter =
         scheduler.invoke(
@@ -267,7 +268,8 @@ class DispatchTest {
         stage = stage.thenApplyAsync(count -> count + 1, scheduler);
       }
       assertThat(stage.join()).isEqualTo(10_000);
-      assertThat(scheduler.metrics().contexts()).isLessThan(20);
+      SchedulerMetrics metrics = scheduler.metrics();
+      assertThat(metrics.contexts() - metrics.revocations()).isLessThan(20);
     }
   }
 

@@ -57,12 +57,17 @@ public final class Fixtures implements AfterEachCallback {
     return scheduler;
   }
 
-  /** One CPU a node, and no watcher, whose doings would make an order depend on timing. */
-  public static Environment unwatched(int nodes) {
-    return new Environment(machine(nodes, 1)) {
-      @Override
-      void watch(Lookout lookout) {}
-    };
+  /** Like {@link #create(int)}, in an {@link Unwatched} environment. */
+  public Scheduler createUnwatched(int processors) {
+    return createUnwatched(processors, SchedulerPolicy.builder());
+  }
+
+  public Scheduler createUnwatched(int processors, SchedulingProtocol protocol) {
+    return createUnwatched(processors, SchedulerPolicy.builder().protocol(protocol));
+  }
+
+  public Scheduler createUnwatched(int processors, SchedulerPolicy.Builder policy) {
+    return create(new Unwatched(1, processors), policy.maxConcurrency(processors));
   }
 
   @SuppressWarnings("unchecked") // The property names a class of this type.

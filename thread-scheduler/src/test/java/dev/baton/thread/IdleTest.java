@@ -4,6 +4,7 @@ import static dev.baton.thread.Fixtures.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.Scheduler;
+import dev.baton.SchedulerMetrics;
 import dev.baton.policy.SchedulerPolicy;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
@@ -56,8 +57,10 @@ class IdleTest {
       scheduler.invoke(() -> 1);
       eventually(() -> scheduler.metrics().activeProcessors() == 0);
     }
-    assertThat(scheduler.metrics().wakeUps()).isBetween(100L, 110L);
-    assertThat(scheduler.metrics().contexts()).isLessThanOrEqualTo(3);
+    // A worker that is held up, as by class loading, is replaced by one more.
+    SchedulerMetrics metrics = scheduler.metrics();
+    assertThat(metrics.wakeUps()).isBetween(100L, 110 + metrics.revocations());
+    assertThat(metrics.contexts() - metrics.revocations()).isLessThanOrEqualTo(3);
   }
 
   @Test

@@ -30,7 +30,7 @@ class SearchOrderTest {
 
   private Scheduler create(int nodes, SchedulerPolicy.Builder policy) {
 
-    return fixtures.create(Fixtures.unwatched(nodes), policy.maxConcurrency(1));
+    return fixtures.create(new Unwatched(nodes, 1), policy.maxConcurrency(1));
   }
 
   private void queue(Executor executor, String... names) {

@@ -2,14 +2,12 @@ package dev.baton.thread;
 
 import static dev.baton.thread.Fixtures.awaitCollection;
 import static dev.baton.thread.Fixtures.computeUntil;
-import static dev.baton.thread.Fixtures.unwatched;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.Parallel;
 import dev.baton.Scheduler;
 import dev.baton.TaskGroup;
 import dev.baton.internal.ExecutionContext;
-import dev.baton.policy.SchedulerPolicy;
 import java.lang.ref.WeakReference;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -34,7 +32,7 @@ class ShortcutTest {
     AtomicBoolean thiefIsBusy = new AtomicBoolean();
     AtomicBoolean forked = new AtomicBoolean();
     AtomicInteger withThief = new AtomicInteger(-1);
-    Scheduler scheduler = fixtures.create(2);
+    Scheduler scheduler = fixtures.createUnwatched(2);
     scheduler.invoke(
         () -> {
           try (TaskGroup group = TaskGroup.open()) {
@@ -62,7 +60,7 @@ class ShortcutTest {
 
   @Test
   void joinsForkAgainOnceAThiefHasTakenTheirSurplus() {
-    Scheduler scheduler = fixtures.create(2);
+    Scheduler scheduler = fixtures.createUnwatched(2);
     AtomicBoolean thiefIsBusy = new AtomicBoolean();
     AtomicBoolean stocked = new AtomicBoolean();
     AtomicInteger rightBranches = new AtomicInteger();
@@ -104,7 +102,7 @@ class ShortcutTest {
 
   @Test
   void aFutureThatItsSubmitterRunsAtOnceLeavesNoEntry() {
-    Scheduler scheduler = fixtures.create(unwatched(1), SchedulerPolicy.builder());
+    Scheduler scheduler = fixtures.createUnwatched(1);
     AtomicInteger runs = new AtomicInteger();
     scheduler.invoke(
         () -> {
@@ -125,7 +123,7 @@ class ShortcutTest {
 
   @Test
   void runningAnOlderFutureLeavesTheNewerTaskQueued() {
-    Scheduler scheduler = fixtures.create(unwatched(1), SchedulerPolicy.builder());
+    Scheduler scheduler = fixtures.createUnwatched(1);
     List<String> order = new CopyOnWriteArrayList<>();
     scheduler.invoke(
         () -> {

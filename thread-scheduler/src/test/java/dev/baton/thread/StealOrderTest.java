@@ -1,7 +1,6 @@
 package dev.baton.thread;
 
 import static dev.baton.thread.Fixtures.computeUntil;
-import static dev.baton.thread.Fixtures.unwatched;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.Event;
@@ -25,8 +24,7 @@ class StealOrderTest {
   @ParameterizedTest
   @EnumSource
   void aGroupGivesRunnableContextsThenLightweightThenStealableTasks(SchedulingProtocol protocol) {
-    Scheduler scheduler =
-        fixtures.create(unwatched(1), SchedulerPolicy.builder().protocol(protocol));
+    Scheduler scheduler = fixtures.createUnwatched(1, protocol);
     List<String> order = new CopyOnWriteArrayList<>();
     Event resume = new Event();
     Event finished = new Event();
@@ -59,7 +57,7 @@ class StealOrderTest {
   /** One task runs on each of four nodes in a line; three fork, and the one on node 3 ends. */
   @Test
   void aThiefRobsTheNearestNodeFirst() {
-    Scheduler scheduler = fixtures.create(unwatched(4), SchedulerPolicy.builder());
+    Scheduler scheduler = fixtures.create(new Unwatched(4, 1), SchedulerPolicy.builder());
     List<Integer> victims = new CopyOnWriteArrayList<>();
     AtomicInteger arrived = new AtomicInteger();
     AtomicInteger forked = new AtomicInteger();

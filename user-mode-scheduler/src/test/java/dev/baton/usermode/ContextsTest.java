@@ -39,7 +39,7 @@ class ContextsTest extends OnUserMode {
 
   @Test
   void choresThatDoNotBlockShareOneVirtualThread() {
-    Scheduler scheduler = create(Topology.uniform(1, 1), SchedulerPolicy.builder().maxContexts(1));
+    Scheduler scheduler = createUnwatched(SchedulerPolicy.builder().maxContexts(1));
     for (int task = 0; task < 10_000; task++) {
       scheduler.execute(() -> threads.add(Thread.currentThread()));
     }
@@ -187,7 +187,7 @@ class ContextsTest extends OnUserMode {
 
   @Test
   void maxInFlightLimitsTheContextsAndRefusesNoResumption() {
-    Scheduler scheduler = create(Topology.uniform(1, 2), SchedulerPolicy.builder().maxInFlight(16));
+    Scheduler scheduler = createUnwatched(SchedulerPolicy.builder().maxInFlight(16));
     Semaphore connections = new Semaphore(16);
     AtomicInteger served = new AtomicInteger();
     for (int task = 0; task < 5_000; task++) {
@@ -202,7 +202,7 @@ class ContextsTest extends OnUserMode {
     }
     scheduler.close();
     assertThat(served).hasValue(5_000);
-    assertThat(threads).hasSizeLessThan(300);
+    assertThat(threads).hasSizeLessThanOrEqualTo(16);
   }
 
   @Test

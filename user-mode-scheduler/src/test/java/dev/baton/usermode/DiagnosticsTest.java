@@ -6,9 +6,11 @@ import dev.baton.Context;
 import dev.baton.Event;
 import dev.baton.Scheduler;
 import dev.baton.SchedulerMetrics;
+import dev.baton.policy.SchedulerPolicy;
 import dev.baton.thread.diagnostics.Recording;
 import java.time.Duration;
 import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import jdk.jfr.consumer.RecordedEvent;
@@ -19,15 +21,20 @@ import org.junit.jupiter.api.condition.JRE;
 
 @EnabledForJreRange(min = JRE.JAVA_21)
 class DiagnosticsTest extends OnUserMode {
+  /** Longer than the threshold of a Block event. */
+  private static final long NAP_MILLIS = 30;
+
   @Test
   void metricsCountVirtualThreadsAsContexts() throws Exception {
-    Scheduler scheduler = create(1);
+    Scheduler scheduler = createUnwatched(SchedulerPolicy.builder());
     CountDownLatch open = new CountDownLatch(1);
     for (int task = 0; task < 50; task++) {
       scheduler.execute(checked(open::await));
     }
     VirtualThreads.factory(scheduler).newThread(checked(open::await)).start();
-    SchedulerMetrics waiting = idleAfter(scheduler, 51);
+    eventually(() -> scheduler.metrics().tasksRun() == 51);
+    eventually(() -> scheduler.metrics().activeProcessors() == 0);
+    SchedulerMetrics waiting = scheduler.metrics();
     assertThat(waiting.contexts()).isEqualTo(51);
     assertThat(waiting.blockedContexts()).isEqualTo(51);
     assertThat(waiting.spareContexts()).isZero();
@@ -38,20 +45,20 @@ class DiagnosticsTest extends OnUserMode {
     assertThat(scheduler.metrics().blockedContexts()).isZero();
   }
 
-  private static SchedulerMetrics idleAfter(Scheduler scheduler, int tasks) {
-    eventually(() -> scheduler.metrics().tasksRun() == tasks);
-    eventually(() -> scheduler.metrics().activeProcessors() == 0);
-    return scheduler.metrics();
-  }
-
   @Test
   void aDumpNamesTheMountedThreadAndGroupsThoseThatWait() throws Exception {
     Scheduler scheduler = create(1);
     Event never = new Event();
+    Queue<Thread> waiters = new ConcurrentLinkedQueue<>();
     for (int task = 0; task < 20; task++) {
-      scheduler.execute(checked(never::await));
+      scheduler.execute(
+          checked(
+              () -> {
+                waiters.add(Thread.currentThread());
+                never.await();
+              }));
     }
-    idleAfter(scheduler, 20);
+    eventually(() -> waiters.stream().filter(DiagnosticsTest::isWaiting).count() == 20);
     Thread hog = VirtualThreads.factory(scheduler.createGroup("reports")).newThread(this::hog);
     hog.setName("hog");
     hog.start();
@@ -66,7 +73,7 @@ class DiagnosticsTest extends OnUserMode {
   }
 
   @Test
-  void waitsAndBlockingSectionsAreRecorded() {
+  void waitsAndBlockingSectionsAreRecorded() throws Exception {
     Scheduler scheduler = create(1);
     Queue<RecordedEvent> blocks = new ConcurrentLinkedQueue<>();
     try (RecordingStream stream = new RecordingStream()) {
@@ -74,20 +81,32 @@ class DiagnosticsTest extends OnUserMode {
       stream.onEvent("dev.baton.Block", blocks::add);
       stream.startAsync();
       eventually(() -> Recording.on);
-      scheduler
-          .createGroup("naps")
-          .execute(
-              checked(
-                  () -> {
-                    Context.sleep(Duration.ofMillis(30));
-                    Context.blocking(() -> Thread.sleep(30));
-                  }));
+      CompletableFuture<Thread> napper = new CompletableFuture<>();
+      scheduler.createGroup("naps").execute(checked(() -> nap(napper)));
+      Thread thread = napper.get();
+      eventually(() -> isWaiting(thread));
+      Thread.sleep(NAP_MILLIS);
+      thread.interrupt();
       eventually(() -> blocks.size() >= 2);
     }
     assertThat(blocks)
         .allMatch(block -> block.getString("group").equals("naps"))
         .allMatch(block -> block.getThread().getJavaName().equals("baton-context"))
         .extracting(block -> block.getString("waitedFor"))
-        .containsExactly("the end of a sleep", "a blocking section");
+        .containsExactlyInAnyOrder("the end of a sleep", "a blocking section");
+  }
+
+  private static boolean isWaiting(Thread thread) {
+    return thread.getState() == Thread.State.WAITING;
+  }
+
+  /** A short sleep could be over before its task began to wait, and would leave no event. */
+  private static void nap(CompletableFuture<Thread> napper) throws InterruptedException {
+    try {
+      napper.complete(Thread.currentThread());
+      Context.sleep(Duration.ofHours(1));
+    } catch (InterruptedException woken) {
+      Context.blocking(() -> Thread.sleep(NAP_MILLIS));
+    }
   }
 }

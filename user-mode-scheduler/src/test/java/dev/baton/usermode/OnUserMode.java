@@ -9,6 +9,7 @@ import dev.baton.policy.SchedulerPolicy;
 import dev.baton.resource.ResourceManager;
 import dev.baton.resource.Topology;
 import dev.baton.thread.Environment;
+import dev.baton.thread.WatcherlessEnvironment;
 import dev.baton.usermode.internal.UserModeFactory;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -32,9 +33,17 @@ abstract class OnUserMode {
   }
 
   Scheduler create(Topology machine, SchedulerPolicy.Builder policy) {
+    return create(new Environment(ResourceManager.of(machine)), policy);
+  }
+
+  /** One virtual processor, and so never more than one carrier. */
+  Scheduler createUnwatched(SchedulerPolicy.Builder policy) {
+    return create(new WatcherlessEnvironment(Topology.uniform(1, 1)), policy);
+  }
+
+  Scheduler create(Environment environment, SchedulerPolicy.Builder policy) {
     policy.uncaughtExceptionHandler((thread, failure) -> uncaught.add(failure));
-    Scheduler scheduler =
-        new UserModeFactory().apply(policy, new Environment(ResourceManager.of(machine)));
+    Scheduler scheduler = new UserModeFactory().apply(policy, environment);
     schedulers.add(scheduler);
     return scheduler;
   }

@@ -63,7 +63,7 @@ class ResumptionTest extends OnUserMode {
 
   @Test
   void contextsThatWakeEachOtherDoNotStarveTheRunNextSlot() throws Exception {
-    Scheduler scheduler = create(1);
+    Scheduler scheduler = createUnwatched(SchedulerPolicy.builder());
     Semaphore ping = new Semaphore(0);
     Semaphore pong = new Semaphore(0);
     Future<?> partner =
@@ -74,7 +74,7 @@ class ResumptionTest extends OnUserMode {
                 pong.release();
               }
             });
-    int warmUp = 30_000; // After it a round is too quick for the watcher to free the slot.
+    int warmUp = 10; // So that the partner has started.
     Future<Integer> rounds =
         scheduler.submit(
             () -> {

@@ -10,6 +10,7 @@ import dev.baton.internal.ExecutionContext;
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.policy.SchedulingProtocol;
 import dev.baton.resource.Topology;
+import dev.baton.thread.WatcherlessEnvironment;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -89,7 +90,7 @@ class VirtualThreadsTest extends OnUserMode {
   @Test
   void underTheFairProtocolAQuietGroupOvertakesAFlood() throws Exception {
     Scheduler scheduler =
-        create(Topology.uniform(1, 1), SchedulerPolicy.builder().protocol(SchedulingProtocol.FAIR));
+        createUnwatched(SchedulerPolicy.builder().protocol(SchedulingProtocol.FAIR));
     ThreadFactory noisy = VirtualThreads.factory(scheduler.createGroup("noisy"));
     ThreadFactory quiet = VirtualThreads.factory(scheduler.createGroup("quiet"));
     List<String> order = new CopyOnWriteArrayList<>();
@@ -106,7 +107,8 @@ class VirtualThreadsTest extends OnUserMode {
 
   @Test
   void aThreadStartsAndResumesOnItsGroupsNode() throws Exception {
-    Scheduler scheduler = create(Topology.uniform(3, 2), SchedulerPolicy.builder());
+    Scheduler scheduler =
+        create(new WatcherlessEnvironment(Topology.uniform(3, 2)), SchedulerPolicy.builder());
     for (int node : List.of(2, 0, 1)) {
       List<Integer> seen = new CopyOnWriteArrayList<>();
       CountDownLatch wake = new CountDownLatch(1);

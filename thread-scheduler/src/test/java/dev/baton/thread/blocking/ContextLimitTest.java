@@ -8,6 +8,7 @@ import dev.baton.Action;
 import dev.baton.Context;
 import dev.baton.Event;
 import dev.baton.Scheduler;
+import dev.baton.SchedulerMetrics;
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.thread.Environment;
 import dev.baton.thread.Warnings;
@@ -92,7 +93,9 @@ class ContextLimitTest extends EveryShape {
         };
     try (Warnings warnings = new Warnings()) {
       Scheduler refused =
-          fixtures.create(stingy, SchedulerPolicy.builder().name("refused").protocol(protocol));
+          fixtures.create(
+              stingy,
+              SchedulerPolicy.builder().name("refused").protocol(protocol).keepAlive(NEVER));
       hundredWaitersFinish(refused, 3);
 
       CyclicBarrier five = new CyclicBarrier(5);
@@ -119,7 +122,8 @@ class ContextLimitTest extends EveryShape {
               .toList());
       eventually(() -> each.metrics().spareContexts() == each.metrics().contexts());
     }
-    assertThat(scheduler.metrics().contexts()).isLessThanOrEqualTo(12 + processors);
+    SchedulerMetrics metrics = scheduler.metrics();
+    assertThat(metrics.contexts() - metrics.revocations()).isLessThanOrEqualTo(12 + processors);
     eventually(() -> thrifty.metrics().contexts() == 0);
     assertThat(thrifty.invoke(() -> "again")).isEqualTo("again");
   }

@@ -103,7 +103,7 @@ class FutureTest extends EveryShape {
 
   @Test
   void longTaskDoesNotPileUpTheResultsThatItRanItself() throws Exception {
-    Scheduler oneCore = fixtures.create(1, protocol);
+    Scheduler oneCore = fixtures.createUnwatched(1, protocol);
     AtomicInteger bystanders = new AtomicInteger();
     Action loop =
         () -> {

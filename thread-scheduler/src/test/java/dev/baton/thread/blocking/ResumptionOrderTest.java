@@ -22,18 +22,7 @@ class ResumptionOrderTest {
   @CsvSource({"CACHE_LOCAL,cba", "FAIR,abc"})
   void protocolDecidesWhichUnblockedContextRunsFirst(SchedulingProtocol protocol, String expected)
       throws Exception {
-    // A stalled machine makes the watcher resume one out of turn, which the metrics own up to.
-    while (true) {
-      Scheduler scheduler = fixtures.create(1, protocol);
-      String order = unblockThree(scheduler);
-      if (scheduler.metrics().overshoots() == 0) {
-        assertThat(order).isEqualTo(expected);
-        return;
-      }
-    }
-  }
-
-  private static String unblockThree(Scheduler scheduler) throws Exception {
+    Scheduler scheduler = fixtures.createUnwatched(1, protocol);
     List<String> order = new CopyOnWriteArrayList<>();
     List<Context> contexts = new ArrayList<>();
     List<Future<?>> tasks = new ArrayList<>();
@@ -50,6 +39,6 @@ class ResumptionOrderTest {
     }
     tasks.add(scheduler.submit(() -> contexts.forEach(Context::unblock)));
     EveryShape.awaitAll(tasks);
-    return String.join("", order);
+    assertThat(String.join("", order)).isEqualTo(expected);
   }
 }

@@ -1,6 +1,8 @@
 package dev.baton.thread.diagnostics;
 
+import static dev.baton.thread.Fixtures.computeUntil;
 import static dev.baton.thread.Fixtures.eventually;
+import static java.util.Comparator.comparing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.Context;
@@ -15,6 +17,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordingStream;
 import org.junit.jupiter.api.Tag;
@@ -24,6 +27,8 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 /** Each recording starts after its scheduler, as one from jcmd would. */
 class FlightEventsTest {
   @RegisterExtension final Fixtures fixtures = new Fixtures();
+
+  private final SchedulerPolicy.Builder policy = SchedulerPolicy.builder().name("recorded");
 
   private final Queue<RecordedEvent> events = new ConcurrentLinkedQueue<>();
 
@@ -38,6 +43,7 @@ class FlightEventsTest {
     return events.stream()
         .filter(event -> event.getEventType().getName().equals("dev.baton." + type))
         .filter(event -> event.getString("scheduler").equals("recorded"))
+        .sorted(comparing(RecordedEvent::getStartTime))
         .toList();
   }
 
@@ -46,38 +52,25 @@ class FlightEventsTest {
     return seen(type).get(0);
   }
 
-  private Scheduler create(int processors) {
-    return fixtures.create(processors, SchedulerPolicy.builder().name("recorded"));
-  }
-
   @Test
   @Tag("platform-contexts")
   void aDefaultRecordingHasEverythingButChoresAndSteals() throws Exception {
-    Scheduler scheduler = create(2);
+    Scheduler scheduler = fixtures.create(1, policy);
     MessageLoop loop = scheduler.createLoop("screen");
     loop.postDelayed(() -> {}, Duration.ofHours(1), null);
     try (RecordingStream stream = new RecordingStream()) {
       start(stream);
       nap(scheduler);
-      CountDownLatch begun = new CountDownLatch(2);
-      CountDownLatch mayEnd = new CountDownLatch(1);
-      for (int task = 0; task < 2; task++) {
-        Future<?> unused =
-            scheduler.submit(
-                () -> {
-                  begun.countDown();
-                  mayEnd.await();
-                  return 0;
-                });
-      }
-      begun.await();
-      scheduler.setConcurrencyLimits(0, 1);
-      scheduler.invoke(() -> 0);
-      mayEnd.countDown();
+      blockWithoutSayingSo(scheduler);
+      haveOneCoreRecalled(fixtures.createUnwatched(2, policy));
 
       assertThat(first("Grant").getInt("coresHeld")).isPositive();
       assertThat(first("Recall").getInt("cpu")).isBetween(0, 1);
-      assertThat(first("Compensation").getString("reason")).isEqualTo("blocked without saying so");
+      eventually(
+          () ->
+              seen("Compensation").stream()
+                  .anyMatch(
+                      event -> event.getString("reason").equals("blocked without saying so")));
       assertThat(first("Block").getString("waitedFor")).isEqualTo("the end of a sleep");
       assertThat(first("Block").getStackTrace().getFrames())
           .anyMatch(frame -> frame.getMethod().getType().getName().equals(Napper.class.getName()));
@@ -91,7 +84,7 @@ class FlightEventsTest {
 
   @Test
   void aChoreThatWaitsHasTwoStretchesAndAStealIsSeen() throws Exception {
-    Scheduler scheduler = create(2);
+    Scheduler scheduler = fixtures.createUnwatched(2, policy);
     try (RecordingStream stream = new RecordingStream()) {
       stream.enable("dev.baton.Chore");
       stream.enable("dev.baton.Steal");
@@ -118,6 +111,34 @@ class FlightEventsTest {
     Thread.sleep(30); // Longer than the threshold of a Block event.
     napper.cancel(true);
     eventually(() -> scheduler.metrics().blockedContexts() == 0);
+  }
+
+  private static void blockWithoutSayingSo(Scheduler onOneCore) throws Exception {
+    CountDownLatch successor = new CountDownLatch(1);
+    onOneCore
+        .submit(
+            () -> {
+              onOneCore.execute(successor::countDown);
+              successor.await();
+              return 0;
+            })
+        .get();
+  }
+
+  /** An idle core is taken back without a recall, so both have to be busy. */
+  private static void haveOneCoreRecalled(Scheduler onTwoCores) throws InterruptedException {
+    CountDownLatch begun = new CountDownLatch(2);
+    AtomicBoolean recalled = new AtomicBoolean();
+    for (int task = 0; task < 2; task++) {
+      onTwoCores.execute(
+          () -> {
+            begun.countDown();
+            computeUntil(recalled::get);
+          });
+    }
+    begun.await();
+    onTwoCores.setConcurrencyLimits(0, 1);
+    recalled.set(true);
   }
 
   private List<RecordedEvent> napperStretches() {

@@ -14,8 +14,8 @@ import dev.baton.SchedulerMXBean;
 import dev.baton.SchedulerMetrics;
 import dev.baton.TaskGroup;
 import dev.baton.policy.SchedulerPolicy;
-import dev.baton.thread.Environment;
 import dev.baton.thread.Fixtures;
+import dev.baton.thread.Unwatched;
 import java.lang.management.ManagementFactory;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.RecordComponent;
@@ -37,7 +37,7 @@ class MetricsTest {
 
   @Test
   void countsTasksAndForks() {
-    Scheduler scheduler = fixtures.create(1);
+    Scheduler scheduler = fixtures.createUnwatched(1);
     for (int task = 0; task < 500; task++) {
       scheduler.execute(() -> {});
     }
@@ -63,8 +63,7 @@ class MetricsTest {
   @ValueSource(ints = {1, 2})
   void tellsStealsWithinANodeFromThoseAcrossNodes(int nodes) {
     Scheduler scheduler =
-        fixtures.create(
-            new Environment(Fixtures.machine(nodes, 2 / nodes)), SchedulerPolicy.builder());
+        fixtures.create(new Unwatched(nodes, 2 / nodes), SchedulerPolicy.builder());
     Fixtures.haveOneForkStolen(scheduler);
 
     SchedulerMetrics metrics = scheduler.metrics();
@@ -74,7 +73,7 @@ class MetricsTest {
 
   @Test
   void chargesBusyTimeAndQueueDelayToTheRightGroups() throws InterruptedException {
-    Scheduler scheduler = fixtures.create(1);
+    Scheduler scheduler = fixtures.createUnwatched(1);
     ScheduleGroup slow = scheduler.createGroup("slow");
     ScheduleGroup quick = scheduler.createGroup("quick");
     CountDownLatch begun = new CountDownLatch(1);
@@ -109,7 +108,7 @@ class MetricsTest {
 
   @Test
   void aSampledTaskIsHandedBackAsItself() throws InterruptedException {
-    Scheduler scheduler = fixtures.create(1);
+    Scheduler scheduler = fixtures.createUnwatched(1);
     CountDownLatch begun = new CountDownLatch(1);
     scheduler.execute(
         () -> {

@@ -8,8 +8,8 @@ import dev.baton.Partitioner;
 import dev.baton.Scheduler;
 import dev.baton.internal.ExecutionContext;
 import dev.baton.policy.SchedulerPolicy;
-import dev.baton.thread.Environment;
 import dev.baton.thread.Fixtures;
+import dev.baton.thread.Unwatched;
 import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
@@ -25,23 +25,12 @@ class AffinityTest {
   @Test
   void eachRangeReturnsToItsVirtualProcessorWhereverThePassStarts() {
     Scheduler scheduler =
-        fixtures.create(
-            new Environment(Fixtures.machine(2, CPUS / 2)),
-            SchedulerPolicy.builder().maxConcurrency(CPUS));
+        fixtures.create(new Unwatched(2, CPUS / 2), SchedulerPolicy.builder().maxConcurrency(CPUS));
     Partitioner affinity = Partitioner.affinity();
-    int[] homes = null;
-    for (int pass = 0; pass < 8; ) {
-      long revocations = scheduler.metrics().revocations();
-      int[] cpus = pass(scheduler, pass % 2, affinity);
-      if (scheduler.metrics().revocations() != revocations) {
-        // A thread that stalled lost its virtual processor, and the next one got it too.
-        affinity = Partitioner.affinity();
-        homes = null;
-        continue;
-      }
-      homes = homes == null ? cpus : homes;
-      assertThat(cpus).doesNotHaveDuplicates().isEqualTo(homes);
-      pass++;
+    int[] homes = pass(scheduler, 0, affinity);
+    assertThat(homes).doesNotHaveDuplicates();
+    for (int pass = 1; pass < 8; pass++) {
+      assertThat(pass(scheduler, pass % 2, affinity)).isEqualTo(homes);
     }
   }
 

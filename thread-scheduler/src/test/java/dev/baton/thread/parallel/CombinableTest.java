@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.baton.Combinable;
 import dev.baton.Parallel;
 import dev.baton.Scheduler;
+import dev.baton.policy.SchedulerPolicy;
 import dev.baton.thread.Fixtures;
 import java.lang.ref.WeakReference;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -53,7 +55,8 @@ class CombinableTest {
 
   @Test
   void liveWorkersRetainNothingOfAnUnreachableOne() {
-    Scheduler scheduler = fixtures.create(1);
+    Scheduler scheduler =
+        fixtures.create(1, SchedulerPolicy.builder().keepAlive(Duration.ofDays(1)));
     WeakReference<Object> value =
         scheduler.invoke(() -> new WeakReference<>(new Combinable<>(Object::new).local()));
     Fixtures.awaitCollection(value);

@@ -180,8 +180,8 @@ class LoopScopeTest {
   @Test
   @Tag("platform-contexts")
   void anOutsideThreadTakesPartAndGivesItsVirtualProcessorBack() {
-    Scheduler scheduler = fixtures.create(1);
-    Scheduler other = fixtures.create(1);
+    Scheduler scheduler = fixtures.createUnwatched(1);
+    Scheduler other = fixtures.createUnwatched(1);
     for (Scheduler current : List.of(scheduler, scheduler, other, scheduler)) {
       Fixtures.eventually(() -> current.metrics().activeProcessors() == 0);
       Set<Object> seen = ConcurrentHashMap.newKeySet();
@@ -198,7 +198,7 @@ class LoopScopeTest {
   @Tag("platform-contexts")
   void anOutsideThreadRunsActionsItself() {
     Set<Thread> seen = ConcurrentHashMap.newKeySet();
-    try (Scheduler.Attachment attached = fixtures.create(1).attach()) {
+    try (Scheduler.Attachment attached = fixtures.createUnwatched(1).attach()) {
       Parallel.invoke(() -> seen.add(Thread.currentThread()));
     }
     assertThat(seen).containsExactly(Thread.currentThread());

@@ -86,6 +86,10 @@ public final class KernelPlacementCheck {
 
   private static void aGroupRunsOnItsNode() throws Exception {
     try (Scheduler scheduler = Scheduler.create(policy(Binding.NODE).build())) {
+      // Leaves it an idle core on each node. Gaining one is only tried if nobody is rebalancing.
+      try (Load unused = new Load(scheduler, 16)) {
+        awaitCount(scheduler, 4);
+      }
       for (int node : new int[] {1, 0, 1}) {
         Load.await("the scheduler is idle", () -> scheduler.metrics().activeProcessors() == 0);
         ScheduleGroup group = scheduler.createGroup("near", Location.node(node));
@@ -148,11 +152,15 @@ public final class KernelPlacementCheck {
     try (Scheduler scheduler = Scheduler.create(SchedulerPolicy.defaults());
         Load load = new Load(scheduler, 16, counted)) {
       awaitCount(scheduler, 4);
+      long overshoots = scheduler.metrics().overshoots();
       write(PARENT.resolve("cpu.max"), "190000 100000");
       awaitCount(scheduler, 1);
       peak.set(0);
       load.awaitMore(500);
-      expect("chores at once", peak.get(), 1);
+      // A worker that seemed blocked, and lost its virtual processor, still finishes its chore.
+      int most = peak.get();
+      long excused = scheduler.metrics().overshoots() - overshoots;
+      expect("chores at once, overshoot aside", Math.max(1, most - excused), 1L);
       expect("the limit", MANAGER.budget().limit(), Budget.Limit.QUOTA);
       expect("the mask", scheduler.invoke(Place::here).mask(), "0-3");
       write(PARENT.resolve("cpu.max"), "300000 100000");

@@ -12,6 +12,7 @@ import dev.baton.policy.SchedulerPolicy;
 import dev.baton.resource.ResourceManager;
 import dev.baton.thread.Environment;
 import dev.baton.thread.Fixtures;
+import dev.baton.thread.Unwatched;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -181,7 +182,7 @@ class SharingTest {
   @Test
   void aSchedulerRunsAsOvershootBesideChoresThatNeverEnd() throws Exception {
     machine = Fixtures.machine(1, 1);
-    Scheduler hog = create();
+    Scheduler hog = fixtures.create(new Unwatched(machine), SchedulerPolicy.builder());
     Scheduler other = create();
     AtomicBoolean stop = new AtomicBoolean();
     CountDownLatch started = new CountDownLatch(1);
@@ -210,6 +211,7 @@ class SharingTest {
       eventually(() -> workers.size() >= 8);
       scheduler.setConcurrencyLimits(0, 1);
       assertThat(scheduler.virtualProcessorCount()).isEqualTo(1);
+      eventually(() -> active(scheduler) == 1);
       List<Thread> watched = List.copyOf(workers);
       eventually(
           () -> {
@@ -221,7 +223,7 @@ class SharingTest {
             }
             return used <= 1;
           });
-      assertThat(active(scheduler)).isLessThanOrEqualTo(1);
+
       scheduler.setConcurrencyLimits(0, 3);
       eventually(() -> active(scheduler) == 3);
     }

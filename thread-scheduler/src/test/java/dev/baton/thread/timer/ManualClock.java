@@ -5,6 +5,7 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import dev.baton.internal.Timers;
 import dev.baton.thread.Environment;
 import dev.baton.thread.Fixtures;
+import dev.baton.thread.Unwatched;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -41,6 +42,15 @@ public final class ManualClock extends Ticker {
   /** A made-up machine on this clock. */
   public Environment environment(int processors) {
     return new Environment(Fixtures.machine(1, processors)) {
+      @Override
+      public Timers timers() {
+        return timers;
+      }
+    };
+  }
+
+  Environment unwatchedEnvironment(int processors) {
+    return new Unwatched(1, processors) {
       @Override
       public Timers timers() {
         return timers;
