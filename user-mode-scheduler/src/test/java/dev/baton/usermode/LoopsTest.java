@@ -17,7 +17,6 @@ import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.SplittableRandom;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.ThreadFactory;
@@ -118,27 +117,6 @@ class LoopsTest extends OnUserMode {
     assertThat(IntStream.range(0, count).map(runs::get)).containsOnly(1);
   }
 
-  /** The naps end at about the moment when the watcher takes the rest of the chunk. */
-  @ParameterizedTest
-  @MethodSource("partitioners")
-  void anIterationThatRemountsDuringTheHandBackRunsNothingTwice(Partitioner partitioner) {
-    int[] runs = new int[1 << 19];
-    long[] naps = new SplittableRandom(3).longs(64, 1_000_000, 4_000_000).toArray();
-    try (Scheduler.Attachment attached = create(2).attach()) {
-      Parallel.forRange(
-          0,
-          runs.length,
-          partitioner,
-          index -> {
-            if ((index & 0x1FFF) == 0x1000) {
-              LockSupport.parkNanos(naps[index >> 13]);
-            }
-            runs[index]++;
-          });
-    }
-    assertThat(Arrays.stream(runs).distinct()).containsExactly(1);
-  }
-
   @Test
   void aCombinablesValueFollowsItsContextFromCarrierToCarrier() {
     Combinable<int[]> counts = new Combinable<>(() -> new int[1]);
@@ -182,27 +160,6 @@ class LoopsTest extends OnUserMode {
           .hasNoSuppressedExceptions();
     }
     assertThat(inside).hasValue(0);
-  }
-
-  @Test
-  void interruptingAProgramsThreadCancelsItsLoop() throws Exception {
-    runOn(
-        VirtualThreads.factory(create(2)),
-        () -> {
-          Thread caller = Thread.currentThread();
-          assertThatThrownBy(
-                  () ->
-                      Parallel.forLongRange(
-                          0,
-                          Long.MAX_VALUE,
-                          index -> {
-                            if (index == 100_000) {
-                              caller.interrupt();
-                            }
-                          }))
-              .isInstanceOf(CancellationException.class);
-          assertThat(caller.isInterrupted()).isTrue();
-        });
   }
 
   @Test

@@ -69,6 +69,14 @@ class BlockedLoopTest {
     }
   }
 
+  static List<Partitioner> partitioners() {
+    return List.of(
+        Partitioner.automatic(),
+        Partitioner.staticRanges(),
+        Partitioner.fixedChunks(1000),
+        Partitioner.affinity());
+  }
+
   static List<Arguments> cases() {
     List<Arguments> cases = new ArrayList<>();
     for (Blocking blocking : Blocking.values()) {
@@ -85,12 +93,7 @@ class BlockedLoopTest {
     Scheduler scheduler = fixtures.create(processors);
     SplittableRandom random = new SplittableRandom(1);
     try (Scheduler.Attachment attached = scheduler.attach()) {
-      for (Partitioner partitioner :
-          List.of(
-              Partitioner.automatic(),
-              Partitioner.staticRanges(),
-              Partitioner.fixedChunks(1000),
-              Partitioner.affinity())) {
+      for (Partitioner partitioner : partitioners()) {
         int[] runs = new int[200_000];
         int waiter = random.nextInt(50_000, runs.length - 1);
         Signal signal = blocking.signal();
@@ -201,11 +204,12 @@ class BlockedLoopTest {
   }
 
   /** The naps end at about the moment when the watcher takes the rest of the chunk. */
-  @Test
-  void aBodyThatWakesDuringTheHandBackRunsNothingTwice() {
+  @ParameterizedTest
+  @MethodSource("partitioners")
+  void aBodyThatWakesDuringTheHandBackRunsNothingTwice(Partitioner partitioner) {
     SplittableRandom random = new SplittableRandom(2);
     Scheduler scheduler = fixtures.create(2);
-    for (int round = 0; round < 10; round++) {
+    for (int round = 0; round < 5; round++) {
       int[] runs = new int[1 << 20];
       long[] naps = random.longs(16, 1_000_000, 4_000_000).toArray();
       Loops.run(
@@ -214,6 +218,7 @@ class BlockedLoopTest {
               Parallel.forRange(
                   0,
                   runs.length,
+                  partitioner,
                   index -> {
                     if ((index & 0xFFFF) == 0x8000) {
                       LockSupport.parkNanos(naps[index >> 16]);
