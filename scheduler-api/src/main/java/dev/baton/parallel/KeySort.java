@@ -18,7 +18,7 @@ final class KeySort {
   private KeySort(long[] keys) {
     this.keys = keys;
     this.entries = new long[keys.length];
-    this.sortable = new SortableNumbers(entries, entries.length);
+    this.sortable = SortableNumbers.of(entries, entries.length);
     this.indexBits = bitLength(keys.length);
   }
 
@@ -50,7 +50,8 @@ final class KeySort {
   }
 
   private void sortEntries() {
-    RadixSort.Span span = RadixSort.span(keys, Blocks.of(0, keys.length));
+    RadixSort.Span span =
+        RadixSort.span(SortableNumbers.of(keys, keys.length), Blocks.of(0, keys.length));
     long least = span.least();
     int leftOver = Math.max(0, bitLength(span.width()) + indexBits - (Long.SIZE - 1));
     Blocks.of(0, keys.length)
@@ -76,7 +77,7 @@ final class KeySort {
       starts[block] =
           start <= starts[block - 1] ? starts[block - 1] : tieEnd(start - 1, keys.length);
     }
-    RadixSort radix = new RadixSort(entries, sortable.buffer());
+    RadixSort radix = new RadixSort(sortable);
     Blocks.inParallel(
         blocks.count(),
         block -> {

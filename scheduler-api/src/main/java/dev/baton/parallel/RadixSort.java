@@ -1,8 +1,5 @@
 package dev.baton.parallel;
 
-import static dev.baton.parallel.SortableNumbers.key;
-import static dev.baton.parallel.SortableNumbers.setKey;
-
 /**
  * Sorts numbers by their most significant digit first. A digit is taken from the span between the
  * least and the greatest key of a range, so shared leading bits cost nothing and equal keys end the
@@ -18,7 +15,7 @@ final class RadixSort {
   private static final int SMALLEST_BLOCK = 1 << 13;
   private static final int MOST_BLOCKS = 128;
 
-  private final Object array;
+  private final SortableNumbers numbers;
   private final Object buffer;
 
   record Span(long least, long greatest) {
@@ -33,20 +30,20 @@ final class RadixSort {
   }
 
   /** Which bucket a key belongs in. Differences are unsigned. */
-  private record Digit(long least, int shift, int buckets) {
+  record Digit(long least, int shift, int buckets) {
     int of(long key) {
       return (int) ((key - least) >>> shift);
     }
   }
 
-  RadixSort(Object array, Object buffer) {
-    this.array = array;
-    this.buffer = buffer;
+  RadixSort(SortableNumbers numbers) {
+    this.numbers = numbers;
+    this.buffer = numbers.buffer();
   }
 
   void sort(int from, int to) {
     if (to - from <= INSERTION_LIMIT) {
-      insertionSort(from, to);
+      numbers.insertionSort(from, to);
       return;
     }
     Blocks blocks =
@@ -56,7 +53,7 @@ final class RadixSort {
       return;
     }
     int[] ends = distribute(blocks, digit);
-    blocks.copy(buffer, array);
+    blocks.copy(buffer, numbers.array);
     if (digit.shift > 0) {
       new Blocks(0, digit.buckets, Math.min(digit.buckets, blocks.count()))
           .run((first, end) -> sortBuckets(first == 0 ? from : ends[first - 1], ends, first, end));
@@ -64,7 +61,7 @@ final class RadixSort {
   }
 
   private Digit chooseDigit(Blocks blocks) {
-    Span span = span(array, blocks);
+    Span span = span(numbers, blocks);
     long width = span.width();
     int bits =
         blocks.count() > 1
@@ -79,11 +76,11 @@ final class RadixSort {
     return Long.SIZE - Long.numberOfLeadingZeros(number);
   }
 
-  static Span span(Object array, Blocks blocks) {
+  static Span span(SortableNumbers numbers, Blocks blocks) {
     Span[] spans = new Span[blocks.count()];
     Blocks.inParallel(
         spans.length,
-        block -> spans[block] = span(array, blocks.start(block), blocks.start(block + 1)));
+        block -> spans[block] = numbers.span(blocks.start(block), blocks.start(block + 1)));
     Span span = spans[0];
     for (Span other : spans) {
       span = span.union(other);
@@ -91,23 +88,13 @@ final class RadixSort {
     return span;
   }
 
-  private static Span span(Object array, int from, int to) {
-    long least = Long.MAX_VALUE;
-    long greatest = Long.MIN_VALUE;
-    for (int index = from; index < to; index++) {
-      long key = key(array, index);
-      least = Math.min(least, key);
-      greatest = Math.max(greatest, key);
-    }
-    return new Span(least, greatest);
-  }
-
   /** Copies the keys to the buffer, bucket after bucket, and returns where each bucket ends. */
   private int[] distribute(Blocks blocks, Digit digit) {
     int[][] cursors = new int[blocks.count()][];
     Blocks.inParallel(
         cursors.length,
-        block -> cursors[block] = count(blocks.start(block), blocks.start(block + 1), digit));
+        block ->
+            cursors[block] = numbers.count(blocks.start(block), blocks.start(block + 1), digit));
     int position = blocks.from();
     for (int bucket = 0; bucket < digit.buckets; bucket++) {
       for (int[] cursor : cursors) {
@@ -118,23 +105,10 @@ final class RadixSort {
     }
     Blocks.inParallel(
         cursors.length,
-        block -> scatter(blocks.start(block), blocks.start(block + 1), digit, cursors[block]));
+        block ->
+            numbers.scatter(
+                blocks.start(block), blocks.start(block + 1), digit, buffer, cursors[block]));
     return cursors[cursors.length - 1];
-  }
-
-  private int[] count(int from, int to, Digit digit) {
-    int[] counts = new int[digit.buckets];
-    for (int index = from; index < to; index++) {
-      counts[digit.of(key(array, index))]++;
-    }
-    return counts;
-  }
-
-  private void scatter(int from, int to, Digit digit, int[] cursors) {
-    for (int index = from; index < to; index++) {
-      long key = key(array, index);
-      setKey(buffer, cursors[digit.of(key)]++, key);
-    }
   }
 
   /** Neighbouring small buckets share one insertion sort, in which no key leaves its bucket. */
@@ -144,23 +118,12 @@ final class RadixSort {
     for (int bucket = firstBucket; bucket < endBucket; bucket++) {
       int end = ends[bucket];
       if (end - start > INSERTION_LIMIT) {
-        insertionSort(unsorted, start);
+        numbers.insertionSort(unsorted, start);
         sort(start, end);
         unsorted = end;
       }
       start = end;
     }
-    insertionSort(unsorted, start);
-  }
-
-  private void insertionSort(int from, int to) {
-    for (int index = from + 1; index < to; index++) {
-      long key = key(array, index);
-      int slot = index;
-      for (; slot > from && key(array, slot - 1) > key; slot--) {
-        setKey(array, slot, key(array, slot - 1));
-      }
-      setKey(array, slot, key);
-    }
+    numbers.insertionSort(unsorted, start);
   }
 }

@@ -15,11 +15,8 @@ final class Runs {
   private static final int GLANCES = 8;
   private static final int GLANCE = 16;
 
-  private enum Direction {
-    ASCENDING,
-    DESCENDING,
-    STRICTLY_DESCENDING
-  }
+  private static final boolean ASCENDING = false;
+  private static final boolean DESCENDING = true;
 
   private final Sortable sortable;
 
@@ -29,12 +26,10 @@ final class Runs {
 
   /** Makes the runs ascend, and returns zero followed by where each ends. */
   List<Integer> straighten() {
-    Direction reversed =
-        sortable.hasDistinctEquals() ? Direction.STRICTLY_DESCENDING : Direction.DESCENDING;
     List<Integer> bounds = new ArrayList<>(List.of(0));
     for (int from = 0; from < sortable.length; ) {
-      int ascent = runEnd(from, Direction.ASCENDING);
-      int end = ascent == sortable.length ? ascent : Math.max(ascent, runEnd(from, reversed));
+      int ascent = runEnd(from, ASCENDING);
+      int end = ascent == sortable.length ? ascent : Math.max(ascent, runEnd(from, DESCENDING));
       if (end - from < sortable.length / MOST_RUNS) {
         break;
       }
@@ -50,14 +45,13 @@ final class Runs {
   /** Sorts a short array if it is a single run, and returns whether it was. */
   boolean straightenWhole() {
     int length = sortable.length;
-    if (firstBreak(1, length, Direction.ASCENDING) >= length) {
-      return true;
-    }
-    boolean reversed = firstBreak(1, length, Direction.STRICTLY_DESCENDING) == length;
-    if (reversed) {
+    // The far end tells the direction, so that a first run which does not last is seldom scanned.
+    boolean descending = length > 1 && sortable.precedes(sortable.array, length - 1, length - 2);
+    boolean whole = sortable.firstBreak(1, length, descending) >= length;
+    if (whole && descending) {
       reverse(0, length);
     }
-    return reversed;
+    return whole;
   }
 
   /** Whether a long array is in order or in reverse wherever one glances at it. */
@@ -65,17 +59,17 @@ final class Runs {
     for (int glance = 0; glance < GLANCES; glance++) {
       int from = sortable.length / (2 * GLANCES) * (2 * glance + 1);
       int to = from + GLANCE;
-      if (firstBreak(from, to, Direction.ASCENDING) < to
-          && firstBreak(from, to, Direction.DESCENDING) < to) {
+      if (sortable.firstBreak(from, to, ASCENDING) < to
+          && sortable.firstBreak(from, to, DESCENDING) < to) {
         return false;
       }
     }
     return true;
   }
 
-  private int runEnd(int from, Direction direction) {
+  private int runEnd(int from, boolean descending) {
     int probed = from + Math.min(PROBE, sortable.length - from);
-    int nearby = firstBreak(from + 1, probed, direction);
+    int nearby = sortable.firstBreak(from + 1, probed, descending);
     if (nearby < probed) {
       return nearby;
     }
@@ -83,7 +77,7 @@ final class Runs {
     Blocks.of(probed, sortable.length)
         .run(
             (start, stop) -> {
-              int index = start < end.get() ? firstBreak(start, stop, direction) : stop;
+              int index = start < end.get() ? sortable.firstBreak(start, stop, descending) : stop;
               if (index < stop) {
                 end.accumulateAndGet(index, Math::min);
               }
@@ -91,33 +85,9 @@ final class Runs {
     return end.get();
   }
 
-  /** The first index in a range whose element does not continue the run, or the range's end. */
-  private int firstBreak(int from, int to, Direction direction) {
-    Object array = sortable.array;
-    int index = from;
-    if (direction == Direction.ASCENDING) {
-      while (index < to && !sortable.precedes(array, index, index - 1)) {
-        index++;
-      }
-    } else if (direction == Direction.DESCENDING) {
-      while (index < to && !sortable.precedes(array, index - 1, index)) {
-        index++;
-      }
-    } else {
-      while (index < to && sortable.precedes(array, index, index - 1)) {
-        index++;
-      }
-    }
-    return index;
-  }
-
   private void reverse(int from, int to) {
-    Blocks.of(0, (to - from) / 2)
-        .run(
-            (start, stop) -> {
-              for (int offset = start; offset < stop; offset++) {
-                sortable.swap(from + offset, to - 1 - offset);
-              }
-            });
+    // The sum may overflow, but no difference from it does.
+    Blocks.of(from, from + (to - from) / 2)
+        .run((start, stop) -> sortable.mirror(start, stop, from + to - 1));
   }
 }

@@ -4,13 +4,13 @@ import java.lang.reflect.Array;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An array that is being sorted, and a buffer of the same type and length. There are only two
- * subclasses, so the compiler inlines their methods into the loops that call them.
+ * An array that is being sorted, and a buffer of the same type and length. Subclasses have the
+ * loops over its elements.
  *
  * <p>Every step of a sort keeps one rule: when it returns or throws, its range of the array holds
  * the elements that it held before, in some order.
  */
-abstract sealed class Sortable permits SortableNumbers, SortableObjects {
+abstract class Sortable {
   final Object array;
   final int length;
 
@@ -43,10 +43,14 @@ abstract sealed class Sortable permits SortableNumbers, SortableObjects {
     System.arraycopy(source, right, target, position + leftEnd - left, rightEnd - right);
   }
 
-  abstract void swap(int index, int other);
+  /**
+   * The first index of a range whose element breaks the run of those before it, or the range's end.
+   * Distinct equals break a descending run, since reversing it would swap them.
+   */
+  abstract int firstBreak(int from, int to, boolean descending);
 
-  /** Whether elements that compare equal can be told apart, and so must keep their order. */
-  abstract boolean hasDistinctEquals();
+  /** Swaps each element of a range with the one whose index makes up the sum. */
+  abstract void mirror(int from, int to, int sum);
 
   /** The most elements that {@link #sortLeaf} should be given. */
   abstract int leafSize(int processors);

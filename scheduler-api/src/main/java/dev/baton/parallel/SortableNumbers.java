@@ -1,81 +1,59 @@
 package dev.baton.parallel;
 
+import dev.baton.parallel.RadixSort.Digit;
+import dev.baton.parallel.RadixSort.Span;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodType;
+import org.jspecify.annotations.Nullable;
+
 /**
  * An array of ints, longs or doubles other than NaN, each seen as a long <em>key</em> of the same
- * order. The compiler moves the tests of the array's type out of loops, so one sort serves all.
+ * order. The loops are written once, in {@link NumberLoops}, and each type gets a copy of them.
  */
-final class SortableNumbers extends Sortable {
+abstract class SortableNumbers extends Sortable {
+  /** For ints, longs and doubles. A race only makes a copy twice. */
+  private static final @Nullable MethodHandle[] FACTORIES = new MethodHandle[3];
+
   SortableNumbers(Object array, int length) {
     super(array, length);
   }
 
-  static long key(Object numbers, int index) {
-    if (numbers instanceof int[] ints) {
-      return ints[index];
+  static SortableNumbers of(Object array, int length) {
+    int type = array instanceof int[] ? 0 : array instanceof long[] ? 1 : 2;
+    MethodHandle factory = FACTORIES[type];
+    if (factory == null) {
+      MethodType signature = MethodType.methodType(SortableNumbers.class, Object.class, int.class);
+      factory = CodeCopies.copy(NumberLoops.class, "create", signature);
+      FACTORIES[type] = factory;
     }
-    if (numbers instanceof long[] longs) {
-      return longs[index];
-    }
-    return flipNegative(Double.doubleToRawLongBits(((double[]) numbers)[index]));
-  }
-
-  static void setKey(Object numbers, int index, long key) {
-    if (numbers instanceof int[] ints) {
-      ints[index] = (int) key;
-    } else if (numbers instanceof long[] longs) {
-      longs[index] = key;
-    } else {
-      ((double[]) numbers)[index] = Double.longBitsToDouble(flipNegative(key));
+    try {
+      return factory == null
+          ? NumberLoops.create(array, length)
+          : (SortableNumbers) factory.invokeExact(array, length);
+    } catch (Throwable failure) {
+      throw CodeCopies.<RuntimeException>rethrow(failure);
     }
   }
 
-  /** Turns sign and magnitude into two's complement, and back. It puts -0.0 just below 0.0. */
-  private static long flipNegative(long bits) {
-    return bits ^ (bits >> 63 >>> 1);
-  }
+  /** The least and the greatest key of a range. */
+  abstract Span span(int from, int to);
+
+  /** How many keys of a range belong in each bucket. */
+  abstract int[] count(int from, int to, Digit digit);
+
+  /** Copies each key of a range to its bucket's cursor in the target, and moves that on. */
+  abstract void scatter(int from, int to, Digit digit, Object target, int[] cursors);
+
+  abstract void insertionSort(int from, int to);
 
   @Override
-  boolean precedes(Object elements, int index, int other) {
-    return key(elements, index) < key(elements, other);
-  }
-
-  @Override
-  void merge(
-      Object source, int left, int leftEnd, int right, int rightEnd, Object target, int position) {
-    while (left < leftEnd && right < rightEnd) {
-      long least = key(source, left);
-      long rightHead = key(source, right);
-      if (rightHead < least) {
-        least = rightHead;
-        right++;
-      } else {
-        left++;
-      }
-      setKey(target, position++, least);
-    }
-    append(source, left, leftEnd, right, rightEnd, target, position);
-  }
-
-  @Override
-  void swap(int index, int other) {
-    long key = key(array, index);
-    setKey(array, index, key(array, other));
-    setKey(array, other, key);
-  }
-
-  @Override
-  boolean hasDistinctEquals() {
-    return false;
-  }
-
-  @Override
-  int leafSize(int processors) {
+  final int leafSize(int processors) {
     return Integer.MAX_VALUE; // The radix sort is parallel itself.
   }
 
   @Override
-  void sortLeaf(int from, int to, Object target) {
-    new RadixSort(array, buffer()).sort(from, to);
+  final void sortLeaf(int from, int to, Object target) {
+    new RadixSort(this).sort(from, to);
     if (target != array) {
       Blocks.of(from, to).copy(array, target);
     }

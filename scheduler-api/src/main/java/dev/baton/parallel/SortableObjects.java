@@ -52,16 +52,22 @@ final class SortableObjects<T extends @Nullable Object> extends Sortable {
   }
 
   @Override
-  void swap(int index, int other) {
-    T[] elements = (T[]) array;
-    T element = elements[index];
-    elements[index] = elements[other];
-    elements[other] = element;
+  int firstBreak(int from, int to, boolean descending) {
+    int index = from;
+    while (index < to && precedes(array, index, index - 1) == descending) {
+      index++;
+    }
+    return index;
   }
 
   @Override
-  boolean hasDistinctEquals() {
-    return true;
+  void mirror(int from, int to, int sum) {
+    T[] elements = (T[]) array;
+    for (int index = from; index < to; index++) {
+      T element = elements[index];
+      elements[index] = elements[sum - index];
+      elements[sum - index] = element;
+    }
   }
 
   @Override
@@ -70,14 +76,18 @@ final class SortableObjects<T extends @Nullable Object> extends Sortable {
     return Math.max(SMALLEST_LEAF, Math.min(LARGEST_LEAF, share));
   }
 
-  /** Works in the buffer, since {@code Arrays.sort} can lose elements if the comparator throws. */
+  /** Keeps a copy, since {@code Arrays.sort} can lose elements if the comparator throws. */
   @Override
   void sortLeaf(int from, int to, Object target) {
-    T[] buffer = (T[]) buffer();
+    Object buffer = buffer();
     System.arraycopy(array, from, buffer, from, to - from);
-    Arrays.sort(buffer, from, to, order);
-    if (target != buffer) {
-      System.arraycopy(buffer, from, target, from, to - from);
+    try {
+      Arrays.sort((T[]) target, from, to, order);
+    } catch (Throwable failure) {
+      if (target == array) {
+        System.arraycopy(buffer, from, array, from, to - from);
+      }
+      throw failure;
     }
   }
 }

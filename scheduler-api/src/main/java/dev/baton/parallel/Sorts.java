@@ -27,7 +27,7 @@ public final class Sorts {
     if (suitsTheJdk(array, array.length)) {
       Arrays.sort(array);
     } else {
-      sort(new SortableNumbers(array, array.length));
+      sort(SortableNumbers.of(array, array.length));
     }
   }
 
@@ -35,7 +35,7 @@ public final class Sorts {
     if (suitsTheJdk(array, array.length)) {
       Arrays.sort(array);
     } else {
-      sort(new SortableNumbers(array, array.length));
+      sort(SortableNumbers.of(array, array.length));
     }
   }
 
@@ -43,7 +43,7 @@ public final class Sorts {
     if (suitsTheJdk(array, array.length)) {
       Arrays.sort(array);
     } else {
-      sort(new SortableNumbers(array, moveNaNsToEnd(array)));
+      sort(SortableNumbers.of(array, moveNaNsToEnd(array)));
     }
   }
 
@@ -60,7 +60,7 @@ public final class Sorts {
   private static boolean suitsTheJdk(Object numbers, int length) {
     Cancellation.check();
     return length < FEW_NUMBERS
-        || (length < FEW_IN_RUNS && new Runs(new SortableNumbers(numbers, length)).seemsAllRuns());
+        || (length < FEW_IN_RUNS && new Runs(SortableNumbers.of(numbers, length)).seemsAllRuns());
   }
 
   private static void sort(Sortable sortable) {

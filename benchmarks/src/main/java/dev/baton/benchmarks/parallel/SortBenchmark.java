@@ -4,6 +4,7 @@ import dev.baton.Parallel;
 import java.lang.reflect.Array;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -19,13 +20,10 @@ import org.openjdk.jmh.annotations.Setup;
  */
 @Fork(
     value = 3,
-    jvmArgs = {
-      "-Xms1g",
-      "-Xmx1g",
-      "-XX:+AlwaysPreTouch",
+    jvmArgsAppend = {
+      "--enable-native-access=ALL-UNNAMED",
       "-Djava.util.concurrent.ForkJoinPool.common.parallelism=2"
-    },
-    jvmArgsAppend = "--enable-native-access=ALL-UNNAMED")
+    })
 public class SortBenchmark extends AlgorithmBenchmark {
   private static final Comparator<Long> ORDER = Comparator.naturalOrder();
 
@@ -50,7 +48,8 @@ public class SortBenchmark extends AlgorithmBenchmark {
   @Param({"10000", "10000000"})
   public int size;
 
-  private Object input = new int[0];
+  private List<Object> inputs = List.of();
+  private int turn;
   private Object array = new int[0];
 
   @Setup
@@ -58,17 +57,22 @@ public class SortBenchmark extends AlgorithmBenchmark {
     // A real program sorts several types, and the compiler must not be left to assume only one.
     for (int round = 0; round < 30; round++) {
       for (Type other : Type.values()) {
-        array = generate(other, Shape.values()[round % Shape.values().length], 10_000);
+        array = generate(other, Shape.values()[round % Shape.values().length], 10_000, round);
         baton();
       }
     }
-    input = generate(type, shape, size);
-    array = Array.newInstance(input.getClass().getComponentType(), size);
+    // The processor would learn the branches of one short input by heart.
+    inputs =
+        IntStream.rangeClosed(0, 200_000 / size)
+            .mapToObj(seed -> generate(type, shape, size, seed))
+            .toList();
+    array = Array.newInstance(inputs.get(0).getClass().getComponentType(), size);
   }
 
   @Setup(Level.Invocation)
   public void restore() {
-    System.arraycopy(input, 0, array, 0, size);
+    turn = (turn + 1) % inputs.size();
+    System.arraycopy(inputs.get(turn), 0, array, 0, size);
   }
 
   @Benchmark
@@ -97,8 +101,8 @@ public class SortBenchmark extends AlgorithmBenchmark {
     }
   }
 
-  private static Object generate(Type type, Shape shape, int size) {
-    SplittableRandom random = new SplittableRandom(1);
+  private static Object generate(Type type, Shape shape, int size, int seed) {
+    SplittableRandom random = new SplittableRandom(seed);
     long[] few = random.longs(16).toArray();
     LongStream values =
         IntStream.range(0, size)
