@@ -23,7 +23,7 @@ import org.openjdk.jmh.runner.options.VerboseMode;
  * either side's code to one of them.
  */
 public final class Survey {
-  private static final int WARM_UP_MILLIS = 75;
+  private static final int WARM_UP_MILLIS = 50;
   private static final int MEASUREMENT_MILLIS = 125;
 
   private Survey() {}
@@ -118,21 +118,29 @@ public final class Survey {
   static final class Fork {
     private Fork() {}
 
-    public static void main(String[] arguments) throws RunnerException {
+    public static void main(String[] arguments) throws Exception {
       int[] contests = contests(arguments[1]);
       for (int contest : contests) {
-        median(arguments[0], contest, true, WARM_UP_MILLIS);
-        median(arguments[0], contest, false, WARM_UP_MILLIS);
+        warmUp(arguments[0], contest, true);
+        warmUp(arguments[0], contest, false);
       }
       for (int contest : contests) {
         System.out.println(
-            median(arguments[0], contest, true, MEASUREMENT_MILLIS)
-                + " "
-                + median(arguments[0], contest, false, MEASUREMENT_MILLIS));
+            median(arguments[0], contest, true) + " " + median(arguments[0], contest, false));
       }
     }
 
-    private static double median(String setting, int contest, boolean onBaton, int millis)
+    private static void warmUp(String setting, int contest, boolean onBaton) throws Exception {
+      SurveyBenchmark cell = new SurveyBenchmark();
+      cell.setting = Setting.valueOf(setting);
+      cell.contest = contest;
+      cell.onBaton = onBaton;
+      cell.prepare();
+      cell.runFor(WARM_UP_MILLIS);
+      cell.shutDown();
+    }
+
+    private static double median(String setting, int contest, boolean onBaton)
         throws RunnerException {
       return new Runner(
               new OptionsBuilder()
@@ -141,11 +149,9 @@ public final class Survey {
                   .param("contest", String.valueOf(contest))
                   .param("onBaton", String.valueOf(onBaton))
                   .forks(0)
-                  // Other contests may have thrown compiled code away, and Baton always goes first.
-                  .warmupIterations(1)
-                  .warmupTime(TimeValue.milliseconds(millis))
+                  .warmupIterations(0) // The cell settles by itself.
                   .measurementIterations(1)
-                  .measurementTime(TimeValue.milliseconds(millis))
+                  .measurementTime(TimeValue.milliseconds(MEASUREMENT_MILLIS))
                   .verbosity(VerboseMode.SILENT)
                   .shouldFailOnError(true)
                   .build())

@@ -1,11 +1,14 @@
 package dev.baton.benchmarks.survey;
 
 import dev.baton.Scheduler;
+import java.lang.management.CompilationMXBean;
+import java.lang.management.ManagementFactory;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
+import org.openjdk.jmh.annotations.Level;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Param;
@@ -20,6 +23,10 @@ import org.openjdk.jmh.annotations.TearDown;
 @OutputTimeUnit(TimeUnit.MICROSECONDS)
 @SuppressWarnings("NullAway.Init") // JMH sets the parameters and calls prepare.
 public class SurveyBenchmark {
+  private static final int SPELL_MILLIS = 70;
+  private static final int QUIET_SPELLS = 3;
+  private static final int MOST_SPELLS = 50;
+
   /** An index into {@link Contest#ALL}. */
   @Param("0")
   public int contest;
@@ -43,6 +50,27 @@ public class SurveyBenchmark {
           entry.run(arena);
           return true;
         };
+  }
+
+  /**
+   * Runs rounds until the compiler has nothing left to do. With few cores it would otherwise take
+   * one from whichever side it happened to be working for.
+   */
+  @Setup(Level.Iteration)
+  public void settle() throws Exception {
+    CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
+    for (int spell = 0, quiet = 0; spell < MOST_SPELLS && quiet < QUIET_SPELLS; spell++) {
+      long before = compiler.getTotalCompilationTime();
+      runFor(SPELL_MILLIS);
+      quiet = compiler.getTotalCompilationTime() - before < SPELL_MILLIS / 10 ? quiet + 1 : 0;
+    }
+  }
+
+  void runFor(int millis) throws Exception {
+    long start = System.nanoTime();
+    do {
+      round();
+    } while (System.nanoTime() - start < TimeUnit.MILLISECONDS.toNanos(millis));
   }
 
   @TearDown
