@@ -11,25 +11,11 @@ final class Patience {
   /** With one CPU, whoever could end the wait cannot run during the spin. */
   private static final boolean SPINNING_CAN_PAY = Runtime.getRuntime().availableProcessors() > 1;
 
-  private static final int SLEEPS_AFTER_DISPLACEMENT = 256;
-
-  private int sleepsOwed;
   private long nanos;
   private long sleepStart;
 
   long nanos() {
     return nanos;
-  }
-
-  /**
-   * Call when a spin has found work. One that took far too long had lost its CPU to a busy thread,
-   * while producers took it for a searcher and woke nobody. Spinning then stops for a while.
-   */
-  void afterSpin(long start) {
-    if (System.nanoTime() - start > 2 * SPIN_NANOS) {
-      sleepsOwed = SLEEPS_AFTER_DISPLACEMENT;
-      nanos = 0;
-    }
   }
 
   void beforeSleep() {
@@ -38,10 +24,7 @@ final class Patience {
 
   /** Takes the time at which the waker acted, which leaves out how long waking took. */
   void afterSleep(long wokenAt) {
-    if (sleepsOwed > 0) {
-      sleepsOwed--;
-      return;
-    }
+
     nanos = SPINNING_CAN_PAY && nanos + (wokenAt - sleepStart) < SPIN_NANOS ? SPIN_NANOS : 0;
   }
 }

@@ -118,9 +118,7 @@ public final class Worker extends ContextThread {
         }
         Runnable chore = search(seat);
         if (chore != null) {
-          if (carrier != null) {
-            patience.afterSpin(start); // A server's own threads compete with carriers for CPUs.
-          }
+
           return chore;
         }
       }
