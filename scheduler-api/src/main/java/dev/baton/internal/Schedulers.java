@@ -1,16 +1,18 @@
 package dev.baton.internal;
 
+import dev.baton.policy.SchedulerKind;
 import dev.baton.policy.SchedulerPolicy;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Map;
 import java.util.ServiceLoader;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Finds providers, and keeps the default scheduler. */
 public final class Schedulers {
+  private static final Map<SchedulerKind, SchedulerProvider> PROVIDERS = new ConcurrentHashMap<>();
+
   private static SchedulerPolicy defaultPolicy = SchedulerPolicy.defaults();
   private static volatile @Nullable Host defaultScheduler;
-  private static volatile @Nullable List<SchedulerProvider> providers;
 
   static {
     // These load other classes as they initialize, which takes much stack. Were that left to a task
@@ -34,36 +36,40 @@ public final class Schedulers {
 
   public static Host create(SchedulerPolicy policy) {
     StackHeadroom.require();
-    for (SchedulerProvider provider : providers()) {
-      if (provider.kind() == policy.kind()) {
-        return provider.create(policy);
-      }
+    SchedulerProvider provider = providerOf(policy.kind());
+    if (provider == null) {
+      throw new IllegalStateException(
+          "No provider of "
+              + policy.kind()
+              + " schedulers is on the class path or module path; baton-thread-scheduler provides THREAD,"
+              + " and baton-user-mode-scheduler USER_MODE");
     }
-    throw new IllegalStateException(
-        "No provider of "
-            + policy.kind()
-            + " schedulers is on the class path or module path; baton-thread-scheduler provides THREAD,"
-            + " and baton-user-mode-scheduler USER_MODE");
+    return provider.create(policy);
   }
 
   public static String dumpAll() {
     StringBuilder text = new StringBuilder();
-    providers().forEach(provider -> text.append(provider.dumpAll()));
+    for (SchedulerKind kind : SchedulerKind.values()) {
+      SchedulerProvider provider = providerOf(kind);
+      text.append(provider == null ? "" : provider.dumpAll());
+    }
     return text.toString();
   }
 
-  /** Kept, since searching the class path takes longer than making a scheduler. */
-  private static List<SchedulerProvider> providers() {
-    List<SchedulerProvider> found = providers;
-    if (found == null) {
-      found = new ArrayList<>();
-      for (SchedulerProvider provider :
-          ServiceLoader.load(SchedulerProvider.class, Schedulers.class.getClassLoader())) {
-        found.add(provider);
-      }
-      providers = found;
+  /** Stops at the first, since the search opens each jar that it passes. */
+  private static @Nullable SchedulerProvider providerOf(SchedulerKind kind) {
+    SchedulerProvider known = PROVIDERS.get(kind);
+    if (known != null) {
+      return known;
     }
-    return found;
+    for (SchedulerProvider provider :
+        ServiceLoader.load(SchedulerProvider.class, Schedulers.class.getClassLoader())) {
+      if (provider.kind() == kind) {
+        PROVIDERS.put(kind, provider);
+        return provider;
+      }
+    }
+    return null;
   }
 
   static Host defaultScheduler() {
