@@ -6,19 +6,13 @@ import java.time.Duration;
 
 /**
  * When a periodic task runs. Begin with {@link #every} or {@link #withPause}. Runs never overlap.
- *
- * @param period the time between runs, which must be positive
- * @param fixedRate whether the period is from one due time to the next, or else from a run's end
- * @param initialDelay the time until the first run; negative counts as none
- * @param onMissed what a fixed rate does when it falls behind
- * @param onFailure what follows an exception, once the scheduler's handler has been told of it
  */
-public record Cadence(
-    Duration period,
-    boolean fixedRate,
-    Duration initialDelay,
-    OnMissed onMissed,
-    OnFailure onFailure) {
+public final class Cadence {
+  private final Duration period;
+  private final boolean fixedRate;
+  private final Duration initialDelay;
+  private final OnMissed onMissed;
+  private final OnFailure onFailure;
 
   /** What to do about due times that passed during a pause, an overload or a long run. */
   public enum OnMissed {
@@ -43,11 +37,17 @@ public record Cadence(
     STOP
   }
 
-  public Cadence {
-    requireNonNull(period, "period");
-    requireNonNull(initialDelay, "initialDelay");
-    requireNonNull(onMissed, "onMissed");
-    requireNonNull(onFailure, "onFailure");
+  private Cadence(
+      Duration period,
+      boolean fixedRate,
+      Duration initialDelay,
+      OnMissed onMissed,
+      OnFailure onFailure) {
+    this.period = requireNonNull(period, "period");
+    this.fixedRate = fixedRate;
+    this.initialDelay = requireNonNull(initialDelay, "initialDelay");
+    this.onMissed = requireNonNull(onMissed, "onMissed");
+    this.onFailure = requireNonNull(onFailure, "onFailure");
     if (period.isNegative() || period.isZero()) {
       throw new IllegalArgumentException("period is " + period + "; it must be positive");
     }
@@ -63,15 +63,40 @@ public record Cadence(
     return new Cadence(pause, false, pause, OnMissed.RUN_ONCE, OnFailure.CONTINUE);
   }
 
+  /** Sets the time until the first run; negative counts as none. */
   public Cadence startingAfter(Duration delay) {
     return new Cadence(period, fixedRate, delay, onMissed, onFailure);
   }
 
+  public Duration initialDelay() {
+    return initialDelay;
+  }
+
+  /** The time between runs, which is positive. */
+  public Duration period() {
+    return period;
+  }
+
+  /** Whether the period is from one due time to the next, or else from a run's end. */
+  public boolean fixedRate() {
+    return fixedRate;
+  }
+
+  /** Sets what a fixed rate does when it falls behind. */
   public Cadence onMissed(OnMissed choice) {
     return new Cadence(period, fixedRate, initialDelay, choice, onFailure);
   }
 
+  public OnMissed onMissed() {
+    return onMissed;
+  }
+
+  /** Sets what follows an exception, once the scheduler's handler has been told of it. */
   public Cadence onFailure(OnFailure choice) {
     return new Cadence(period, fixedRate, initialDelay, onMissed, choice);
+  }
+
+  public OnFailure onFailure() {
+    return onFailure;
   }
 }

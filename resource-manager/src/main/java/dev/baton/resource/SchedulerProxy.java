@@ -113,7 +113,8 @@ public final class SchedulerProxy implements AutoCloseable {
   }
 
   /**
-   * Returns a virtual processor if one is free now, or null. Recalls none, and leaves no request.
+   * Returns a free virtual processor, or null. Recalls none, leaves no request and never waits, so
+   * while another thread rebalances it finds only this scheduler's own idle ones.
    */
   public @Nullable VirtualProcessor tryAcquire() {
     VirtualProcessor processor = activate(ANY_NODE);

@@ -120,13 +120,12 @@ public final class SchedulerTimers implements Timers {
   /** Repeats a task as {@code ScheduledExecutorService} specifies. */
   public PeriodicTask repeatAsJdk(
       Runnable task, long initialDelay, long period, TimeUnit unit, boolean fixedRate) {
+    Duration between = Duration.ofNanos(unit.toNanos(period));
     return repeat(
-        new Cadence(
-            Duration.ofNanos(unit.toNanos(period)),
-            fixedRate,
-            Duration.ofNanos(unit.toNanos(initialDelay)),
-            Cadence.OnMissed.CATCH_UP,
-            Cadence.OnFailure.STOP),
+        (fixedRate ? Cadence.every(between) : Cadence.withPause(between))
+            .startingAfter(Duration.ofNanos(unit.toNanos(initialDelay)))
+            .onMissed(Cadence.OnMissed.CATCH_UP)
+            .onFailure(Cadence.OnFailure.STOP),
         task);
   }
 
