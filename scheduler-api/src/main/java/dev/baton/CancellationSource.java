@@ -37,12 +37,7 @@ public final class CancellationSource implements AutoCloseable {
 
   /** Cancels the token and runs all its callbacks. Throws the first of their exceptions, if any. */
   public void cancel() {
-    try (StackHeadroom unused = StackHeadroom.reserve()) {
-      runCallbacks();
-    }
-  }
-
-  private void runCallbacks() {
+    StackHeadroom.requireAmple();
     Throwable first = null;
     Queue<Runnable> callbacks = new ArrayDeque<>(markCancelled());
     for (Runnable callback = callbacks.poll(); callback != null; callback = callbacks.poll()) {

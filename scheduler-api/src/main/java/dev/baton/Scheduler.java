@@ -137,6 +137,9 @@ public interface Scheduler extends ScheduledExecutorService, AutoCloseable {
    * accepted work to finish. One of the scheduler's own tasks does not wait. An interrupt turns
    * this into {@link #shutdownNow()}, keeps waiting, and keeps the flag.
    *
+   * <p>A task that waits for something that such a timer would have done waits for ever. To let the
+   * timers run, call {@link #shutdown()} and {@link #awaitTermination} instead.
+   *
    * @throws CloseTimeoutException if the policy's close timeout passes first
    */
   @Override

@@ -116,11 +116,14 @@ public final class CancellationTree {
     scope.ledger().cancellation.waiters.add(waiter);
     for (ForkGroup group = scope; group.parent != null; group = group.parent) {
       CancellationNode node = group.ledger().cancellation;
-      if (node.linked || node.shielded) {
+      if (node.shielded) {
         break;
       }
-      group.parent.ledger().cancellation.addChild(group);
-      node.linked = true;
+      // A linked group proves nothing of its ancestors: whoever linked it may still be on the way.
+      if (!node.linked) {
+        group.parent.ledger().cancellation.addChild(group);
+        node.linked = true;
+      }
     }
     // Pairs with markAndWake(), which marks and then follows links: it finds this waiter, or this
     // finds its mark.

@@ -37,6 +37,11 @@ public final class StackHeadroom implements AutoCloseable {
     }
   }
 
+  /** Leaves room for a program's callbacks to call Baton, and pass {@link #require} there. */
+  public static void requireAmple() {
+    descend(3 * LEVELS);
+  }
+
   /**
    * Like {@link #require}, for a transition that calls code with checks of its own. Those are
    * deeper, and would fail in the middle of it; until the result is closed they pass.
@@ -50,6 +55,22 @@ public final class StackHeadroom implements AutoCloseable {
     }
     own.reservations++;
     return own;
+  }
+
+  /** Runs a program's code, which may go to any depth, so that no reservation covers it. */
+  public static void runUnreserved(Runnable code) {
+    StackHeadroom own = OWN.get();
+    if (own == null) {
+      code.run();
+      return;
+    }
+    int held = own.reservations;
+    own.reservations = 0;
+    try {
+      code.run();
+    } finally {
+      own.reservations = held;
+    }
   }
 
   @Override

@@ -64,6 +64,7 @@ final class Admission {
    */
   boolean submit(Submission submission, long timeoutNanos, BooleanSupplier needless)
       throws InterruptedException {
+    scheduler.intake.rejectIfShutdown(); // Joining the held tasks does not ask.
     if (maxInFlight != SchedulerPolicy.UNLIMITED
         && (held.tryJoin(submission) || tryHold(submission))) {
       return true;

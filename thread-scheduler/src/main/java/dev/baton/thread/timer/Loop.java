@@ -262,7 +262,7 @@ final class Loop extends Timeline<Message> implements MessageLoop {
 
   @Override
   void finished() {
-    termination.complete(allDropped());
+    StackHeadroom.runUnreserved(() -> termination.complete(allDropped()));
   }
 
   /** Waits for a drop that is under way, so that the list is whole. */

@@ -3,6 +3,7 @@ package dev.baton.thread.timer;
 import dev.baton.Cadence;
 import dev.baton.PeriodicTask;
 import dev.baton.internal.Abandonable;
+import dev.baton.internal.StackHeadroom;
 import dev.baton.internal.Waits;
 import java.util.ArrayList;
 import java.util.List;
@@ -79,7 +80,7 @@ final class TaskTimers extends Timeline<TaskTimers.TaskEntry> {
    */
   void cancelDropped(Future<?> programs) {
     try {
-      programs.cancel(false);
+      StackHeadroom.runUnreserved(() -> programs.cancel(false));
     } catch (RuntimeException | Error failure) {
       owner.scheduler.report(failure); // From a listener; the other timers must still be dropped.
     }
