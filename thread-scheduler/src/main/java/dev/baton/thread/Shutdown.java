@@ -12,9 +12,9 @@ import dev.baton.thread.timer.Ending;
 import dev.baton.thread.timer.SchedulerTimers;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Future;
-import org.jspecify.annotations.Nullable;
 
 /** The three ways to end a scheduler: orderly, at once, and {@code close}. */
 final class Shutdown {
@@ -24,6 +24,10 @@ final class Shutdown {
   /** More than there can be worker threads; there can be millions of virtual ones. */
   private static final int MOST_DESCRIBED = 10_000;
 
+  /** The methods under which a context runs a program's code: a task, what it left, its handler. */
+  private static final Set<String> TASK_CALLERS = Set.of("runChore", "tidyAfterChore", "report");
+
+  /** Frames that a description passes over if it can. */
   private static final String RUNTIME_PACKAGES =
       "dev\\.baton(\\.(internal|thread(\\.timer)?|usermode\\.internal|groups.*|resource.*))?|com\\.sun\\.jna";
 
@@ -170,25 +174,32 @@ final class Shutdown {
   private String describeRunning() {
     StringBuilder text = new StringBuilder();
     for (Thread thread : scheduler.pool.taskThreads().limit(MOST_DESCRIBED).toList()) {
-      StackTraceElement place = findTask(List.of(thread.getStackTrace()));
-      if (place != null) {
-        text.append("\n  ").append(thread.getName()).append(" at ").append(place);
+      List<StackTraceElement> stack = List.of(thread.getStackTrace());
+      if (!stack.isEmpty() && (isGuest(thread) || stack.stream().anyMatch(Shutdown::callsTask))) {
+        text.append("\n  ").append(thread.getName()).append(" at ").append(mostTelling(stack));
       }
     }
     return text.toString();
   }
 
-  /** Returns the most telling frame of a context's task, or null if it is between tasks. */
-  private static @Nullable StackTraceElement findTask(List<StackTraceElement> stack) {
-    boolean inChore = false;
+  /** A guest is a context only for as long as it runs a task. */
+  private boolean isGuest(Thread thread) {
+    return scheduler.carriage == null && !(thread instanceof Worker);
+  }
+
+  private static boolean callsTask(StackTraceElement frame) {
+    return frame.getClassName().startsWith("dev.baton.")
+        && TASK_CALLERS.contains(frame.getMethodName());
+  }
+
+  private static StackTraceElement mostTelling(List<StackTraceElement> stack) {
     for (StackTraceElement frame : stack) {
       String type = frame.getClassName();
       String inPackage = type.substring(0, Math.max(0, type.lastIndexOf('.')));
       if (!inPackage.matches(RUNTIME_PACKAGES) && !"java.base".equals(frame.getModuleName())) {
         return frame;
       }
-      inChore |= frame.getMethodName().equals("runChore");
     }
-    return inChore ? stack.get(0) : null; // A method reference leaves no frame of its own.
+    return stack.get(0); // A method reference leaves no frame of its own.
   }
 }
