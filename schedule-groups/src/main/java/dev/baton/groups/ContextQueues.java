@@ -33,6 +33,11 @@ public final class ContextQueues {
     /** Wakes a searcher, as work has become visible. */
     void signalWork();
 
+    /** Any thread: queues a chore that has left the run-next slot, and cannot go back. */
+    default void requeue(GroupQueues group, Runnable chore) {
+      group.offer(chore);
+    }
+
     /** For metrics: the context has taken tasks from another's queue. */
     default void stole(GroupQueues group, int tasks, boolean acrossNodes) {}
 
@@ -128,7 +133,7 @@ public final class ContextQueues {
     LocalQueue queue = sharedLocal;
     Runnable chore = queue == null ? null : queue.ring.takeNext();
     if (queue != null && chore != null) {
-      queue.group.offer(chore);
+      owner.requeue(queue.group, chore);
     }
   }
 
@@ -137,10 +142,14 @@ public final class ContextQueues {
     leaveStealQueue();
     LocalQueue queue = local;
     if (queue != null) {
-      queue.ring.replaceNext(null, queue.group.fifo);
+      try {
+        queue.ring.replaceNext(null, queue.group.fifo);
+      } catch (OutOfMemoryError noRoom) {
+        return; // The watcher empties the slot, and the caller still has a seat to pass on.
+      }
       local = null;
       queue.attended = false;
-      queue.group.localQueues.delistIfIdle(queue);
+      tryDelist(queue.group.localQueues, queue);
     }
   }
 
@@ -148,7 +157,15 @@ public final class ContextQueues {
     if (stealable != null && stealable.attended) {
       stealable.queue.spend();
       stealable.attended = false;
-      group.stealQueues.delistIfIdle(stealable);
+      tryDelist(group.stealQueues, stealable);
+    }
+  }
+
+  private static void tryDelist(Roster<?> roster, Roster.Member queue) {
+    try {
+      roster.delistIfIdle(queue);
+    } catch (OutOfMemoryError noRoom) {
+      // An idle queue on a roster only costs searches a look.
     }
   }
 
@@ -215,8 +232,7 @@ public final class ContextQueues {
       justArrived = false;
       return false;
     }
-    attendLocal();
-    return true;
+    return attendLocal().ring.size() <= RING_CAPACITY / 2; // After a yield it need not be empty.
   }
 
   @Nullable Runnable takeOneFrom(LocalQueue victim) {

@@ -3,6 +3,7 @@ package dev.baton.groups;
 import dev.baton.groups.fifo.ChoreQueue;
 import dev.baton.internal.Padded;
 import dev.baton.internal.StackHeadroom;
+import dev.baton.internal.Waits;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
@@ -83,9 +84,14 @@ final class LocalRing extends Padded {
     }
     try {
       add(chore, overflow);
-    } catch (Error noRoom) {
-      next = chore; // It was accepted, and this takes neither stack nor heap.
-      throw noRoom;
+    } catch (OutOfMemoryError noRoom) {
+      // A newer chore that has been evicted meanwhile is queued, and must not be reported refused.
+      if (NEXT.getAndSet(this, chore) == newer) {
+        throw noRoom;
+      }
+    } catch (Error noStack) {
+      next = chore; // It was accepted, and this takes no stack.
+      throw noStack;
     }
     return true;
   }
@@ -100,7 +106,10 @@ final class LocalRing extends Padded {
     }
   }
 
-  /** Owner only: like {@link #add} for each of a batch, with one fence for all that fit. */
+  /**
+   * Owner only: like {@link #add} for each of a batch, with one fence for all that fit. If the
+   * ring's size leaves room for the batch, this needs no memory.
+   */
   void addAll(Runnable[] batch, int from, int to, ChoreQueue overflow) {
     int position = tail;
     int index = from;
@@ -108,8 +117,21 @@ final class LocalRing extends Padded {
       cells.setPlain(position++ & mask, batch[index++]);
     }
     tail = position; // As in tryAdd().
-    while (index < to) {
-      add(batch[index++], overflow);
+    try {
+      for (; index < to; index++) {
+        add(batch[index], overflow);
+      }
+    } catch (OutOfMemoryError noRoom) {
+      addWithoutSpilling(batch, index, to);
+    }
+  }
+
+  /** The ring's size leaves room, so this only waits for takers to empty what they have claimed. */
+  private void addWithoutSpilling(Runnable[] batch, int from, int to) {
+    for (int index = from; index < to; index++) {
+      while (!tryAdd(batch[index])) {
+        Waits.yieldToSystem();
+      }
     }
   }
 
@@ -139,7 +161,7 @@ final class LocalRing extends Padded {
         overflow.offer(older[moved]);
       }
     } catch (OutOfMemoryError noRoom) {
-      addAll(older, moved, count, overflow);
+      addWithoutSpilling(older, moved, count);
       throw noRoom;
     }
   }

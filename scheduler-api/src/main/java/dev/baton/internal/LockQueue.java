@@ -1,12 +1,8 @@
 package dev.baton.internal;
 
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.Iterator;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +28,13 @@ public final class LockQueue {
     /** A claim that a task lower on the same stack holds. */
     @Nullable Claim below;
 
+    /** The claim that was called right after this one. To follow it twice is harmless. */
+    @Nullable Claim nextCalled;
+
+    // Its neighbours while it waits.
+    private @Nullable Claim earlier;
+    private @Nullable Claim later;
+
     Claim(LockQueue lock, Thread thread, @Nullable ForkGroup task, boolean shared) {
       this.thread = thread;
       this.task = task;
@@ -44,12 +47,48 @@ public final class LockQueue {
     }
   }
 
+  /** The waiting claims. They link to each other, so that passing the lock on needs no memory. */
+  private static final class Line {
+    @Nullable Claim first;
+    private @Nullable Claim last;
+
+    boolean isEmpty() {
+      return first == null;
+    }
+
+    void add(Claim claim) {
+      claim.earlier = last;
+      if (last == null) {
+        first = claim;
+      } else {
+        last.later = claim;
+      }
+      last = claim;
+    }
+
+    /** Does nothing if the claim is not waiting. */
+    void remove(Claim claim) {
+      if (claim == first) {
+        first = claim.later;
+      } else if (claim.earlier != null) {
+        claim.earlier.later = claim.later;
+      }
+      if (claim == last) {
+        last = claim.earlier;
+      } else if (claim.later != null) {
+        claim.later.earlier = claim.earlier;
+      }
+      claim.earlier = null;
+      claim.later = null;
+    }
+  }
+
   /** Closed exactly while the tables below are in use. */
   final LockWord word = new LockWord();
 
   // Guarded by this.
   private final Map<Thread, Claim> holders = new HashMap<>(2);
-  private final Set<Claim> waiting = new LinkedHashSet<>(2);
+  private final Line waiting = new Line();
   private boolean exclusive;
   private long handedOverAt = System.nanoTime() - HAND_OVER_PERIOD_NANOS;
 
@@ -110,7 +149,7 @@ public final class LockQueue {
 
   /** Ends a claim, whether it holds the lock or is waiting for it. */
   void withdraw(Claim claim) {
-    List<Claim> called;
+    Claim called;
     synchronized (this) {
       if (claim.granted) {
         drop(claim);
@@ -122,7 +161,7 @@ public final class LockQueue {
         word.reopen();
       }
     }
-    for (Claim next : called) {
+    for (Claim next = called; next != null; next = next.nextCalled) {
       next.waiters.wakeAll();
     }
   }
@@ -158,7 +197,14 @@ public final class LockQueue {
   }
 
   private void grant(Claim claim) {
-    claim.below = holders.put(claim.thread, claim);
+    try {
+      claim.below = holders.put(claim.thread, claim);
+    } catch (OutOfMemoryError noRoom) {
+      // A map grows after it has added a new key.
+      if (holders.get(claim.thread) != claim) {
+        throw noRoom;
+      }
+    }
     exclusive = !claim.shared;
     claim.granted = true;
   }
@@ -171,25 +217,34 @@ public final class LockQueue {
     }
   }
 
-  private List<Claim> callNext() {
-    if (waiting.isEmpty()) {
-      return List.of();
-    }
-    List<Claim> called = new ArrayList<>();
-    for (Iterator<Claim> queue = waiting.iterator(); queue.hasNext(); ) {
-      Claim next = queue.next();
-      if (!admits(next)) {
-        break;
+  /** Returns the first of the claims that it called, whose waiters the caller must wake. */
+  private @Nullable Claim callNext() {
+    Claim first = waiting.first;
+    Claim previous = null;
+    for (Claim next = first; next != null && admits(next); next = waiting.first) {
+      if (previous != null) {
+        previous.nextCalled = next;
       }
-      called.add(next);
-      if (!next.shared && !isHandOverDue()) {
+      previous = next;
+      if (!tryHandOver(next)) {
         next.invited = true;
         break;
       }
-      queue.remove();
-      grant(next);
     }
-    return called;
+    return previous == null ? null : first;
+  }
+
+  private boolean tryHandOver(Claim next) {
+    if (!next.shared && !isHandOverDue()) {
+      return false;
+    }
+    try {
+      grant(next);
+    } catch (OutOfMemoryError noRoom) {
+      return false; // If there is still none when it answers, its own call fails.
+    }
+    waiting.remove(next);
+    return true;
   }
 
   private boolean isHandOverDue() {

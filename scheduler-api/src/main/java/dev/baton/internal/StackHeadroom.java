@@ -17,6 +17,8 @@ public final class StackHeadroom implements AutoCloseable {
 
   private static final ThreadLocal<@Nullable StackHeadroom> OWN = new ThreadLocal<>();
 
+  private static final StackHeadroom UNREAD = new StackHeadroom();
+
   private int reservations;
 
   private StackHeadroom() {}
@@ -48,22 +50,27 @@ public final class StackHeadroom implements AutoCloseable {
    */
   public static StackHeadroom reserve() {
     require();
-    StackHeadroom own = OWN.get();
-    if (own == null) {
-      own = new StackHeadroom();
-      OWN.set(own);
-    }
+    StackHeadroom own = own();
     own.reservations++;
     return own;
   }
 
+  private static StackHeadroom own() {
+    try {
+      StackHeadroom own = OWN.get();
+      if (own == null) {
+        own = new StackHeadroom();
+        OWN.set(own);
+      }
+      return own;
+    } catch (OutOfMemoryError noRoom) {
+      return UNREAD; // The caller may owe a wake-up, and had better go on with the checks left on.
+    }
+  }
+
   /** Runs a program's code, which may go to any depth, so that no reservation covers it. */
   public static void runUnreserved(Runnable code) {
-    StackHeadroom own = OWN.get();
-    if (own == null) {
-      code.run();
-      return;
-    }
+    StackHeadroom own = own();
     int held = own.reservations;
     own.reservations = 0;
     try {

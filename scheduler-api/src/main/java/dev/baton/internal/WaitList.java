@@ -1,7 +1,8 @@
 package dev.baton.internal;
 
-import java.util.LinkedHashSet;
-import java.util.Set;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,9 +13,9 @@ public final class WaitList {
   private final @Nullable Object subject;
   private volatile boolean occupied;
 
-  // Guarded by this. Most lists never have a second waiter, and so never make the set.
+  // Guarded by this. Most lists never have a second waiter, and so never have others.
   private @Nullable Waiter oldest;
-  private @Nullable Set<Waiter> others;
+  private @Nullable Others others;
 
   /**
    * Makes an empty list.
@@ -39,9 +40,9 @@ public final class WaitList {
       return;
     }
     if (others == null) {
-      others = new LinkedHashSet<>();
+      others = new Others();
     }
-    others.add(waiter);
+    others.waiters.put(waiter, waiter);
   }
 
   void remove(Waiter waiter) {
@@ -50,9 +51,9 @@ public final class WaitList {
         if (oldest == waiter) {
           oldest = null;
         } else if (others != null) {
-          others.remove(waiter);
+          others.waiters.remove(waiter);
         }
-        if (oldest == null && (others == null || others.isEmpty())) {
+        if (oldest == null && (others == null || others.waiters.isEmpty())) {
           others = null;
           occupied = false;
         }
@@ -70,7 +71,7 @@ public final class WaitList {
       return;
     }
     Waiter first;
-    Set<Waiter> rest;
+    Others rest;
     synchronized (this) {
       first = oldest;
       rest = others;
@@ -82,9 +83,23 @@ public final class WaitList {
       first.wake(outcome);
     }
     if (rest != null) {
-      for (Waiter waiter : rest) {
-        waiter.wake(outcome);
-      }
+      rest.wakeAll(outcome);
+    }
+  }
+
+  /** A map, because that can be walked with no iterator, for which there may be no memory. */
+  private static final class Others implements BiConsumer<Waiter, Waiter> {
+    final Map<Waiter, Waiter> waiters = new LinkedHashMap<>();
+    private Waiter.Outcome outcome = Waiter.Outcome.SIGNALLED;
+
+    void wakeAll(Waiter.Outcome outcome) {
+      this.outcome = outcome;
+      waiters.forEach(this);
+    }
+
+    @Override
+    public void accept(Waiter waiter, Waiter same) {
+      waiter.wake(outcome);
     }
   }
 }

@@ -25,6 +25,8 @@ final class Admission {
 
   private final WaitList submitters = new WaitList("room under maxQueued");
 
+  private final Retry retry = new Retry(this::enqueueUnqueued);
+
   /** Tasks that have not begun, held or released. Written under the lock. */
   private volatile int queued;
 
@@ -32,6 +34,9 @@ final class Admission {
   private final HeldTasks held = new HeldTasks();
   private int inFlight;
   private boolean drained;
+
+  /** A stack of the tasks that have a slot, but for which their queue had no memory. */
+  private @Nullable Submission unqueued;
 
   Admission(ThreadScheduler scheduler) {
     this.scheduler = scheduler;
@@ -153,7 +158,31 @@ final class Admission {
   }
 
   private void enqueue(Submission submission) {
-    scheduler.intake.enqueue(submission.group, submission);
+    try {
+      scheduler.intake.enqueue(submission.group, submission);
+    } catch (OutOfMemoryError noRoom) {
+      scheduler.lifecycle.enter(); // Cannot fail, as the caller is holding off termination.
+      synchronized (this) {
+        submission.older = unqueued;
+        unqueued = submission;
+      }
+      retry.defer();
+    }
+  }
+
+  private void enqueueUnqueued() {
+    Submission next;
+    synchronized (this) {
+      next = unqueued;
+      unqueued = null;
+    }
+    while (next != null) {
+      Submission submission = next;
+      next = submission.older;
+      submission.older = null;
+      enqueue(submission);
+      scheduler.lifecycle.exit();
+    }
   }
 
   private String describeFullQueue() {

@@ -7,6 +7,7 @@ import dev.baton.groups.RunnableContext;
 import dev.baton.internal.Timers;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,7 @@ public abstract class Carriage {
   final ContextLimit limit;
 
   private final ThreadScheduler scheduler;
+  private final BiConsumer<Object, GroupQueues> resumeOnce = this::resumeOnce;
 
   /** The scheduler is still being built, and has only its policy. */
   protected Carriage(ThreadScheduler scheduler) {
@@ -130,6 +132,23 @@ public abstract class Carriage {
     }
   }
 
+  /** Like {@link #resume}, for a thread of Baton's that holds the context: it waits for memory. */
+  public final void requeue(Object context, GroupQueues group) {
+    Retry.insist(resumeOnce, context, group);
+  }
+
+  /** If this throws, no search will find the context. */
+  private void resumeOnce(Object context, GroupQueues group) {
+    RunnableContext runnable = new RunnableContext(context, group);
+    try {
+      resume(runnable);
+    } catch (OutOfMemoryError noRoom) {
+      if (runnable.claim()) {
+        throw noRoom;
+      }
+    }
+  }
+
   /** Wakes a searcher for work that was just queued in a group. */
   public final void signal(GroupQueues group) {
     scheduler.dispatcher.signal(group.preferredNode());
@@ -164,7 +183,7 @@ public abstract class Carriage {
       return true;
     } catch (OutOfMemoryError noThread) {
       rescuers.decrementAndGet();
-      resume(new RunnableContext(runnable.context(), runnable.group()));
+      requeue(runnable.context(), runnable.group());
       return false;
     }
   }

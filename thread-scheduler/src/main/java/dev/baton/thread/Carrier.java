@@ -14,9 +14,11 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract class Carrier {
   private final WorkerContext context;
+  private final Carriage carriage;
   private final ContextLimit limit;
 
   protected Carrier(Carriage carriage, Worker worker) {
+    this.carriage = carriage;
     limit = carriage.limit;
     context = worker.context;
   }
@@ -104,22 +106,40 @@ public abstract class Carrier {
   }
 
   /** Queues a context that has yielded, and returns a runnable one to go before it, if any. */
-  public final @Nullable Runnable yieldTo(RunnableContext yielder) {
+  public final @Nullable Runnable yieldTo(Object yielder, GroupQueues group) {
     Seat seat = context.seat();
+    RunnableContext entry = null;
     Runnable successor = null;
-    if (seat == null || seat.isRecalled()) {
-      yielder.group().offerRunnable(yielder);
-    } else {
-      // Chosen before the other is queued, or it would often be the same context.
-      successor = turnTo(seat.search.nextRunnable(), seat);
-      if (successor == null) {
-        giveUpRunNext();
-        seat.search.preferChore(yielder.group());
+    try {
+      entry = new RunnableContext(yielder, group);
+      if (seat == null || seat.isRecalled()) {
+        group.offerRunnable(entry);
+      } else {
+        // Chosen before the other is queued, or it would often be the same context.
+        successor = turnTo(seat.search.nextRunnable(), seat);
+        if (successor == null) {
+          giveUpRunNext();
+          seat.search.preferChore(group);
+        }
+        seat.search.offerRunnable(entry);
       }
-      seat.search.offerRunnable(yielder);
+    } catch (OutOfMemoryError noRoom) {
+      if (entry == null || entry.claim()) {
+        carriage.requeue(yielder, group);
+      }
     }
-    context.scheduler.dispatcher.request(yielder.group().preferredNode());
+    context.scheduler.dispatcher.request(group.preferredNode());
     return successor;
+  }
+
+  /**
+   * Queues again a chore for which no context could be made. One that frees up can still run it.
+   */
+  public final void putBack(Runnable chore) {
+    context.requeue(ring().defaultGroup(), chore);
+    context.signalWork();
+    limit.release();
+    Retry.pause(); // The next search may well find the same chore.
   }
 
   /** Whether the mounted context has no reason to yield. Only a hint, so any thread may ask. */

@@ -24,6 +24,9 @@ import org.jspecify.annotations.Nullable;
  * zero.</em> A producer queues and then, if the count is zero, raises it and requests a virtual
  * processor. That one count passes from the request to the grant to the context that gets the seat.
  * Whoever lowers it to zero looks at the queues again. docs/architecture.md has the argument.
+ *
+ * <p>Callers have already queued work or given up a seat, so a full heap must not throw at them.
+ * Whatever it interrupts gives its count back and arms the watcher, which signals for queued work.
  */
 final class Dispatcher implements SchedulerClient {
   final SearcherCount searchers = new SearcherCount();
@@ -51,7 +54,14 @@ final class Dispatcher implements SchedulerClient {
   /** Like {@link #signal}, for a caller that has checked the stack's headroom. */
   void request(int preferredNode) {
     if (searchers.tryIncrement(1)) {
-      proxy.request(preferredNode);
+      try {
+        proxy.request(preferredNode);
+      } catch (OutOfMemoryError noRoom) {
+        if (proxy.withdraw()) {
+          searchers.decrement();
+        }
+        Watcher.arm();
+      }
       if (proxy.isRequesting()) {
         Watcher.arm(); // Whoever holds the virtual processors may be blocked.
       }
@@ -71,37 +81,55 @@ final class Dispatcher implements SchedulerClient {
 
   /** Signals for whatever is queued, which producers left to the searchers that they saw. */
   void lookAgain() {
-    GroupQueues group = searchers.isZero() ? rings.first().findWork() : null;
-    if (group != null) {
-      request(group.preferredNode());
+    try {
+      GroupQueues group = searchers.isZero() ? rings.first().findWork() : null;
+      if (group != null) {
+        request(group.preferredNode());
+      }
+    } catch (OutOfMemoryError noRoom) {
+      Watcher.arm();
     }
   }
 
   @Override
   public void granted(VirtualProcessor processor) {
-    Seat seat = seatOf(processor);
-    if (Recording.on) {
-      FlightEvents.grant(seat.meter.track, proxy.active());
-    }
-    if (isAtContextLimit()) {
-      scheduler.pool.limitHits.incrementAndGet();
-      releaseProcessor(seat);
-      if (searchers.decrement() && !isAtContextLimit()) {
-        lookAgain();
+    boolean atLimit;
+    try {
+      Seat seat = seatOf(processor);
+      if (Recording.on) {
+        FlightEvents.grant(seat.meter.track, proxy.active());
       }
-      Watcher.arm(); // It reports the limit.
-    } else if (!staff(seat, wakerKeepsRunning() || processor.isHandedOver() || rings.size() > 1)) {
-      releaseProcessor(seat);
-      // No thread can be had, so only a context that frees up could use a seat: looking again for
-      // chores would go round for ever. The watcher retries, in case the limit was the process's.
-      // After termination no spare may be used either, and late chores go back to their submitters.
-      if (searchers.decrement()
-          && !scheduler.isTerminated()
-          && ((handsOver() && rings.hasRunnable()) || scheduler.pool.hasSpare())) {
-        lookAgain();
+      atLimit = isAtContextLimit();
+      if (atLimit) {
+        scheduler.pool.limitHits.incrementAndGet();
+      } else if (staff(seat, wakerKeepsRunning() || processor.isHandedOver() || rings.size() > 1)) {
+        return;
       }
-      Watcher.arm();
+    } catch (OutOfMemoryError noRoom) {
+      decline(processor);
+      return;
     }
+    if (decline(processor) && (atLimit ? !isAtContextLimit() : hasContextToStaffWith())) {
+      lookAgain();
+    }
+  }
+
+  /** Gives back a grant that no context could take, and returns whether no searcher is left. */
+  private boolean decline(VirtualProcessor processor) {
+    releaseProcessor(processor);
+    boolean last = searchers.decrement();
+    Watcher.arm(); // It reports the limit, and retries in case that was not the scheduler's own.
+    return last;
+  }
+
+  /**
+   * When no thread can be had, only a context that has freed up could use a seat: looking again for
+   * chores would go round for ever. After termination no spare may be used either, and late chores
+   * go back to their submitters.
+   */
+  private boolean hasContextToStaffWith() {
+    return !scheduler.isTerminated()
+        && ((handsOver() && rings.hasRunnable()) || scheduler.pool.hasSpare());
   }
 
   private boolean isAtContextLimit() {
@@ -124,9 +152,26 @@ final class Dispatcher implements SchedulerClient {
   /** Passes on the seat of a context that cannot use it, or releases it if there is no work. */
   void pass(Seat seat) {
     searchers.increment();
-    if (seat.isRecalled() || !rings.hasWork() || !staff(seat, /* steer= */ false)) {
-      release(seat, /* searching= */ true);
+    try {
+      if (!seat.isRecalled() && rings.hasWork() && staff(seat, /* steer= */ false)) {
+        return;
+      }
+    } catch (OutOfMemoryError noRoom) {
+      // Nobody has the seat yet.
     }
+    release(seat, /* searching= */ true);
+  }
+
+  /** Passes on the seat of a context that has yielded, and that any other should go before. */
+  void passAfterYield(Seat seat) {
+    try {
+      if (staffWithSpare(seat, /* steer= */ false)) {
+        return;
+      }
+    } catch (OutOfMemoryError noRoom) {
+      // Nobody has the seat yet.
+    }
+    release(seat, /* searching= */ true);
   }
 
   /** Like {@link #release}, for a context that is out of work or was recalled between chores. */
@@ -139,7 +184,7 @@ final class Dispatcher implements SchedulerClient {
   /** Gives a seat, if any, back to the resource manager. Ends the caller's search, if any. */
   void release(@Nullable Seat seat, boolean searching) {
     if (seat != null) {
-      releaseProcessor(seat);
+      releaseProcessor(seat.processor);
     }
     if (searching) {
       searchers.decrement();
@@ -147,11 +192,15 @@ final class Dispatcher implements SchedulerClient {
     lookAgain();
   }
 
-  private void releaseProcessor(Seat seat) {
-    if (Recording.on) {
+  void releaseProcessor(VirtualProcessor processor) {
+    if (Recording.on && processor.attachment() instanceof Seat seat) {
       FlightEvents.release(seat.meter.track, proxy.active() - 1);
     }
-    proxy.release(seat.processor);
+    try {
+      proxy.release(processor);
+    } catch (OutOfMemoryError noRoom) {
+      // It is released, and the resource manager's monitor takes up the rebalancing.
+    }
   }
 
   /** Gives a seat, and the searcher count that the caller holds, to a context. */
@@ -160,7 +209,7 @@ final class Dispatcher implements SchedulerClient {
     return runnable != null ? resume(runnable, seat, steer) : staffWithSpare(seat, steer);
   }
 
-  boolean staffWithSpare(Seat seat, boolean steer) {
+  private boolean staffWithSpare(Seat seat, boolean steer) {
     if (scheduler.pool.activate(seat, steer)) {
       return true;
     }
@@ -198,8 +247,8 @@ final class Dispatcher implements SchedulerClient {
             Search.create(
                 scheduler.policy(), ring == null ? rings.first() : ring, scheduler.reporter),
             new SeatMeter(new Track(scheduler.census.label, processor.cpu())));
-    processor.attach(seat);
     scheduler.census.seats.add(seat);
+    processor.attach(seat);
     return seat;
   }
 }

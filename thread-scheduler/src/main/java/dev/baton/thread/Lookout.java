@@ -141,9 +141,12 @@ final class Lookout {
     if (stale) {
       // Between the slot and the FIFO the chore is nowhere, and termination must not slip past it.
       if (scheduler.lifecycle.enter()) {
-        context.queues.evictRunNext();
-        dispatcher.lookAgain();
-        scheduler.lifecycle.exit();
+        try {
+          context.queues.evictRunNext();
+          dispatcher.lookAgain();
+        } finally {
+          scheduler.lifecycle.exit();
+        }
       }
     }
     // While other work waits for a seat, the chore could not start any sooner elsewhere.

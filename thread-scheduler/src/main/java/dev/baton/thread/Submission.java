@@ -4,6 +4,7 @@ import dev.baton.groups.GroupQueues;
 import dev.baton.internal.Abandonable;
 import dev.baton.internal.Propagation;
 import dev.baton.policy.Propagator;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
 /** A submitted task under a policy with limits or a propagator. Other tasks are queued bare. */
@@ -18,6 +19,9 @@ final class Submission implements Runnable {
     GONE
   }
 
+  private static final AtomicIntegerFieldUpdater<Submission> RUNS =
+      AtomicIntegerFieldUpdater.newUpdater(Submission.class, "runs");
+
   final Runnable task;
   final @Nullable GroupQueues group;
 
@@ -28,6 +32,9 @@ final class Submission implements Runnable {
 
   private final @Nullable Propagation<?> propagation;
   private final @Nullable Admission admission;
+
+  @SuppressWarnings("UnusedVariable") // Used through its updater.
+  private volatile int runs;
 
   Submission(
       Runnable task,
@@ -59,6 +66,10 @@ final class Submission implements Runnable {
   @Override
   public void run() {
     if (admission != null) {
+      // A named group can run out of memory after it has queued the task, and then gets it again.
+      if (group != null && !RUNS.compareAndSet(this, 0, 1)) {
+        return;
+      }
       admission.begun(this);
     }
     try {

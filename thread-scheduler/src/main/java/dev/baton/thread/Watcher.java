@@ -49,6 +49,7 @@ final class Watcher extends Thread {
   /** Starts the thread now, since it is needed most when the system refuses new ones. */
   static synchronized void watch(Lookout lookout) {
     ensureRunning();
+    Retry.load();
     LOOKOUTS.add(lookout);
   }
 
@@ -140,6 +141,7 @@ final class Watcher extends Thread {
   /** Only a thorough look can find that nothing needs watching. */
   private Urgency look(long now, boolean thorough) {
     try {
+      Retry.runDeferred();
       for (Iterator<BooleanSupplier> duties = DUTIES.iterator(); duties.hasNext(); ) {
         if (!duties.next().getAsBoolean()) {
           duties.remove();
@@ -156,7 +158,9 @@ final class Watcher extends Thread {
         urgency = urgency.or(lookout.look(now, coreWanted, thorough));
       }
       return urgency;
-    } catch (OutOfMemoryError failure) {
+    } catch (OutOfMemoryError | InternalError | LinkageError noRoom) {
+      // The last two are what the JVM makes of the first while it links a call.
+      Retry.pause();
       return Urgency.WAITING; // Memory may come back, and nobody else would do this work.
     }
   }

@@ -82,7 +82,11 @@ final class WorkerContext extends HomeContext implements ContextQueues.Owner {
 
   void occupy(Seat taken) {
     if (binding != null) {
-      binding.bind(taken.processor);
+      try {
+        binding.bind(taken.processor);
+      } catch (OutOfMemoryError noRoom) {
+        // It runs where it is until the next seat, or this one would be lost.
+      }
     }
     queues.arrive(taken.search.home());
     progress++;
@@ -122,7 +126,11 @@ final class WorkerContext extends HomeContext implements ContextQueues.Owner {
   void handOver(@Nullable Seat offer, boolean steer) {
     wokenAt = System.nanoTime(); // Before steering, which is part of what a spin would have saved.
     if (steer && offer != null && binding != null) {
-      binding.steer(offer.processor);
+      try {
+        binding.steer(offer.processor);
+      } catch (OutOfMemoryError noRoom) {
+        // The kernel chooses the CPU.
+      }
     }
     offeredSeat = offer;
     woken = true; // Before the unpark: park() checks it first, so neither order loses the wake-up.
@@ -148,6 +156,11 @@ final class WorkerContext extends HomeContext implements ContextQueues.Owner {
       occupy(offer);
     }
     return offer != null;
+  }
+
+  /** The seat that a worker was started with, if it ended before it could take it. */
+  @Nullable Seat unusedOffer() {
+    return woken ? offeredSeat : null;
   }
 
   /** Sleeps in the middle of a task. Without a waiter, an interrupt is only kept for later. */
@@ -198,12 +211,19 @@ final class WorkerContext extends HomeContext implements ContextQueues.Owner {
       return;
     }
     GroupQueues group = runnable.group();
-    group.offerRunnable(runnable);
-    if (current() instanceof WorkerContext waker && waker.scheduler == scheduler) {
-      Seat wakers = waker.seat;
-      if (wakers != null) {
-        wakers.search.cache(runnable);
+    try {
+      group.offerRunnable(runnable);
+      if (current() instanceof WorkerContext waker && waker.scheduler == scheduler) {
+        Seat wakers = waker.seat;
+        if (wakers != null) {
+          wakers.search.cache(runnable);
+        }
       }
+    } catch (OutOfMemoryError noRoom) {
+      if (runnable.claim()) {
+        handOver(null, /* steer= */ false); // As overshoot, until its next checkpoint.
+      }
+      return;
     }
     dispatcher.request(group.preferredNode());
   }
@@ -230,13 +250,25 @@ final class WorkerContext extends HomeContext implements ContextQueues.Owner {
     }
     StackHeadroom.require();
     queues.leave();
-    queues.group().offerRunnable(new RunnableContext(this, queues.group()));
+    queueSelf();
     // Requested first, so that the resource manager never takes the scheduler for idle.
     Seat held = vacate();
     dispatcher.request(queues.group().preferredNode());
     dispatcher.release(held, /* searching= */ false);
     awaitResumption(null);
     return isSeated();
+  }
+
+  /** If this throws, nobody will resume the context. */
+  private void queueSelf() {
+    RunnableContext runnable = new RunnableContext(this, queues.group());
+    try {
+      queues.group().offerRunnable(runnable);
+    } catch (OutOfMemoryError noRoom) {
+      if (runnable.claim()) {
+        throw noRoom;
+      }
+    }
   }
 
   boolean isSeated() {
@@ -259,17 +291,24 @@ final class WorkerContext extends HomeContext implements ContextQueues.Owner {
       Waits.yieldToSystem();
       return;
     }
-    // The successor is chosen before this context queues, or it would often be this context.
-    RunnableContext successor = held.search.nextRunnable();
-    queues.group().offerRunnable(new RunnableContext(this, queues.group()));
+    RunnableContext successor = null;
+    try {
+      // Chosen before this context queues, or it would often be this context.
+      successor = held.search.nextRunnable();
+      queueSelf();
+    } catch (OutOfMemoryError noRoom) {
+      occupy(held);
+      if (successor != null) {
+        of(successor).handOver(null, /* steer= */ false);
+      }
+      throw noRoom;
+    }
     dispatcher.searchers.increment();
     if (successor != null) {
       of(successor).handOver(held, /* steer= */ false);
     } else {
       held.search.preferChore(queues.group());
-      if (!dispatcher.staffWithSpare(held, /* steer= */ false)) {
-        dispatcher.release(held, /* searching= */ true);
-      }
+      dispatcher.passAfterYield(held);
     }
     awaitResumption(null);
   }
@@ -339,6 +378,11 @@ final class WorkerContext extends HomeContext implements ContextQueues.Owner {
       StackHeadroom.require();
       queues.listStealQueue();
     }
+  }
+
+  @Override
+  public void requeue(GroupQueues group, Runnable chore) {
+    Retry.insist(Retry.OFFER, group, chore); // Only the watcher and carriers evict.
   }
 
   @Override

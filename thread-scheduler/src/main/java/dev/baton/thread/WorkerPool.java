@@ -5,10 +5,8 @@ import dev.baton.internal.Waits;
 import dev.baton.policy.Binding;
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.resource.VirtualProcessor;
-import java.util.Deque;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
@@ -31,9 +29,7 @@ final class WorkerPool {
   private final @Nullable ClassLoader classLoader = Thread.currentThread().getContextClassLoader();
   private final boolean admitsGuests;
 
-  /** Newest first, so that the same few stay warm and the rest retire. */
-  private final Deque<Worker> spares = new ConcurrentLinkedDeque<>();
-
+  private final Spares spares = new Spares();
   private final AtomicInteger workers = new AtomicInteger();
   private final AtomicInteger serials = new AtomicInteger();
 
@@ -60,11 +56,11 @@ final class WorkerPool {
   }
 
   int spareCount() {
-    return spares.size();
+    return spares.countUpTo(Integer.MAX_VALUE);
   }
 
   boolean hasSpare() {
-    return !spares.isEmpty();
+    return spares.countUpTo(1) > 0;
   }
 
   /** Gives a seat to a spare or new worker; false if none can be had. */
@@ -72,7 +68,7 @@ final class WorkerPool {
     if (!scheduler.lifecycle.enter()) {
       return false;
     }
-    Worker spare = spares.pollFirst();
+    Worker spare = spares.claim();
     if (spare != null) {
       spare.context.handOver(seat, steer);
     } else if (!startWorker(seat)) {
@@ -133,23 +129,33 @@ final class WorkerPool {
   }
 
   void addSpare(Worker worker) {
-    spares.addFirst(worker);
+    try {
+      spares.add(worker);
+    } catch (OutOfMemoryError noRoom) {
+      worker.context.handOver(null, /* steer= */ false); // Dismissed, as nobody could find it.
+    }
   }
 
   /** Fails if someone has claimed the worker. */
   boolean removeSpare(Worker worker) {
-    return spares.removeLastOccurrence(worker);
+    return spares.remove(worker);
   }
 
   void retired(Worker worker) {
     contexts.remove(worker.context);
     releaseThread();
+    Seat unused = worker.context.unusedOffer();
+    if (unused != null) {
+      refusedAt = System.nanoTime(); // It ran out of memory as it started, and so would the next.
+      scheduler.dispatcher.release(unused, /* searching= */ true);
+      scheduler.lifecycle.exit();
+    }
     scheduler.dispatcher.lookAgain(); // A grant may have found it neither spare nor gone.
   }
 
   /** Ends the spare workers, which after termination are all there are. */
   void dismissSpares() {
-    for (Worker spare = spares.pollFirst(); spare != null; spare = spares.pollFirst()) {
+    for (Worker spare = spares.claim(); spare != null; spare = spares.claim()) {
       // The caller ends by itself, and a wait in a termination callback would eat its dismissal.
       if (spare != Thread.currentThread()) {
         spare.context.handOver(null, /* steer= */ false);
@@ -192,15 +198,26 @@ final class WorkerPool {
         || !scheduler.lifecycle.enter()) {
       return null;
     }
-    VirtualProcessor processor = scheduler.dispatcher.proxy.tryAcquire();
-    if (processor == null) {
-      scheduler.lifecycle.exit();
-      return null;
+    VirtualProcessor processor = null;
+    try {
+      processor = scheduler.dispatcher.proxy.tryAcquire();
+      if (processor != null) {
+        return seatGuest(scheduler.dispatcher.seatOf(processor));
+      }
+    } catch (OutOfMemoryError noRoom) {
+      if (processor != null) {
+        scheduler.dispatcher.releaseProcessor(processor);
+      }
     }
+    scheduler.lifecycle.exit();
+    return null;
+  }
+
+  private WorkerContext seatGuest(Seat seat) {
     WorkerContext guest = GUEST.get().contextOn(scheduler);
     guest.recordedTask = Parallel.class;
     contexts.add(guest);
-    guest.occupy(scheduler.dispatcher.seatOf(processor));
+    guest.occupy(seat);
     return guest;
   }
 

@@ -1,6 +1,7 @@
 package dev.baton.thread.timer;
 
 import dev.baton.internal.StackHeadroom;
+import dev.baton.thread.Retry;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
@@ -29,7 +30,7 @@ final class DeliQueue<E extends Entry> {
   /** This many piles of cancelled entries mean that the consumer is not getting a CPU. */
   private static final int PILES_BEHIND = 8;
 
-  private static final int PAUSE_NANOS_PER_ENTRY = 32;
+  private static final long PAUSE_NANOS = 1_000_000;
 
   private static final int ASLEEP = 0;
   private static final int AWAKE = 1;
@@ -117,14 +118,28 @@ final class DeliQueue<E extends Entry> {
     return true;
   }
 
-  /**
-   * Call after cancelling, with no lock held. Pauses now and then if the consumer is far behind,
-   * since cancelled entries could otherwise fill the memory while it waits for a CPU.
-   */
-  void keepPace() {
+  /** Whether the caller, who has just cancelled an entry, is due to {@link #awaitReaping}. */
+  boolean isFarBehind() {
     int height = ownStripe().cancelledHeight();
-    if (height >= PILES_BEHIND * pile && height % pile == 0) {
-      LockSupport.parkNanos(this, (long) height * PAUSE_NANOS_PER_ENTRY);
+    return height >= PILES_BEHIND * pile && height % pile == 0;
+  }
+
+  /**
+   * Waits until the consumer has taken the caller's cancelled entries, which could otherwise fill
+   * the memory while it waits for a CPU. A queue that has quit cannot grow; and if the consumer is
+   * itself waiting for memory, the caller may be the one to free it.
+   */
+  void awaitReaping() {
+    int pauses = Retry.pauses();
+    boolean interrupted = false;
+    do {
+      interrupted |= Thread.interrupted();
+      LockSupport.parkNanos(this, PAUSE_NANOS);
+    } while (ownStripe().cancelledHeight() >= PILES_BEHIND * pile
+        && !closed
+        && Retry.pauses() == pauses);
+    if (interrupted) {
+      Thread.currentThread().interrupt();
     }
   }
 

@@ -66,6 +66,11 @@ class Entry {
     return STATE.compareAndSet(this, PENDING, TOMBSTONE);
   }
 
+  /** Cancels, after all, an entry that was delivered but could not be run. */
+  final void tombstoneTaken() {
+    STATE.compareAndSet(this, TAKEN, TOMBSTONE);
+  }
+
   /** Pushed by the consumer: whatever lies under it is the consumer's to rearrange. */
   static final class Marker extends Entry {
     Marker() {

@@ -164,8 +164,16 @@ final class Loop extends Timeline<Message> implements MessageLoop {
         resting = deliverForOneTurn();
       } finally {
         if (!resting) {
-          owner.access.enqueueLast(this);
+          queueAgain();
         }
+      }
+    }
+
+    private void queueAgain() {
+      try {
+        owner.access.enqueueLast(this);
+      } catch (OutOfMemoryError noRoom) {
+        wakeLater.defer();
       }
     }
 

@@ -52,7 +52,15 @@ abstract class OneShot<T extends @Nullable Object> extends TaskTimers.TaskEntry
 
   @Override
   public void run() {
-    future().run();
+    TaskFuture<T> task;
+    try {
+      task = future();
+    } catch (OutOfMemoryError noRoom) {
+      tombstoneTaken(); // It has left its queue, so its waiters would never hear of it again.
+      abandon();
+      throw noRoom;
+    }
+    task.run();
   }
 
   @Override
@@ -74,7 +82,7 @@ abstract class OneShot<T extends @Nullable Object> extends TaskTimers.TaskEntry
     if (awaited != null) {
       awaited.abandon();
     }
-    timers.queue.keepPace();
+    timers.keepPace();
     return true;
   }
 

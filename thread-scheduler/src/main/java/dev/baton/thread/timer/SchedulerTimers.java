@@ -206,10 +206,11 @@ public final class SchedulerTimers implements Timers {
     return new ArrayList<>(timelines);
   }
 
-  /** Lets the timer thread end. Called once, on termination. */
+  /** Lets the timer thread end. Called on termination. */
   public synchronized void terminated() {
     Timer held = hold;
     if (held != null) {
+      hold = null;
       held.stop();
     }
   }

@@ -23,7 +23,8 @@ final class TaskTimers extends Timeline<TaskTimers.TaskEntry> {
   /** After this many, the timer thread turns to other schedulers' timers first. */
   private static final int DISPATCHES_PER_TURN = 1024;
 
-  private static final long RETRY_NANOS = 10_000_000;
+  /** The consumer's: a due task for which the scheduler's queue had no memory. */
+  private @Nullable TimedTask<?> undelivered;
 
   TaskTimers(SchedulerTimers owner) {
     // With one stripe, equal deadlines keep their order even between threads.
@@ -109,20 +110,14 @@ final class TaskTimers extends Timeline<TaskTimers.TaskEntry> {
 
   @Override
   void wake() {
-    owner.clock.start(0, this::wakeByAlarm);
+    owner.clock.start(0, this::runByAlarm);
   }
 
   @Override
   void wakeByAlarm() {
-    try {
-      dispatchDue();
-    } catch (OutOfMemoryError failure) {
-      owner.clock.start(RETRY_NANOS, this::wakeByAlarm);
-      throw failure;
+    if (undelivered != null) {
+      dispatch(undelivered);
     }
-  }
-
-  private void dispatchDue() {
     long now = time.now();
     queue.collect(now);
     for (int count = 0; count < DISPATCHES_PER_TURN; count++) {
@@ -140,9 +135,17 @@ final class TaskTimers extends Timeline<TaskTimers.TaskEntry> {
   private void dispatch(TimedTask<?> task) {
     try {
       owner.access.dispatch(task);
-    } catch (OutOfMemoryError failure) {
-      task.abandon(); // Whoever waits for it must not wait for ever.
-      throw failure;
+      undelivered = null;
+    } catch (OutOfMemoryError noRoom) {
+      undelivered = task;
+      throw noRoom;
+    }
+  }
+
+  /** Call after cancelling, with no lock held. The timer thread cannot wait for itself. */
+  void keepPace() {
+    if (queue.isFarBehind() && !(owner.clock instanceof TimerThread clock && clock.isCaller())) {
+      queue.awaitReaping();
     }
   }
 

@@ -3,6 +3,7 @@ package dev.baton.thread.timer;
 import static java.util.Comparator.comparingLong;
 
 import dev.baton.internal.Timers;
+import dev.baton.thread.Retry;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -18,6 +19,9 @@ abstract class Timeline<E extends Entry> {
   final TimeBase time;
   final DeliQueue<E> queue;
 
+  /** Deferring this hands the watcher the consumer's role, to pass on once there is memory. */
+  final Retry wakeLater = new Retry(this::wake);
+
   // The consumer's.
   private Timers.@Nullable Timer alarm;
   private long alarmAt = DeliQueue.NEVER;
@@ -29,11 +33,19 @@ abstract class Timeline<E extends Entry> {
   Timeline(SchedulerTimers owner, int stripes) {
     this.owner = owner;
     this.time = owner.time;
-    this.queue = new DeliQueue<>(stripes, DeliQueue.PILE, this::wake);
+    this.queue = new DeliQueue<>(stripes, DeliQueue.PILE, this::wakeNowOrLater);
   }
 
   /** Passes the consumer's role, which the caller has, to where the consumer runs. */
   abstract void wake();
+
+  private void wakeNowOrLater() {
+    try {
+      wake();
+    } catch (OutOfMemoryError noRoom) {
+      wakeLater.defer();
+    }
+  }
 
   /** Like {@link #wake}, on the timer thread. */
   abstract void wakeByAlarm();
@@ -58,12 +70,16 @@ abstract class Timeline<E extends Entry> {
     queue.quit();
     List<Runnable> dropped = drop(ending);
     if (queue.claim()) {
-      // Mostly nothing is left, and then finishing here saves waking a thread.
-      queue.collect(time.now());
-      if (queue.isDrained()) {
-        finish();
-      } else {
-        wake();
+      try {
+        // Mostly nothing is left, and then finishing here saves waking a thread.
+        queue.collect(time.now());
+        if (queue.isDrained()) {
+          finish();
+        } else {
+          wake();
+        }
+      } catch (OutOfMemoryError noRoom) {
+        wakeLater.defer();
       }
     }
     return dropped;
@@ -105,7 +121,16 @@ abstract class Timeline<E extends Entry> {
 
   private void ring() {
     if (queue.claim()) {
+      runByAlarm();
+    }
+  }
+
+  /** The timer thread, with the consumer's role. */
+  final void runByAlarm() {
+    try {
       wakeByAlarm();
+    } catch (OutOfMemoryError noRoom) {
+      wakeLater.defer();
     }
   }
 
@@ -118,6 +143,7 @@ abstract class Timeline<E extends Entry> {
     synchronized (this) {
       finished = true;
       held = holdsScheduler;
+      holdsScheduler = false;
     }
     if (held) {
       owner.access.exit();

@@ -2,6 +2,7 @@ package dev.baton.thread.timer;
 
 import com.google.common.base.Ticker;
 import dev.baton.internal.Timers;
+import dev.baton.thread.Retry;
 import java.util.concurrent.Executor;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
@@ -36,6 +37,9 @@ public final class TimerThread implements Timers {
   private long nextAttempt = System.nanoTime();
 
   private volatile @Nullable Thread thread;
+
+  /** The thread or its understudy. Racy, as each only asks whether it is the one. */
+  private @Nullable Thread ringer;
 
   /**
    * @param starter runs its argument on a new thread, or throws
@@ -75,8 +79,10 @@ public final class TimerThread implements Timers {
       try {
         ensureRunning();
       } catch (Throwable refusal) {
-        alarms.cancel(alarm);
-        throw refusal;
+        // Another caller may have started the thread, and it has rung the alarm.
+        if (alarms.cancel(alarm)) {
+          throw refusal;
+        }
       }
     }
     return alarm;
@@ -98,6 +104,11 @@ public final class TimerThread implements Timers {
   /** Makes the thread read the clock again, for a clock that jumps. */
   public void wake() {
     alarms.signal();
+  }
+
+  /** Whether the calling thread is the one that rings the alarms. */
+  boolean isCaller() {
+    return ringer == Thread.currentThread();
   }
 
   private synchronized void ensureRunning() {
@@ -147,6 +158,8 @@ public final class TimerThread implements Timers {
         if (!serveOnce()) {
           return;
         }
+      } catch (OutOfMemoryError noRoom) {
+        Retry.pause();
       } catch (Throwable failure) {
         report(failure);
       }
@@ -154,6 +167,7 @@ public final class TimerThread implements Timers {
   }
 
   private void ringDue() {
+    ringer = Thread.currentThread();
     alarms.claim(); // The caller is the only consumer, whoever else has signalled.
     alarms.collect(time.now());
     for (Alarm alarm = alarms.poll(); alarm != null; alarm = alarms.poll()) {

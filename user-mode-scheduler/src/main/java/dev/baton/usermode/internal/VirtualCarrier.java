@@ -3,9 +3,8 @@ package dev.baton.usermode.internal;
 import dev.baton.groups.RunnableContext;
 import dev.baton.thread.Carrier;
 import dev.baton.thread.Worker;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.Iterator;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Mounts virtual threads on one worker, and keeps a few spare contexts for it. */
@@ -16,7 +15,9 @@ final class VirtualCarrier extends Carrier {
   @Nullable Runnable handedBack;
 
   private final VirtualCarriage carriage;
-  private final Deque<PooledThread> spares = new ArrayDeque<>(MOST_SPARES);
+
+  /** Oldest first. Walked by index, as there may be no memory for an iterator. */
+  private final List<PooledThread> spares = new ArrayList<>(MOST_SPARES);
 
   VirtualCarrier(VirtualCarriage carriage, Worker worker) {
     super(carriage, worker);
@@ -37,9 +38,9 @@ final class VirtualCarrier extends Carrier {
         entry = handedBack;
         handedBack = null;
         if (yielded && entry == null) {
-          entry = yieldTo(new RunnableContext(passenger, passenger.group));
+          entry = yieldTo(passenger, passenger.group);
         } else if (yielded) {
-          carriage.resume(new RunnableContext(passenger, passenger.group));
+          carriage.requeue(passenger, passenger.group);
         }
         if (entry == null) {
           entry = next();
@@ -52,8 +53,7 @@ final class VirtualCarrier extends Carrier {
 
   /** Left until the work runs out, as that count is one word that every carrier writes. */
   private void stopCountingSpares() {
-    Iterator<PooledThread> newestFirst = spares.descendingIterator();
-    while (newestFirst.hasNext() && newestFirst.next().stopCounting()) {}
+    for (int index = spares.size() - 1; index >= 0 && spares.get(index).stopCounting(); index--) {}
   }
 
   private Passenger passengerFor(Runnable entry) {
@@ -64,13 +64,12 @@ final class VirtualCarrier extends Carrier {
       noteStart(entry);
       return thread;
     }
-    PooledThread pooled = spares.pollLast();
+    PooledThread pooled = takeSpare();
     if (pooled == null) {
       try {
         pooled = PooledThread.start(carriage, group());
       } catch (OutOfMemoryError failure) {
-        carriage.offer(group(), entry); // A context that frees up can still run it.
-        carriage.releaseContext();
+        putBack(entry);
         throw failure;
       }
     }
@@ -78,12 +77,16 @@ final class VirtualCarrier extends Carrier {
     return pooled;
   }
 
+  private @Nullable PooledThread takeSpare() {
+    return spares.isEmpty() ? null : spares.remove(spares.size() - 1);
+  }
+
   boolean hasRoomForSpare() {
     return spares.size() < MOST_SPARES;
   }
 
   void addSpare(PooledThread spare) {
-    spares.addLast(spare);
+    spares.add(spare);
   }
 
   @Override
@@ -93,7 +96,8 @@ final class VirtualCarrier extends Carrier {
 
   @Override
   protected void retire() {
-    spares.forEach(PooledThread::dismiss);
-    spares.clear();
+    for (PooledThread spare = takeSpare(); spare != null; spare = takeSpare()) {
+      spare.dismiss();
+    }
   }
 }
