@@ -5,8 +5,10 @@ import java.util.stream.IntStream;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.Warmup;
 
 /** A loop with nearly all its work, some 20 ms or more, in one hundredth of its range. */
+@Warmup(iterations = 4, time = 1) // So few loops a second keep the compiler on a core for long.
 public class SkewBenchmark extends AlgorithmBenchmark {
   @Param({"1000", "100000", "10000000"})
   public int size;

@@ -62,7 +62,7 @@ final class Arena {
     return timers;
   }
 
-  /** About 100 ns of work. */
+  /** About 50 ns of work. */
   long work(int index) {
     return Long.parseLong(words.get(index), 36);
   }

@@ -50,6 +50,10 @@ public enum Setting {
         };
     List<String> flags =
         new ArrayList<>(List.of(collector, "-Xms1g", "-Xmx1g", "-XX:+AlwaysPreTouch"));
+    // Inlined, the work takes from one to three times as long, as the JIT happens to treat it.
+    flags.add("-XX:CompileCommand=quiet");
+    flags.add("-XX:CompileCommand=dontinline," + Arena.class.getName() + "::work");
+    flags.add("-XX:CompileCommand=dontinline," + LoopContests.class.getName() + "::shout");
     // The caller of a parallel stream is one of its workers.
     flags.add(
         "-Djava.util.concurrent.ForkJoinPool.common.parallelism=" + Math.max(1, processors() - 1));
