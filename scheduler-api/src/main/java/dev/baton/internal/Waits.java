@@ -130,8 +130,8 @@ public final class Waits {
   public static void yieldToSystem() {
     try {
       Thread.yield();
-    } catch (StackOverflowError tooDeep) {
-      // A virtual thread cannot unmount a deep stack, and that must not break off its wait.
+    } catch (StackOverflowError | OutOfMemoryError noRoom) {
+      // A virtual thread could not save its stack, and that must not break off its wait.
     }
   }
 }

@@ -33,6 +33,8 @@ final class Lifecycle {
   /** One for each caller, who can then neither complete nor cancel another's. */
   private final Queue<CompletableFuture<@Nullable Void>> stages = new ConcurrentLinkedQueue<>();
 
+  private final Retry retry = new Retry(this::tryAgainToTerminate);
+
   private volatile boolean shutdown;
   private volatile boolean stopping;
 
@@ -65,10 +67,21 @@ final class Lifecycle {
   void exit() {
     // Pairs with shutDown(), which sets the flag and then enters and exits: the last out sees it.
     long seen = activity.decrementAndGet();
-    if ((int) seen == 0
-        && shutdown
-        && !scheduler.dispatcher.rings.hasWork()
-        && activity.compareAndSet(seen, TERMINATED)) {
+    if ((int) seen == 0 && shutdown) {
+      try {
+        if (!scheduler.dispatcher.rings.hasWork() && activity.compareAndSet(seen, TERMINATED)) {
+          terminate();
+        }
+      } catch (OutOfMemoryError noRoom) {
+        retry.defer();
+      }
+    }
+  }
+
+  private void tryAgainToTerminate() {
+    if (enter()) {
+      exit();
+    } else {
       terminate();
     }
   }

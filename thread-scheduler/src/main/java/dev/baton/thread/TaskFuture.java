@@ -76,7 +76,12 @@ public class TaskFuture<T extends @Nullable Object> implements RunnableFuture<T>
 
   @Override
   public void run() {
-    runIn(ExecutionContext.current(), /* nested= */ true);
+    try {
+      runIn(ExecutionContext.current(), /* nested= */ true);
+    } catch (OutOfMemoryError noRoom) {
+      abandon(); // Even the context may need memory, on a virtual thread.
+      throw noRoom;
+    }
   }
 
   private void runIn(ExecutionContext context, boolean nested) {

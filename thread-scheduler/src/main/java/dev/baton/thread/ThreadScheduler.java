@@ -52,6 +52,7 @@ public final class ThreadScheduler implements Host {
   final @Nullable Carriage carriage;
 
   private final SchedulerPolicy policy;
+  private final @Nullable UncaughtExceptionHandler handler;
   private final Lookout lookout;
   private final Shutdown shutdown;
 
@@ -70,6 +71,7 @@ public final class ThreadScheduler implements Host {
     StackHeadroom.require(); // Also initializes it, which could fail for good on a full stack.
     this.policy = policy;
     this.environment = environment;
+    handler = policy.uncaughtExceptionHandler().orElse(null); // Later there may be no memory.
     census = new Census(this);
     carriage = carriages == null ? null : carriages.apply(this);
     pool = new WorkerPool(this);
@@ -320,18 +322,21 @@ public final class ThreadScheduler implements Host {
   public void report(Throwable failure) {
     Thread thread = Thread.currentThread();
     if (carriage != null && thread instanceof Worker) {
-      // The handler may wait, and nothing resumes a carrier.
-      Errands.run(policy.name() + "-report", () -> report(thread, failure));
-    } else {
-      report(thread, failure);
+      try {
+        // The handler may wait, and nothing resumes a carrier.
+        Errands.run(policy.name() + "-report", () -> report(thread, failure));
+        return;
+      } catch (OutOfMemoryError noRoom) {
+        // The worker must live, as it may hold a seat.
+      }
     }
+    report(thread, failure);
   }
 
   private void report(Thread thread, Throwable failure) {
-    UncaughtExceptionHandler handler =
-        policy.uncaughtExceptionHandler().orElse(thread.getUncaughtExceptionHandler());
     try {
-      handler.uncaughtException(thread, failure);
+      (handler != null ? handler : thread.getUncaughtExceptionHandler())
+          .uncaughtException(thread, failure);
     } catch (Throwable ignored) {
       // As the JVM does: there is nobody left to tell, and the worker must live.
     }

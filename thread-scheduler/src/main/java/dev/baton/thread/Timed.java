@@ -45,16 +45,24 @@ final class Timed implements Runnable {
     if (isSample) {
       long now = System.nanoTime();
       group.meter.sampleStarted(queuedAt, now);
-      if (ExecutionContext.current() instanceof HomeContext context) {
-        Seat seat = context instanceof WorkerContext worker ? worker.seat() : null;
-        if (seat != null) {
-          seat.meter.sight(now);
-        }
-        if (Recording.on) {
-          FlightEvents.queueDelay(context.scheduler.census.label, group.name(), now - queuedAt);
-        }
+      try {
+        showDelay(now);
+      } catch (OutOfMemoryError noRoom) {
+        // A virtual thread's context is made on first use. The chore matters more than the sample.
       }
     }
     return chore;
+  }
+
+  private void showDelay(long now) {
+    if (ExecutionContext.current() instanceof HomeContext context) {
+      Seat seat = context instanceof WorkerContext worker ? worker.seat() : null;
+      if (seat != null) {
+        seat.meter.sight(now);
+      }
+      if (Recording.on) {
+        FlightEvents.queueDelay(context.scheduler.census.label, group.name(), now - queuedAt);
+      }
+    }
   }
 }

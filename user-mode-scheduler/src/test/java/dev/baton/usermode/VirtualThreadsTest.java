@@ -46,6 +46,20 @@ class VirtualThreadsTest extends OnUserMode {
   }
 
   @Test
+  void aThreadWhoseHandlerThrowsStillLetsTheSchedulerClose() {
+    Scheduler scheduler = create(1);
+    Runnable failing =
+        () -> {
+          throw new IllegalStateException();
+        };
+    Thread thread = VirtualThreads.factory(scheduler).newThread(failing);
+    thread.setUncaughtExceptionHandler((source, failure) -> failing.run());
+    thread.start();
+    scheduler.close();
+    assertThat(thread.isAlive()).isFalse();
+  }
+
+  @Test
   void shutdownRefusesNewThreadsAndStillResumesASleeper() throws Exception {
     Scheduler scheduler = create(1);
     ThreadFactory factory = VirtualThreads.factory(scheduler);

@@ -175,13 +175,24 @@ abstract class Passenger extends Carried implements Executor {
   private void runUntilUnbound() {
     while (true) {
       state = MOUNTED; // Before the JDK reads its own state, so a request is never lost between.
-      requireNonNull(continuation).run();
+      runContinuation();
       if (!bound) {
         return;
       }
       while (state == MOUNTED) {
         LockSupport.park(this); // The watcher treats this as it does any pinned carrier.
         Thread.interrupted();
+      }
+    }
+  }
+
+  private void runContinuation() {
+    try {
+      requireNonNull(continuation).run();
+    } catch (Throwable failure) {
+      // What the handler of a dying thread throws comes out here. The JVM ignores such things.
+      if (thread.isAlive()) {
+        throw failure;
       }
     }
   }
@@ -215,7 +226,7 @@ abstract class Passenger extends Carried implements Executor {
   final void finish() {
     // A mount does nothing while another thread is taking this one's stack trace.
     while (thread.isAlive()) {
-      requireNonNull(continuation).run();
+      runContinuation();
     }
     carriage.forget(this);
   }

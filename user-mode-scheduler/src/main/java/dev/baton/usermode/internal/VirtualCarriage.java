@@ -83,7 +83,7 @@ public final class VirtualCarriage extends Carriage {
   protected void carryWithoutSeat(RunnableContext runnable) {
     Passenger passenger = (Passenger) runnable.context();
     if (passenger.mount(null)) {
-      resume(new RunnableContext(passenger, passenger.group));
+      requeue(passenger, passenger.group);
     }
   }
 
