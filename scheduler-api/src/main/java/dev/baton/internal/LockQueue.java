@@ -10,8 +10,9 @@ import org.jspecify.annotations.Nullable;
  * is a task: a thread together with the group it is running.
  *
  * <p>Waiters get the lock in order of arrival. Handing it to each in turn would make every use of a
- * busy lock cost a thread switch, so a waiting writer is usually only invited to try again, and a
- * running one may get there first. Regular direct hand-overs keep anyone from starving.
+ * busy lock cost a thread switch, so on a busy lock the next waiter is only invited to try again,
+ * and a running task may get there first, though no reader passes a writer. Regular direct
+ * hand-overs keep anyone from starving.
  */
 public final class LockQueue {
   private static final long HAND_OVER_PERIOD_NANOS = 500_000;
@@ -51,12 +52,14 @@ public final class LockQueue {
   private static final class Line {
     @Nullable Claim first;
     private @Nullable Claim last;
+    int writers;
 
     boolean isEmpty() {
       return first == null;
     }
 
     void add(Claim claim) {
+      writers += claim.shared ? 0 : 1;
       claim.earlier = last;
       if (last == null) {
         first = claim;
@@ -72,7 +75,10 @@ public final class LockQueue {
         first = claim.later;
       } else if (claim.earlier != null) {
         claim.earlier.later = claim.later;
+      } else {
+        return;
       }
+      writers -= claim.shared ? 0 : 1;
       if (claim == last) {
         last = claim.earlier;
       } else if (claim.later != null) {
@@ -93,8 +99,8 @@ public final class LockQueue {
   private long handedOverAt = System.nanoTime() - HAND_OVER_PERIOD_NANOS;
 
   /**
-   * Takes the lock if it is free; otherwise queues for it, if the caller will wait. Either way the
-   * claim must be withdrawn in the end.
+   * Takes the lock if it is free; otherwise queues for it, if the caller will wait. A claim that is
+   * granted or queued must be withdrawn in the end.
    *
    * @throws IllegalStateException if the wait has no limit and could never end
    */
@@ -104,7 +110,7 @@ public final class LockQueue {
     boolean onThisStack = holders.containsKey(claim.thread);
     // A reader passes only a writer that waits for holders who may be waiting for that reader.
     if (admits(claim)
-        && (!shared || waiting.isEmpty() || onThisStack || descendsFromHolder(claim))) {
+        && (!shared || waiting.writers == 0 || onThisStack || descendsFromHolder(claim))) {
       grant(claim);
     } else if (onThisStack && timeoutNanos == Waits.FOREVER) {
       throw new IllegalStateException(
@@ -138,13 +144,19 @@ public final class LockQueue {
   }
 
   /** Answers a call, and returns whether the claim now holds the lock. */
-  synchronized boolean answer(Claim claim) {
-    if (!claim.granted && admits(claim)) {
+  boolean answer(Claim claim) {
+    Claim called;
+    synchronized (this) {
+      claim.invited = false;
+      if (claim.granted || !admits(claim)) {
+        return claim.granted;
+      }
       waiting.remove(claim);
       grant(claim);
+      called = callNext(); // The reader behind a reader.
     }
-    claim.invited = false;
-    return claim.granted;
+    wake(called);
+    return true;
   }
 
   /** Ends a claim, whether it holds the lock or is waiting for it. */
@@ -161,6 +173,10 @@ public final class LockQueue {
         word.reopen();
       }
     }
+    wake(called);
+  }
+
+  private static void wake(@Nullable Claim called) {
     for (Claim next = called; next != null; next = next.nextCalled) {
       next.waiters.wakeAll();
     }
@@ -226,7 +242,8 @@ public final class LockQueue {
         previous.nextCalled = next;
       }
       previous = next;
-      if (!tryHandOver(next)) {
+      // Readers that follow each other share one hand-over.
+      if (!((next != first || isHandOverDue()) && tryHandOver(next))) {
         next.invited = true;
         break;
       }
@@ -235,9 +252,7 @@ public final class LockQueue {
   }
 
   private boolean tryHandOver(Claim next) {
-    if (!next.shared && !isHandOverDue()) {
-      return false;
-    }
+
     try {
       grant(next);
     } catch (OutOfMemoryError noRoom) {

@@ -55,9 +55,10 @@ public final class QueuedLock implements Lock {
 
   private <X extends Exception> boolean contend(
       ExecutionContext context, long timeoutNanos, Wait<X> wait) throws X {
-    for (int losses = 0;
-        losses < MOST_BACK_OFFS && timeoutNanos > 0 && !word.isClosed();
-        losses++) {
+    for (int losses = 0; losses < MOST_BACK_OFFS && timeoutNanos > 0; losses++) {
+      if (word.isClosed() && queue.claim(context, shared, 0).granted) {
+        return true;
+      }
       Spin.backOff(losses);
       if (word.tryTake(context, shared)) {
         return true;
