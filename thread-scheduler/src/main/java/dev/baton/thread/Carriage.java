@@ -7,6 +7,7 @@ import dev.baton.groups.RunnableContext;
 import dev.baton.internal.Timers;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -169,11 +170,12 @@ public abstract class Carriage {
   }
 
   /** Lets a runnable context run as overshoot; false if there is none, or no thread for it. */
-  final boolean rescue() {
+  final boolean rescue(AtomicLong rescues) {
     RunnableContext runnable = scheduler.dispatcher.rings.claimRunnable();
     if (runnable == null) {
       return false;
     }
+    rescues.incrementAndGet(); // First, so that metrics never show less overshoot than there is.
     rescuers.incrementAndGet();
     try {
       String name = scheduler.policy().name() + "-rescuer";

@@ -206,10 +206,7 @@ final class Lookout {
     long patience = dispatcher.proxy.active() > 0 ? RESCUE_NANOS : SEATLESS_RESCUE_NANOS;
     if (now - stalledSince >= patience * (1 + carriage.rescuers.get())) {
       stalledSince = now;
-      stalled = carriage.rescue();
-      if (stalled) {
-        rescues.incrementAndGet();
-      }
+      stalled = carriage.rescue(rescues);
     }
   }
 
