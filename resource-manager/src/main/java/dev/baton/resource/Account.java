@@ -84,15 +84,21 @@ final class Account {
     if (lease == null) {
       lease = new Lease(proxy, cpuIndex, topology.cpu(current.cpuId(cpuIndex)), topology);
     }
+    // Whatever takes memory comes first: a claimed request must be answered.
+    Notices.Notice notice = notices.opened(proxy, lease.processors[0]);
     leases.add(lease);
-    publish();
+    try {
+      publish();
+    } catch (OutOfMemoryError noRoom) {
+      leases.remove(lease);
+      throw noRoom;
+    }
     VirtualProcessor first = lease.open(Math.max(1, Math.min(factor, width)), now);
     if (proxy.claimRequest()) {
-      notices.granted(proxy, first);
+      notice.kind = Notices.Kind.GRANTED;
     } else {
       first.tryIdle();
     }
-    notices.opened(proxy, first);
   }
 
   void recallAll(long now, Notices notices) {
