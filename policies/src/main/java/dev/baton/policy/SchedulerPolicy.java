@@ -223,7 +223,7 @@ public final class SchedulerPolicy {
     private List<Integer> nodes = List.of();
     private List<Integer> cpus = List.of();
     private Binding binding = Binding.AUTO;
-    private long contextStackSize = 16L << 20;
+    private long contextStackSize = 32L << 20;
     private int contextPriority = Thread.NORM_PRIORITY;
     private int maxContexts = UNLIMITED;
     private Duration keepAlive = Duration.ofSeconds(2);
