@@ -94,6 +94,7 @@ final class Execution {
     } catch (IOException e) {
       outcome = Outcome.failure(CANNOT_EXECUTE, "it could not be started: " + e.getMessage());
     }
+    workshop.sentinel.forget(placement.slot());
     long millis = (System.nanoTime() - start) / 1_000_000;
     if (!capture.complete()) {
       outcome = STOPPED;
@@ -118,7 +119,7 @@ final class Execution {
     Binder binder = workshop.binder();
     binder.bind(placement);
     try {
-      body = ProcessBody.start(run, workshop, ticket, invocation, capture);
+      body = ProcessBody.start(run, workshop, ticket, placement.slot(), invocation, capture);
       return body;
     } finally {
       binder.relax();
@@ -128,7 +129,7 @@ final class Execution {
   private Outcome supervise(Body running, Consumer<BatchException> onError) {
     try {
       if (running instanceof ProcessBody process) {
-        workshop.sentinel.watch(placement.slot(), process.child().pid());
+
         workshop.recorder.spawned(ticket.id(), process.child().pid());
       }
     } catch (BatchException e) {
@@ -150,7 +151,7 @@ final class Execution {
     if (remains != null) {
       remains.join();
     }
-    workshop.sentinel.forget(placement.slot());
+
     return outcome;
   }
 

@@ -14,7 +14,7 @@ import java.util.concurrent.CompletableFuture;
 /** A command that bash is running. */
 record ProcessBody(Run run, Child child, JobMark mark, Capture capture) implements Body {
   static ProcessBody start(
-      Run run, Workshop workshop, Ticket ticket, Invocation invocation, Capture capture)
+      Run run, Workshop workshop, Ticket ticket, int slot, Invocation invocation, Capture capture)
       throws IOException {
     Path directory = run.directory.resolve(ticket.job().directory());
     String script =
@@ -36,7 +36,9 @@ record ProcessBody(Run run, Child child, JobMark mark, Capture capture) implemen
             "-c",
             "--",
             script);
+    workshop.sentinel.expect(slot, mark);
     Child child = workshop.spawner().spawn(arguments, invocation.variables());
+    workshop.sentinel.watch(slot, child.pid());
     return new ProcessBody(run, child, mark, capture);
   }
 

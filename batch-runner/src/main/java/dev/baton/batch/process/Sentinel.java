@@ -18,7 +18,15 @@ public final class Sentinel implements AutoCloseable {
   private static final String SCRIPT =
       """
       read -r _
-      read -ra groups <&3
+      read -ra entries <&3
+      groups=() marks=()
+      for entry in "${entries[@]}"; do
+        if [[ $entry == *=* ]]; then marks+=(-e "$entry"); else groups+=("$entry"); fi
+      done
+      if ((${#marks[@]} > 0)); then
+        sleep 0.1 # A child lets go of the pipe just before it gets its own environment.
+        for file in $(grep -lxzF "${marks[@]}" /proc/[0-9]*/environ); do groups+=("${file//[^0-9]/}"); done
+      fi
       for group in "${groups[@]}"; do kill -TERM "-$group"; done
       for ((tenths = $1; tenths > 0 && ${#groups[@]} > 0; tenths--)); do
         sleep 0.1
@@ -27,7 +35,9 @@ public final class Sentinel implements AutoCloseable {
       for group in "${groups[@]}"; do kill -KILL "-$group"; done
       """;
 
-  private static final int ENTRY_BYTES = 12;
+  /** The longest mark, and a space. */
+  private static final int ENTRY_BYTES = 44;
+
   private static final int MFD_CLOEXEC = 1;
   private static final int NONE = -1;
   private static final Sentinel ABSENT = new Sentinel(NONE, NONE, NONE);
@@ -72,6 +82,11 @@ public final class Sentinel implements AutoCloseable {
     Libc.close(pipe[1]);
     Libc.close(table);
     return ABSENT;
+  }
+
+  /** Says which job is about to start in a slot. It may be running before its group is known. */
+  public void expect(int slot, JobMark mark) {
+    write(slot, mark.variable() + "=" + mark.value());
   }
 
   /** Says which process group runs in a slot. */
