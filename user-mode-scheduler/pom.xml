@@ -62,7 +62,7 @@
                     <include>dev/baton/thread/StealOrderTest</include>
                     <include>dev/baton/thread/blocking/*Test</include>
                     <include>dev/baton/thread/diagnostics/*Test</include>
-                    <include>dev/baton/thread/parallel/BlockedLoopTest</include>
+                    <include>dev/baton/thread/parallel/LoopWidthTest</include>
                     <include>dev/baton/thread/parallel/LoopScopeTest</include>
                     <include>dev/baton/thread/sharing/SharingTest</include>
                     <include>dev/baton/thread/timer/EndingTest</include>

@@ -49,12 +49,12 @@ public final class Cancellation {
    */
   public static <T extends @Nullable Object, X extends Exception> T interruptibly(
       BlockingCall<T, X> body) throws X {
-    return Interrupter.call(body);
+    return Interrupter.call(body, body);
   }
 
   /** Like {@link #interruptibly(BlockingCall)}, without a result. */
   public static <X extends Exception> void interruptibly(BlockingAction<X> body) throws X {
-    interruptibly(Scopes.asCall(body));
+    Interrupter.call(body, Scopes.asCall(body));
   }
 
   /** Calls a body whose waits, groups and parallel algorithms a token cancels. */

@@ -49,11 +49,13 @@ public interface Context {
 
   /**
    * Calls code that blocks, such as I/O, while other work has the virtual processor. Blocking that
-   * is not declared this way is noticed too, but milliseconds later. Interrupts reach the body.
+   * is not declared this way is noticed too, but milliseconds later. A call that has nearly always
+   * returned within microseconds keeps the virtual processor until it is seen to block. Interrupts
+   * reach the body.
    */
   static <T extends @Nullable Object, X extends Exception> T blocking(BlockingCall<T, X> body)
       throws X {
-    return BlockingSections.run(body);
+    return BlockingSections.run(body, body);
   }
 
   /**
@@ -61,7 +63,7 @@ public interface Context {
    * {@code () -> latch.await()}.
    */
   static <X extends Exception> void blocking(BlockingAction<X> body) throws X {
-    blocking(Scopes.asCall(body));
+    BlockingSections.run(body, Scopes.asCall(body));
   }
 
   /**

@@ -57,7 +57,8 @@ public final class Parallel {
 
   /**
    * Runs a body for each int from {@code from} up to but not including {@code to}, in no particular
-   * order. It needs no grain size, and iterations may block or wait for each other.
+   * order. It needs no grain size. Iterations may run one after another, so they must not wait for
+   * each other; {@link Partitioner#concurrently} lets more of them block at once.
    */
   public static void forRange(int from, int to, IntAction body) {
     forRange(from, to, 1, Partitioner.automatic(), body);
@@ -121,7 +122,13 @@ public final class Parallel {
   /** Runs a body for each element, as {@link #forRange(int, int, IntAction)} does for each int. */
   public static <T extends @Nullable Object> void forEach(
       T[] array, ElementAction<? super T> body) {
-    Elements.forEach(Arrays.asList(array), body);
+    forEach(array, Partitioner.automatic(), body);
+  }
+
+  /** Like {@link #forEach(Object[], ElementAction)}, divided by a partitioner. */
+  public static <T extends @Nullable Object> void forEach(
+      T[] array, Partitioner partitioner, ElementAction<? super T> body) {
+    forEach(Arrays.asList(array), partitioner, body);
   }
 
   /**
@@ -130,13 +137,30 @@ public final class Parallel {
    */
   public static <T extends @Nullable Object> void forEach(
       Iterable<T> elements, ElementAction<? super T> body) {
-    Elements.forEach(elements, body);
+    forEach(elements, Partitioner.automatic(), body);
+  }
+
+  /**
+   * Like {@link #forEach(Iterable, ElementAction)}, divided by a partitioner.
+   *
+   * @throws IllegalArgumentException if the iterable is no collection, and the partitioner is
+   *     neither {@link Partitioner#automatic} nor {@link Partitioner#concurrently}
+   */
+  public static <T extends @Nullable Object> void forEach(
+      Iterable<T> elements, Partitioner partitioner, ElementAction<? super T> body) {
+    Elements.forEach(elements, partitioner, body);
   }
 
   /** Returns each element's result, in the elements' order, as an unmodifiable list. */
   public static <T extends @Nullable Object, R extends @Nullable Object> List<R> map(
       Collection<T> elements, Mapper<? super T, ? extends R> mapper) {
-    return Elements.map(elements, mapper);
+    return map(elements, Partitioner.automatic(), mapper);
+  }
+
+  /** Like {@link #map(Collection, Mapper)}, divided by a partitioner. */
+  public static <T extends @Nullable Object, R extends @Nullable Object> List<R> map(
+      Collection<T> elements, Partitioner partitioner, Mapper<? super T, ? extends R> mapper) {
+    return Elements.map(elements, partitioner, mapper);
   }
 
   // Reductions.

@@ -3,8 +3,8 @@ package dev.baton;
 import dev.baton.parallel.Partitioning;
 
 /**
- * How a loop's range is divided among virtual processors. Under every one of them, what follows an
- * iteration that blocks can be taken by another virtual processor.
+ * How a loop's range is divided among virtual processors. Except under {@link #concurrently}, no
+ * more iterations are under way than the scheduler has virtual processors, whatever they block on.
  */
 public sealed interface Partitioner permits Partitioning {
   /** The default: sizes chunks by how long they take, and moves work to whoever is idle. */
@@ -36,5 +36,15 @@ public sealed interface Partitioner permits Partitioning {
    */
   static Partitioner affinity() {
     return Partitioning.affinity();
+  }
+
+  /**
+   * For bodies that block: up to this many iterations are under way at once, however many cores
+   * there are. Each is claimed alone, so none waits behind a blocked one while there is room.
+   *
+   * @throws IllegalArgumentException if the width is less than 1
+   */
+  static Partitioner concurrently(int width) {
+    return Partitioning.concurrent(width);
   }
 }

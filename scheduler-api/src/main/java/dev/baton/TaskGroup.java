@@ -20,7 +20,11 @@ public interface TaskGroup extends AutoCloseable {
     CANCELLED
   }
 
-  /** Opens a group on {@link Scheduler#current()}. */
+  /**
+   * Opens a group on {@link Scheduler#current()}.
+   *
+   * @throws StackOverflowError if groups would be nested more than 30,000 deep
+   */
   static TaskGroup open() {
     return ForkGroup.open(ExecutionContext.current());
   }
@@ -49,7 +53,8 @@ public interface TaskGroup extends AutoCloseable {
    * <p>The first exception of a task cancels the group and is thrown here, a checked one inside a
    * {@link java.util.concurrent.CompletionException}, with later ones suppressed. An interrupt
    * cancels the group; the wait still lasts until running tasks have stopped, and keeps the flag. A
-   * task that ends with {@link InterruptedException} likewise cancels the group.
+   * task that ends with {@link InterruptedException} also cancels the group, and that exception is
+   * then the cause of the one thrown here.
    *
    * @throws java.util.concurrent.CancellationException if the group was cancelled
    * @throws IllegalStateException if called by one of the group's own tasks

@@ -41,12 +41,17 @@ public final class SchedulerPolicy {
 
   /** Returns the counterpart of a fixed thread pool: at most {@code size} tasks in progress. */
   public static SchedulerPolicy fixedPool(int size) {
-    return builder().maxInFlight(size).build();
+    Builder builder = builder().maxInFlight(size);
+    builder.preset = true;
+    return builder.build();
   }
 
-  /** Returns the counterpart of a single-thread executor: one task at a time, in order. */
+  /**
+   * Returns the counterpart of a single-thread executor: one task at a time, in order, on one
+   * thread.
+   */
   public static SchedulerPolicy serial() {
-    Builder builder = builder().maxInFlight(1);
+    Builder builder = fixedPool(1).toBuilder();
     builder.serial = true;
     return builder.build();
   }
@@ -59,6 +64,14 @@ public final class SchedulerPolicy {
   /** Whether submitted tasks must start in submission order, as under {@link #serial()}. */
   public boolean isSerial() {
     return values.serial;
+  }
+
+  /**
+   * Whether the policy began as {@link #fixedPool} or {@link #serial}. Its scheduler then treats
+   * timers and the JVM's exit as the JDK's pools do.
+   */
+  public boolean isPreset() {
+    return values.preset;
   }
 
   /** The name in worker thread names and in messages. */
@@ -234,6 +247,7 @@ public final class SchedulerPolicy {
     private @Nullable Propagator<?> propagator;
     private @Nullable UncaughtExceptionHandler uncaughtExceptionHandler;
     private boolean serial;
+    private boolean preset;
 
     private Builder() {}
 
@@ -263,6 +277,7 @@ public final class SchedulerPolicy {
       propagator = other.propagator;
       uncaughtExceptionHandler = other.uncaughtExceptionHandler;
       serial = other.serial;
+      preset = other.preset;
     }
 
     public Builder name(String name) {

@@ -56,7 +56,7 @@ final class CacheLocalSearch extends Search {
   }
 
   @Override
-  @Nullable RunnableContext runnableAtHand() {
+  public @Nullable RunnableContext runnableAtHand() {
     RunnableContext context = cached();
     if (context != null) {
       return context;

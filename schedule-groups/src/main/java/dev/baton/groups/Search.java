@@ -124,7 +124,8 @@ public abstract class Search extends Padded {
     return null;
   }
 
-  @Nullable RunnableContext runnableAtHand() {
+  /** Claims a runnable context that goes before any group's work. */
+  public @Nullable RunnableContext runnableAtHand() {
     return null;
   }
 

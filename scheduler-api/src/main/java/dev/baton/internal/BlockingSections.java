@@ -3,26 +3,45 @@ package dev.baton.internal;
 import dev.baton.Context.BlockingCall;
 import org.jspecify.annotations.Nullable;
 
-/** The stretches of a task that run without a virtual processor. */
+/**
+ * The stretches of a task that the program has declared to block. A section passes its virtual
+ * processor on, and takes one again afterwards. That costs far more than a queue that is ready, so
+ * one that is usually brief keeps it, and loses it only if the watcher finds it still inside.
+ */
 public final class BlockingSections {
   private BlockingSections() {}
 
-  /** Runs a body without a virtual processor, and takes one again afterwards. */
-  public static <T extends @Nullable Object, X extends Exception> T run(BlockingCall<T, X> body)
-      throws X {
+  /**
+   * Runs a body that may block.
+   *
+   * @param site the program's function, whose class tells this section's past from that of others
+   */
+  public static <T extends @Nullable Object, X extends Exception> T run(
+      Object site, BlockingCall<T, X> body) throws X {
     ExecutionContext context = ExecutionContext.current();
     if (context.isBlocking()) {
       return body.call();
     }
+    SectionHistory history = SectionHistory.of(site);
+    boolean brief = history.isUsuallyBrief();
+    boolean timed = !brief || SectionHistory.isSampled(context.sectionCount());
     StackHeadroom.require();
-    context.ranges.handBack();
+    long start = 0;
     try {
       context.setBlocking(true);
-      context.stepAside();
+      if (!brief) {
+        context.stepAside();
+      }
+      start = timed ? System.nanoTime() : 0;
       return body.call();
     } finally {
       context.setBlocking(false);
-      context.checkpoint();
+      if (timed) {
+        history.record(System.nanoTime() - start);
+      }
+      if (!brief) {
+        context.checkpoint();
+      }
     }
   }
 

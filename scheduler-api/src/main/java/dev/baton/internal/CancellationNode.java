@@ -43,8 +43,11 @@ final class CancellationNode {
     return children == null ? List.of() : new ArrayList<>(children);
   }
 
-  void reset() {
+  /** Clears the group's own cancellation, and returns whether there was one. */
+  synchronized boolean reset() {
+    boolean was = cancelled;
     cancelled = false;
+    return was;
   }
 
   synchronized void addChild(ForkGroup child) {

@@ -1,5 +1,7 @@
 package dev.baton.internal;
 
+import org.jspecify.annotations.Nullable;
+
 /** A platform thread that is a context, so that finding its context takes no thread-local. */
 public abstract class ContextThread extends Thread {
   @SuppressWarnings("NullAway.Init") // Set before the thread starts.
@@ -9,7 +11,8 @@ public abstract class ContextThread extends Thread {
     super(null, null, name, stackBytes, /* inheritThreadLocals= */ false);
   }
 
-  protected final void setContext(ExecutionContext context) {
+  @SuppressWarnings("NullAway") // Null only while the thread sleeps.
+  protected final void setContext(@Nullable ExecutionContext context) {
     this.context = context;
   }
 }

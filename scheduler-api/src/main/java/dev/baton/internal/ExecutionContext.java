@@ -68,7 +68,8 @@ public abstract class ExecutionContext extends SlowPaths {
    */
   @Nullable Object @Nullable [] unclosed;
 
-  public final HeldRanges ranges = new HeldRanges(this);
+  /** Whether the program has said that the running task may block. The watcher reads it racily. */
+  public boolean expectsBlocking;
 
   /** The sleep that stopping the scheduler must end. Any thread may read it. */
   volatile @Nullable Waiter sleeper;
@@ -78,6 +79,7 @@ public abstract class ExecutionContext extends SlowPaths {
 
   private @Nullable AttachmentFrame attachment;
   private boolean blocking;
+  private int sectionCount;
   private @Nullable BlockToken token;
 
   /**
@@ -254,16 +256,6 @@ public abstract class ExecutionContext extends SlowPaths {
     queue = fresh;
   }
 
-  /** Any thread: queues a chore on behalf of this context's running task, even after shutdown. */
-  protected void postChore(Runnable chore) {
-    currentHost().post(chore);
-  }
-
-  /** Any thread: adds a task to a group that this context is running a task of. */
-  public final void postTask(ForkGroup group, Callable<?> body) {
-    group.ledger().post(body, this::postChore);
-  }
-
   // Which scheduler is current.
 
   /** The scheduler that new task groups use. */
@@ -303,7 +295,13 @@ public abstract class ExecutionContext extends SlowPaths {
     return blocking;
   }
 
+  /** Tells one blocking section from the next. The watcher reads it racily. */
+  public final int sectionCount() {
+    return sectionCount;
+  }
+
   final void setBlocking(boolean inSection) {
+    sectionCount += inSection ? 1 : 0;
     blocking = inSection;
     updateAway();
   }

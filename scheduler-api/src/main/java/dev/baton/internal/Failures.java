@@ -22,13 +22,42 @@ public final class Failures {
 
   /** Like {@link #unchecked}, for a task that was simply called where it might have been forked. */
   public static RuntimeException ofDirectCall(Throwable failure) {
-    if (failure instanceof InterruptedException) {
-      Thread.currentThread().interrupt();
-      CancellationException cancelled = cancelled();
-      cancelled.initCause(failure);
-      return cancelled;
+    if (!(failure instanceof InterruptedException interrupt)) {
+      return unchecked(failure);
     }
-    return unchecked(failure);
+    if (clearedFlag(interrupt)) {
+      Thread.currentThread().interrupt();
+    }
+    return cancelledBy(interrupt);
+  }
+
+  /**
+   * Whether a wait of the JDK's or Baton's threw this, and so cleared its thread's flag. One that
+   * the program made itself must not interrupt a waiter just because it ran on that one's stack.
+   */
+  static boolean clearedFlag(InterruptedException interrupt) {
+    StackTraceElement[] stack = interrupt.getStackTrace();
+    return stack.length == 0
+        || "java.base".equals(stack[0].getModuleName())
+        || stack[0].getClassName().equals(Waits.class.getName());
+  }
+
+  /** Returns the interrupt that ended a task, or that cancelled a group which the task awaited. */
+  static @Nullable InterruptedException interruptIn(Throwable failure) {
+    Throwable root = failure instanceof CancellationException ? failure.getCause() : failure;
+    return root instanceof InterruptedException interrupt ? interrupt : null;
+  }
+
+  static CancellationException cancelledBy(@Nullable Throwable cause) {
+    CancellationException cancelled = cancelled();
+    if (cause != null) {
+      cancelled.initCause(cause);
+    }
+    return cancelled;
+  }
+
+  static IllegalStateException closed() {
+    return new IllegalStateException("The task group is closed");
   }
 
   public static CancellationException cancelled() {

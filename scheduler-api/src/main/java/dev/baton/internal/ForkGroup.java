@@ -30,38 +30,69 @@ public final class ForkGroup implements TaskGroup {
   private static final VarHandle FINISHED =
       Handles.field(MethodHandles.lookup(), "finished", int.class);
 
+  private static final VarHandle PLAIN_CLOSED =
+      Handles.field(MethodHandles.lookup(), "closed", boolean.class);
+
+  /**
+   * How deeply groups may nest. A stolen level gets a fresh stack, so without a limit an endless
+   * recursion would end only with the memory.
+   */
+  static final int MOST_LEVELS = 30_000;
+
   /** Null if the group was opened away from its scheduler; it then has a ledger from the start. */
   private final @Nullable ExecutionContext opener;
 
   /** The group of the task that opened this one. */
   final @Nullable ForkGroup parent;
 
-  // Written by the opener alone. Other threads' counts are in the ledger.
+  /** How many task groups this one is or lies within. A short keeps the group at 40 bytes. */
+  private final short depth;
+
+  // Written by the opener's fast path alone. All other counts are in the ledger.
   int forked;
   volatile int finished;
 
   /** What a task threw in the fast path, until the ledger has it. Published by finished. */
   @Nullable Throwable unreported;
 
-  boolean closed;
+  volatile boolean closed;
   volatile @Nullable GroupLedger ledger;
 
-  ForkGroup(@Nullable ExecutionContext opener, @Nullable ForkGroup parent) {
+  private ForkGroup(@Nullable ExecutionContext opener, @Nullable ForkGroup parent, int depth) {
     this.opener = opener;
     this.parent = parent;
+    this.depth = (short) depth;
   }
 
   public static ForkGroup open(ExecutionContext context) {
+    ForkGroup parent = context.cursor.scope;
     return context.away
-        ? openAway(context.cursor.scope, context.currentHost())
-        : new ForkGroup(context, context.cursor.scope);
+        ? openAway(parent, context.currentHost())
+        : new ForkGroup(context, parent, depthBelow(parent));
   }
 
-  /** Opens a group that has no fast path. A null host suits one that never gets a task. */
-  static ForkGroup openAway(@Nullable ForkGroup parent, @Nullable Host host) {
-    ForkGroup group = new ForkGroup(null, parent);
+  /** Opens a group that has no fast path. */
+  static ForkGroup openAway(@Nullable ForkGroup parent, Host host) {
+    ForkGroup group = new ForkGroup(null, parent, depthBelow(parent));
     group.ledger = new GroupLedger(group, host);
     return group;
+  }
+
+  /** Makes a group that never gets a task, and only gives a stretch of code its cancellation. */
+  static ForkGroup scope(@Nullable ExecutionContext opener, @Nullable ForkGroup parent) {
+    ForkGroup scope = new ForkGroup(opener, parent, parent == null ? 0 : parent.depth);
+    if (opener == null) {
+      scope.ledger = new GroupLedger(scope, null);
+    }
+    return scope;
+  }
+
+  private static int depthBelow(@Nullable ForkGroup parent) {
+    int depth = parent == null ? 1 : parent.depth + 1;
+    if (depth > MOST_LEVELS) {
+      throw new StackOverflowError("Task groups are nested more than " + MOST_LEVELS + " deep");
+    }
+    return depth;
   }
 
   @Override
@@ -70,7 +101,7 @@ public final class ForkGroup implements TaskGroup {
     ExecutionContext context = opener;
     if (context == null
         || context.thread != Thread.currentThread()
-        || closed
+        || seemsClosed()
         || !context.isCalm()) {
       return forkSlowly(body);
     }
@@ -99,7 +130,7 @@ public final class ForkGroup implements TaskGroup {
 
   private <T extends @Nullable Object> Task<T> forkSlowly(Callable<T> body) {
     if (closed) {
-      throw new IllegalStateException("The task group is closed");
+      throw Failures.closed();
     }
     ExecutionContext context = ExecutionContext.current();
     context.checkpoint();
@@ -116,15 +147,15 @@ public final class ForkGroup implements TaskGroup {
   @Override
   public void await() {
     boolean alone = isOpenerAlone();
-    if (!(alone && finishInline()) && GroupWait.await(this, alone) == Status.CANCELLED) {
-      throw Failures.cancelled();
+    if (!(alone && finishInline())) {
+      GroupWait.await(this, alone).throwIfCancelled();
     }
   }
 
   @Override
   public Status awaitStatus() {
     boolean alone = isOpenerAlone();
-    return alone && finishInline() ? Status.COMPLETED : GroupWait.await(this, alone);
+    return alone && finishInline() ? Status.COMPLETED : GroupWait.await(this, alone).status();
   }
 
   /** Whether the caller is the opener, and nothing has yet called for a ledger. */
@@ -195,20 +226,18 @@ public final class ForkGroup implements TaskGroup {
 
   private boolean seemsCancelled() {
     GroupLedger shared = (GroupLedger) PLAIN_LEDGER.get(this);
-    return shared != null && shared.cancellation.isCancelled();
+    return shared != null && (shared.cancellation.isCancelled() || closed);
   }
 
-  /** Counts a task that ran outside the fast path. */
-  @SuppressWarnings("NonAtomicVolatileUpdate") // The opener is the only writer.
-  void countFinished(ExecutionContext context) {
+  private boolean seemsClosed() {
+    return (boolean) PLAIN_CLOSED.get(this);
+  }
+
+  /** Counts a task that ended outside the fast path. */
+  void countFinished() {
     GroupLedger shared = ledger();
     shared.markUnawaited();
-    if (context == opener) {
-      finished++;
-      shared.wakeWaitersIfDone();
-    } else {
-      shared.countFinished();
-    }
+    shared.countFinished();
   }
 
   @Override
@@ -231,6 +260,13 @@ public final class ForkGroup implements TaskGroup {
     try {
       if (forked != (int) FINISHED.get(this) || !seemsUnshared() || unreported != null) {
         GroupWait.close(this);
+        return;
+      }
+      // Pairs with a fork on another thread, which installs the ledger, counts its task and then
+      // reads this flag. Otherwise each could miss the other, and the task outlive the close.
+      closed = true;
+      if (ledger != null || !isOpener()) {
+        GroupWait.close(this);
       }
     } catch (StackOverflowError overflow) {
       ExecutionContext context = opener;
@@ -240,11 +276,16 @@ public final class ForkGroup implements TaskGroup {
       context.unclosed = new Object[] {this, context.unclosed};
       throw overflow;
     }
-    closed = true;
+  }
+
+  private boolean isOpener() {
+    return opener != null && opener.thread == Thread.currentThread();
   }
 
   boolean isWithin(ForkGroup ancestor) {
-    for (ForkGroup group = this; group != null; group = group.parent) {
+    for (ForkGroup group = this;
+        group != null && group.depth >= ancestor.depth;
+        group = group.parent) {
       if (group == ancestor) {
         return true;
       }

@@ -3,6 +3,7 @@ package dev.baton.internal;
 import static java.util.Objects.requireNonNull;
 
 import dev.baton.Task;
+import dev.baton.TaskGroup;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Queue;
@@ -26,6 +27,9 @@ final class GroupLedger {
   final WaitList waiters;
   final Round firstRound = new Round();
 
+  /** Set once a close has waited for the last task. */
+  volatile boolean released;
+
   /** The next in {@link ExecutionContext#owed}. */
   @Nullable GroupLedger nextOwed;
 
@@ -45,6 +49,19 @@ final class GroupLedger {
     @Nullable Throwable failure;
     boolean cancelled;
     volatile boolean ended;
+
+    /** What the first task that was interrupted threw. */
+    private @Nullable InterruptedException interrupt;
+
+    TaskGroup.Status status() {
+      return cancelled ? TaskGroup.Status.CANCELLED : TaskGroup.Status.COMPLETED;
+    }
+
+    void throwIfCancelled() {
+      if (cancelled) {
+        throw Failures.cancelledBy(interrupt);
+      }
+    }
   }
 
   GroupLedger(ForkGroup group, @Nullable Host host) {
@@ -68,6 +85,7 @@ final class GroupLedger {
     }
     forked.incrementAndGet();
     try {
+      refuseIfClosed();
       context.queue.push(chore);
     } catch (StackOverflowError overflow) {
       forked.decrementAndGet(); // As deep as the increment, which had room.
@@ -77,6 +95,15 @@ final class GroupLedger {
       context.signalWork();
     }
     return chore;
+  }
+
+  /** Follows the count of a task. Pairs with a close, which sets the flag and then reads counts. */
+  private void refuseIfClosed() {
+    if (group.closed) {
+      StackHeadroom.require();
+      countFinished();
+      throw Failures.closed();
+    }
   }
 
   /** Forks through one of the scheduler's FIFOs. */
@@ -93,6 +120,9 @@ final class GroupLedger {
     Queue<PostedChore> tickets = postedChores();
     int count = forked.incrementAndGet();
     try {
+      if (group.closed) {
+        throw Failures.closed();
+      }
       tickets.add(ticket);
       scheduler.execute(ticket);
     } catch (RuntimeException | Error refusal) {
@@ -199,18 +229,21 @@ final class GroupLedger {
 
   /** Records what a task threw, and cancels the group. */
   synchronized void fail(Throwable failure, Thread ranOn) {
-    if (failure instanceof InterruptedException) {
+    InterruptedException interrupt = Failures.interruptIn(failure);
+    if (failure == interrupt && Failures.clearedFlag(interrupt)) {
       ranOn.interrupt(); // It may have been meant for a waiter, which only lent the task its stack.
     }
     boolean interrupted =
-        failure instanceof InterruptedException
-            || (failure instanceof CancellationException && ranOn.isInterrupted());
+        interrupt != null || (failure instanceof CancellationException && ranOn.isInterrupted());
     // That is how a task obeys a cancellation.
     boolean obeyed =
-        !interrupted
-            && failure instanceof CancellationException
+        failure instanceof CancellationException
+            && !ranOn.isInterrupted()
             && CancellationTree.isCancelled(group);
     Round current = round;
+    if (current.interrupt == null && !obeyed) {
+      current.interrupt = interrupt;
+    }
     for (Throwable real : interrupted || obeyed ? Failures.carriedBy(failure) : List.of(failure)) {
       if (current.failure == null) {
         current.failure = real;
@@ -240,9 +273,10 @@ final class GroupLedger {
       return;
     }
     collectInlineFailure();
-    awaited.cancelled = CancellationTree.isCancelled(group);
+    boolean cancelled = CancellationTree.isCancelled(group);
     stopDeadline();
-    cancellation.reset();
+    // The reset reports a cancellation that came after that look, or neither round would see it.
+    awaited.cancelled = cancellation.reset() || cancelled;
     unawaited = false;
     round = new Round();
     awaited.ended = true;

@@ -2,7 +2,6 @@ package dev.baton.internal;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.baton.TaskGroup.Status;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -38,31 +37,41 @@ final class GroupWait {
    * Waits for a round of tasks. A wait that began inline, before there was a ledger, belongs to the
    * first round even if another waiter has ended that since.
    */
-  static Status await(ForkGroup group, boolean beganInline) {
+  static GroupLedger.Round await(ForkGroup group, boolean beganInline) {
     GroupLedger.Round round = new GroupWait(group, beganInline).finish();
     if (round.failure != null) {
       throw Failures.unchecked(round.failure);
     }
-    return round.cancelled ? Status.CANCELLED : Status.COMPLETED;
+    return round;
   }
 
   static void close(ForkGroup group) {
-    if (group.closed) {
+    GroupLedger ledger = group.ledger();
+    if (ledger.released) {
       return;
     }
-    GroupLedger ledger = group.ledger();
-    GroupLedger.Round abandoned = null;
-    if (ledger.hasUnawaitedTasks()) {
-      GroupWait wait = new GroupWait(group, /* beganInline= */ false);
-      group.cancel();
-      abandoned = wait.finish();
-    }
+    GroupLedger.Round abandoned = abandonUnawaited(group);
+    // Pairs with a fork, which counts its task and then reads this flag, as does whoever would run
+    // the task. So a task that the second look misses never starts.
     group.closed = true;
+    GroupLedger.Round late = abandonUnawaited(group);
+    abandoned = abandoned != null ? abandoned : late;
+    ledger.released = true;
     ledger.stopDeadline();
     CancellationTree.unlink(group);
     if (abandoned != null) {
       throw new Failures.NotAwaited(abandoned.failure);
     }
+  }
+
+  /** Cancels the tasks that nobody has awaited, if there are any, and returns their round. */
+  private static GroupLedger.@Nullable Round abandonUnawaited(ForkGroup group) {
+    if (!group.ledger().hasUnawaitedTasks()) {
+      return null;
+    }
+    GroupWait wait = new GroupWait(group, /* beganInline= */ false);
+    group.cancel();
+    return wait.finish();
   }
 
   /**
@@ -81,7 +90,7 @@ final class GroupWait {
           group.ledger().host().report(closed.getCause());
         }
       } finally {
-        context.unclosed = group.closed ? (Object[]) first[1] : first;
+        context.unclosed = group.ledger().released ? (Object[]) first[1] : first;
       }
     }
   }

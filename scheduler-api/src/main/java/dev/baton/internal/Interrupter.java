@@ -3,7 +3,6 @@ package dev.baton.internal;
 import dev.baton.Context.BlockingCall;
 import java.io.InterruptedIOException;
 import java.nio.channels.ClosedByInterruptException;
-import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
 /** A wait that happens in someone else's code, so that only an interrupt can end it. */
@@ -19,10 +18,10 @@ public final class Interrupter extends Waiter {
   }
 
   /** Calls a blocking body, and interrupts it if the calling task is cancelled. */
-  public static <T extends @Nullable Object, X extends Exception> T call(BlockingCall<T, X> body)
-      throws X {
+  public static <T extends @Nullable Object, X extends Exception> T call(
+      Object site, BlockingCall<T, X> body) throws X {
     ExecutionContext context = ExecutionContext.current();
-    return BlockingSections.run(() -> new Interrupter(context).guard(context, body));
+    return BlockingSections.run(site, () -> new Interrupter(context).guard(context, body));
   }
 
   private <T extends @Nullable Object, X extends Exception> T guard(
@@ -39,9 +38,7 @@ public final class Interrupter extends Waiter {
       return body.call();
     } catch (Exception failure) {
       if (isInterruption(failure) && context.isCancelled()) {
-        CancellationException cancelled = Failures.cancelled();
-        cancelled.initCause(failure);
-        throw cancelled;
+        throw Failures.cancelledBy(failure);
       }
       throw failure;
     } finally {

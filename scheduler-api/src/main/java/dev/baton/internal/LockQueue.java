@@ -40,7 +40,7 @@ public final class LockQueue {
       this.thread = thread;
       this.task = task;
       this.shared = shared;
-      this.waiters = new WaitList(lock);
+      this.waiters = WaitList.ofContenders(lock);
     }
 
     boolean isCalled() {

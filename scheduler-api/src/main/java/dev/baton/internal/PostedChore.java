@@ -36,7 +36,7 @@ public final class PostedChore implements Abandonable {
     if (chore != null) {
       chore.group.cancel();
       chore.drop();
-      chore.group.countFinished(ExecutionContext.current());
+      chore.group.countFinished();
     }
   }
 }

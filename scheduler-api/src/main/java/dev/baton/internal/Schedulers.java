@@ -20,6 +20,7 @@ public final class Schedulers {
     for (String name :
         new String[] {
           "dev.baton.internal.Errands",
+          "dev.baton.internal.SectionHistory",
           "dev.baton.internal.Waiter",
           "dev.baton.parallel.Pace",
           "dev.baton.parallel.Partitioning"

@@ -37,14 +37,9 @@ public final class Scopes {
     return runIn(context, CancellationTree.follow(section(context), token), body);
   }
 
-  /**
-   * Returns a scope for {@link #callIn}, through which a submitted task can be cancelled.
-   *
-   * @param nested whether cancelling the caller's task cancels it too
-   */
-  public static ForkGroup newTaskScope(ExecutionContext context, boolean nested) {
-    ForkGroup parent = nested ? context.cursor.scope : null;
-    return context.away ? ForkGroup.openAway(parent, null) : new ForkGroup(context, parent);
+  /** Returns a scope for {@link #callIn}, through which a submitted task can be cancelled. */
+  public static ForkGroup newTaskScope(ExecutionContext context) {
+    return ForkGroup.scope(context.away ? null : context, context.cursor.scope);
   }
 
   /** Calls a body as the only task of a new scope. */
@@ -64,7 +59,7 @@ public final class Scopes {
   }
 
   private static ForkGroup section(ExecutionContext context) {
-    ForkGroup section = ForkGroup.openAway(context.cursor.scope, null);
+    ForkGroup section = ForkGroup.scope(null, context.cursor.scope);
     section.ledger().cancellation.section = true;
     return section;
   }

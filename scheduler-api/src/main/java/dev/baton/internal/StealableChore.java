@@ -63,7 +63,10 @@ public final class StealableChore<T extends @Nullable Object> implements Task<T>
     int attention = context.attention;
     ForkGroup outer = context.enter(group);
     try {
-      if (CancellationTree.isCancelled(group)) {
+      if (group.closed) {
+        group.cancel(); // Its fork raced with the close, which may already have returned.
+        drop();
+      } else if (CancellationTree.isCancelled(group)) {
         drop();
       } else {
         call();
@@ -76,7 +79,7 @@ public final class StealableChore<T extends @Nullable Object> implements Task<T>
       try {
         GroupWait.closeUnclosed(context);
       } finally {
-        group.countFinished(context);
+        group.countFinished();
       }
     }
   }

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class WaitList {
   private final @Nullable Object subject;
+  private final boolean contended;
   private volatile boolean occupied;
 
   // Guarded by this. Most lists never have a second waiter, and so never have others.
@@ -23,7 +24,17 @@ public final class WaitList {
    * @param subject what a dump says that the waiters wait for; null if not worth saying
    */
   public WaitList(@Nullable Object subject) {
+    this(subject, /* contended= */ false);
+  }
+
+  private WaitList(@Nullable Object subject, boolean contended) {
     this.subject = subject;
+    this.contended = contended;
+  }
+
+  /** Makes a list for those who compete for something, as for a lock: more of them gain nothing. */
+  public static WaitList ofContenders(Object subject) {
+    return new WaitList(subject, /* contended= */ true);
   }
 
   public boolean isEmpty() {
@@ -33,6 +44,7 @@ public final class WaitList {
   synchronized void add(Waiter waiter) {
     if (subject != null) {
       waiter.subject = subject;
+      waiter.contended = contended;
     }
     if (!occupied) {
       oldest = waiter;
@@ -59,6 +71,19 @@ public final class WaitList {
         }
       }
     }
+  }
+
+  /** Wakes the oldest waiter. If that then has no use for the wake-up, it must pass it on. */
+  public void wakeOldest() {
+    Waiter first;
+    synchronized (this) {
+      first = oldest != null || others == null ? oldest : others.waiters.keySet().iterator().next();
+      if (first == null) {
+        return;
+      }
+      remove(first);
+    }
+    first.wake(Waiter.Outcome.SIGNALLED);
   }
 
   /** Wakes the waiters in order of arrival. The caller has checked the stack's headroom. */

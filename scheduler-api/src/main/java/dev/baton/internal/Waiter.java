@@ -26,8 +26,9 @@ public class Waiter {
   private final boolean interruptible;
   private boolean interrupted;
 
-  /** Set by the list that it joins. */
+  // Set by the list that it joins.
   @Nullable Object subject;
+  boolean contended;
 
   Waiter(ExecutionContext context, boolean interruptible) {
     this.context = context;
@@ -84,6 +85,11 @@ public class Waiter {
   /** What the wait is for; null for a plain sleep. */
   public @Nullable Object subject() {
     return subject;
+  }
+
+  /** Whether the wait competes with others, as for a lock, and is not for news. */
+  public boolean isContended() {
+    return contended;
   }
 
   public boolean isDecided() {

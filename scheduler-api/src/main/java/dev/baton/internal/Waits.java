@@ -107,7 +107,8 @@ public final class Waits {
     }
   }
 
-  private static boolean spinUntil(BooleanSupplier condition, long nanos) {
+  /** Returns whether the condition came to hold in time. */
+  public static boolean spinUntil(BooleanSupplier condition, long nanos) {
     if (nanos > 0) {
       long start = System.nanoTime();
       do {

@@ -1,6 +1,7 @@
 package dev.baton.parallel;
 
 import dev.baton.ElementAction;
+import dev.baton.Scheduler;
 import dev.baton.TaskGroup;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -8,7 +9,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A loop over an iterator. A task reads a batch, forks a successor that inherits the iterator, and
+ * A loop over an iterator. A task reads a batch, offers a successor that inherits the iterator, and
  * loops over its batch. So the iterator needs no lock, and each context holds one batch at most.
  */
 final class Batches<T extends @Nullable Object> {
@@ -20,19 +21,31 @@ final class Batches<T extends @Nullable Object> {
   private final Iterator<T> iterator;
   private final ElementAction<? super T> body;
   private final TaskGroup group;
+  private final Width width;
+  private final int largest;
 
   /** A hint, on which tasks race freely. */
   private int batchSize = 1;
 
-  private Batches(Iterator<T> iterator, ElementAction<? super T> body, TaskGroup group) {
+  private Batches(
+      Iterator<T> iterator,
+      Partitioning partitioning,
+      ElementAction<? super T> body,
+      TaskGroup group) {
     this.iterator = iterator;
     this.body = body;
     this.group = group;
+    width = new Width(partitioning, Scheduler.current());
+    largest = partitioning.kind() == Partitioning.Kind.CONCURRENT ? 1 : LARGEST;
   }
 
   static <T extends @Nullable Object> void forEach(
-      Iterator<T> iterator, ElementAction<? super T> body) {
-    Groups.run(group -> group.run(new Batches<>(iterator, body, group)::runBatch));
+      Iterator<T> iterator, Partitioning partitioning, ElementAction<? super T> body) {
+    Groups.run(
+        group -> {
+          Batches<T> batches = new Batches<>(iterator, partitioning, body, group);
+          group.run(() -> batches.width.runParts(batches::runBatch));
+        });
   }
 
   /** Reads so many elements, or fewer if the iterator ends. */
@@ -49,10 +62,10 @@ final class Batches<T extends @Nullable Object> {
     int size = batchSize;
     List<T> batch = read(iterator, size);
     if (batch.size() == size) {
-      group.run(this::runBatch);
+      width.offer(group, this::runBatch);
     }
-    Elements.forEach(batch, body);
+    Elements.forEachWithin(width, batch, body);
     long fitting = size * BATCH_NANOS / Math.max(1, System.nanoTime() - start);
-    batchSize = (int) Math.max(1, Math.min(fitting, Math.min(2 * size, LARGEST)));
+    batchSize = (int) Math.max(1, Math.min(fitting, Math.min(2 * size, largest)));
   }
 }

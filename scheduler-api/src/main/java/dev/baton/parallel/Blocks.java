@@ -32,7 +32,7 @@ record Blocks(int from, int to, int count) {
         ONE_AT_A_TIME,
         task,
         (loops, chunk) -> {
-          for (int index = chunk.index; index < chunk.limit; index = chunk.next(index)) {
+          for (int index = chunk.first, end = chunk.limit; index < end; index++) {
             task.accept(index);
           }
         });

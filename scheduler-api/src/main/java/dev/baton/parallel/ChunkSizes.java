@@ -55,6 +55,8 @@ final class ChunkSizes {
   int sizeAt(long start, long left, int quantum, boolean brief) {
     long size =
         switch (partitioning.kind()) {
+          case CONCURRENT ->
+              1; // Whatever followed in the chunk would wait for a blocked iteration.
           case STATIC -> Integer.MAX_VALUE;
           case FIXED -> partitioning.alignment() - start % partitioning.alignment();
           case AUTOMATIC, AFFINITY ->

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.baton.ElementAction;
 import dev.baton.Mapper;
+import dev.baton.Partitioner;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -25,24 +26,42 @@ public final class Elements {
   }
 
   public static <T extends @Nullable Object> void forEach(
-      Iterable<T> elements, ElementAction<? super T> body) {
+      Iterable<T> elements, Partitioner partitioner, ElementAction<? super T> body) {
     requireNonNull(body, "body");
-    if (isIndexed(elements)) {
-      List<T> list = (List<T>) elements;
-      Loop.run(list.size(), body, new InnerLoop.ForEachElement<>(list, body));
-    } else if (elements instanceof Collection<T> collection) {
+    Partitioning partitioning = Partitioning.of(partitioner);
+    boolean dividesIndexes =
+        partitioning.dealsRanges() || partitioning.kind() == Partitioning.Kind.FIXED;
+    if (isIndexed(elements) || (dividesIndexes && elements instanceof Collection)) {
+      List<T> list = indexed((Collection<T>) elements);
+      Loop.run(0, list.size(), partitioning, body, new InnerLoop.ForEachElement<>(list, body));
+    } else if (dividesIndexes) {
+      throw new IllegalArgumentException(
+          "An iterable that is no collection has no length to divide; allowed: Partitioner.automatic() or concurrently(n)");
+    } else if (partitioning.kind() == Partitioning.Kind.AUTOMATIC
+        && elements instanceof Collection<T> collection) {
       Pieces.forEach(collection, body);
     } else {
-      Batches.forEach(elements.iterator(), body);
+      Batches.forEach(elements.iterator(), partitioning, body);
     }
   }
 
+  /** Loops over one part of a larger loop's elements. */
+  static <T extends @Nullable Object> void forEachWithin(
+      Width width, List<T> part, ElementAction<? super T> body) {
+    Loop.runWithin(width, part.size(), body, new InnerLoop.ForEachElement<>(part, body));
+  }
+
   public static <T extends @Nullable Object, R extends @Nullable Object> List<R> map(
-      Collection<T> elements, Mapper<? super T, ? extends R> mapper) {
+      Collection<T> elements, Partitioner partitioner, Mapper<? super T, ? extends R> mapper) {
     requireNonNull(mapper, "mapper");
     List<T> list = indexed(elements);
     Results<R> results = new Results<>(list.size());
-    Loop.run(results.size(), mapper, new InnerLoop.MapElements<T>(list, mapper, results));
+    Loop.run(
+        0,
+        results.size(),
+        Partitioning.of(partitioner),
+        mapper,
+        new InnerLoop.MapElements<T>(list, mapper, results));
     return Collections.unmodifiableList(results);
   }
 }

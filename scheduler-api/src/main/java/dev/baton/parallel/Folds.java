@@ -28,7 +28,8 @@ public final class Folds {
     if (from >= to) {
       return identity;
     }
-    Fold<Integer> fold = (partial, end) -> new InnerLoop.FoldInts(partial, mapper, operator);
+    Fold<Integer> fold =
+        (partial, start, end) -> new InnerLoop.FoldInts(partial, start, end, mapper, operator);
     Reduction<Integer> reduction = new Reduction<>(mapper::applyAsInt, fold, operator::applyAsInt);
     return operator.applyAsInt(identity, reduction.inAnyGrouping(from, to, mapper));
   }
@@ -40,7 +41,8 @@ public final class Folds {
     if (from >= to) {
       return identity;
     }
-    Fold<Long> fold = (partial, end) -> new InnerLoop.FoldLongs(partial, mapper, operator);
+    Fold<Long> fold =
+        (partial, start, end) -> new InnerLoop.FoldLongs(partial, start, end, mapper, operator);
     Reduction<Long> reduction = new Reduction<>(mapper::applyAsLong, fold, operator::applyAsLong);
     return operator.applyAsLong(identity, reduction.inAnyGrouping(from, to, mapper));
   }
@@ -56,7 +58,8 @@ public final class Folds {
     if (from >= to) {
       return identity;
     }
-    Fold<Double> fold = (partial, end) -> new InnerLoop.FoldDoubles(partial, end, mapper, operator);
+    Fold<Double> fold =
+        (partial, start, end) -> new InnerLoop.FoldDoubles(partial, start, end, mapper, operator);
     Reduction<Double> reduction =
         new Reduction<>(mapper::applyAsDouble, fold, operator::applyAsDouble);
     return operator.applyAsDouble(identity, reduction.inFixedGrouping(from, to, mapper));
@@ -81,7 +84,8 @@ public final class Folds {
     if (from >= to) {
       return identity;
     }
-    Fold<T> fold = (partial, end) -> new InnerLoop.FoldObjects<>(partial, end, mapper, operator);
+    Fold<T> fold =
+        (partial, start, end) -> new InnerLoop.FoldObjects<>(partial, start, end, mapper, operator);
     Reduction<T> reduction = new Reduction<>(mapper::apply, fold, operator);
     return operator.apply(identity, reduction.inFixedGrouping(from, to, body));
   }
@@ -99,7 +103,9 @@ public final class Folds {
           accumulator.accept(container, list.get(index));
           return container;
         };
-    Fold<A> fold = (container, end) -> new InnerLoop.Accumulate<T, A>(container, list, accumulator);
+    Fold<A> fold =
+        (container, start, end) ->
+            new InnerLoop.Accumulate<T, A>(container, start, end, list, accumulator);
     Reduction<A> reduction = new Reduction<>(seed, fold, collector.combiner());
     return collector.finisher().apply(reduction.inAnyGrouping(0, list.size(), accumulator));
   }

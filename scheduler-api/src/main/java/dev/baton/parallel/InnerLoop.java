@@ -41,28 +41,30 @@ sealed interface InnerLoop<R extends @Nullable Object> extends Loop.Kernel {
       List<T> list, Mapper<? super T, ?> mapper, Results<?> results)
       implements InnerLoop<@Nullable Void> {}
 
-  /** Returns whether an index passed. The chunk then stands at that one. */
-  record FindIndex(IntPredicate test) implements InnerLoop<Boolean> {}
+  /** Returns the first index that passes, or else the chunk's limit. */
+  record FindIndex(IntPredicate test) implements InnerLoop<Integer> {}
 
   record FindElement<T extends @Nullable Object>(List<T> list, Predicate<? super T> test)
-      implements InnerLoop<Boolean> {}
-
-  /** Adds each index's value to a partial result. */
-  record FoldInts(int partial, IntUnaryOperator mapper, IntBinaryOperator operator)
       implements InnerLoop<Integer> {}
 
-  record FoldLongs(long partial, IntToLongFunction mapper, LongBinaryOperator operator)
+  /** Adds the values of a part of the chunk to a partial result. */
+  record FoldInts(
+      int partial, int from, int to, IntUnaryOperator mapper, IntBinaryOperator operator)
+      implements InnerLoop<Integer> {}
+
+  record FoldLongs(
+      long partial, int from, int to, IntToLongFunction mapper, LongBinaryOperator operator)
       implements InnerLoop<Long> {}
 
-  /** Stops at the index where a block of the fixed grouping ends. */
   record FoldDoubles(
-      double partial, int end, IntToDoubleFunction mapper, DoubleBinaryOperator operator)
+      double partial, int from, int to, IntToDoubleFunction mapper, DoubleBinaryOperator operator)
       implements InnerLoop<Double> {}
 
   record FoldObjects<T extends @Nullable Object>(
-      T partial, int end, IntFunction<? extends T> mapper, BinaryOperator<T> operator)
+      T partial, int from, int to, IntFunction<? extends T> mapper, BinaryOperator<T> operator)
       implements InnerLoop<T> {}
 
   record Accumulate<T extends @Nullable Object, A extends @Nullable Object>(
-      A container, List<T> list, BiConsumer<A, ? super T> accumulator) implements InnerLoop<A> {}
+      A container, int from, int to, List<T> list, BiConsumer<A, ? super T> accumulator)
+      implements InnerLoop<A> {}
 }

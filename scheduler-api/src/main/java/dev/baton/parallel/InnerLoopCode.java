@@ -50,22 +50,22 @@ final class InnerLoopCode {
     } else if (loop instanceof FindElement<?> known) {
       return findElement(known, chunk);
     } else if (loop instanceof FoldInts known) {
-      return foldInts(known, chunk);
+      return foldInts(known);
     } else if (loop instanceof FoldLongs known) {
-      return foldLongs(known, chunk);
+      return foldLongs(known);
     } else if (loop instanceof FoldDoubles known) {
-      return foldDoubles(known, chunk);
+      return foldDoubles(known);
     } else if (loop instanceof FoldObjects<?> known) {
-      return foldObjects(known, chunk);
+      return foldObjects(known);
     } else if (loop instanceof Accumulate<?, ?> known) {
-      return accumulate(known, chunk);
+      return accumulate(known);
     }
     throw new AssertionError(loop);
   }
 
   private static @Nullable Void forEachIndex(ForEachIndex loop, Chunk chunk) throws Exception {
     IntAction body = loop.body();
-    for (int index = chunk.index; index < chunk.limit; index = chunk.next(index)) {
+    for (int index = chunk.first, end = chunk.limit; index < end; index++) {
       body.run(index);
     }
     return null;
@@ -75,8 +75,8 @@ final class InnerLoopCode {
     int from = loop.from();
     int step = loop.step();
     IntAction body = loop.body();
-    int number = from + (int) chunk.position() * step;
-    for (int index = chunk.index; index < chunk.limit; index = chunk.next(index)) {
+    int number = from + (int) chunk.start * step;
+    for (int index = chunk.first, end = chunk.limit; index < end; index++) {
       body.run(number);
       number += step;
     }
@@ -87,8 +87,8 @@ final class InnerLoopCode {
     long from = loop.from();
     long step = loop.step();
     LongAction body = loop.body();
-    long number = from + chunk.position() * step;
-    for (int index = chunk.index; index < chunk.limit; index = chunk.next(index)) {
+    long number = from + chunk.start * step;
+    for (int index = chunk.first, end = chunk.limit; index < end; index++) {
       body.run(number);
       number += step;
     }
@@ -99,7 +99,7 @@ final class InnerLoopCode {
       ForEachElement<T> loop, Chunk chunk) throws Exception {
     List<T> list = loop.list();
     ElementAction<? super T> body = loop.body();
-    for (int index = chunk.index; index < chunk.limit; index = chunk.next(index)) {
+    for (int index = chunk.first, end = chunk.limit; index < end; index++) {
       body.run(list.get(index));
     }
     return null;
@@ -109,87 +109,83 @@ final class InnerLoopCode {
       MapElements<T> loop, Chunk chunk) throws Exception {
     List<T> list = loop.list();
     Mapper<? super T, ?> mapper = loop.mapper();
-    while (chunk.index < chunk.limit) {
-      @Nullable Object[] page = loop.results().pageOf(chunk.index);
-      int base = Results.pageStart(chunk.index);
-      int end = base + page.length;
-      for (int index = chunk.index; index < Math.min(end, chunk.limit); index = chunk.next(index)) {
+    for (int index = chunk.first; index < chunk.limit; ) {
+      @Nullable Object[] page = loop.results().pageOf(index);
+      int base = Results.pageStart(index);
+      for (int end = Math.min(base + page.length, chunk.limit); index < end; index++) {
         page[index - base] = mapper.apply(list.get(index));
       }
     }
     return null;
   }
 
-  private static boolean findIndex(FindIndex loop, Chunk chunk) {
+  private static int findIndex(FindIndex loop, Chunk chunk) {
     IntPredicate test = loop.test();
-    for (int index = chunk.index; index < chunk.limit; index = chunk.next(index)) {
+    for (int index = chunk.first, end = chunk.limit; index < end; index++) {
       if (test.test(index)) {
-        return true;
+        return index;
       }
     }
-    return false;
+    return chunk.limit;
   }
 
-  private static <T extends @Nullable Object> boolean findElement(
-      FindElement<T> loop, Chunk chunk) {
+  private static <T extends @Nullable Object> int findElement(FindElement<T> loop, Chunk chunk) {
     List<T> list = loop.list();
     Predicate<? super T> test = loop.test();
-    for (int index = chunk.index; index < chunk.limit; index = chunk.next(index)) {
+    for (int index = chunk.first, end = chunk.limit; index < end; index++) {
       if (test.test(list.get(index))) {
-        return true;
+        return index;
       }
     }
-    return false;
+    return chunk.limit;
   }
 
-  private static int foldInts(FoldInts loop, Chunk chunk) {
+  private static int foldInts(FoldInts loop) {
     int partial = loop.partial();
     IntUnaryOperator mapper = loop.mapper();
     IntBinaryOperator operator = loop.operator();
-    for (int index = chunk.index; index < chunk.limit; index = chunk.next(index)) {
+    for (int index = loop.from(), end = loop.to(); index < end; index++) {
       partial = operator.applyAsInt(partial, mapper.applyAsInt(index));
     }
     return partial;
   }
 
-  private static long foldLongs(FoldLongs loop, Chunk chunk) {
+  private static long foldLongs(FoldLongs loop) {
     long partial = loop.partial();
     IntToLongFunction mapper = loop.mapper();
     LongBinaryOperator operator = loop.operator();
-    for (int index = chunk.index; index < chunk.limit; index = chunk.next(index)) {
+    for (int index = loop.from(), end = loop.to(); index < end; index++) {
       partial = operator.applyAsLong(partial, mapper.applyAsLong(index));
     }
     return partial;
   }
 
-  private static double foldDoubles(FoldDoubles loop, Chunk chunk) {
+  private static double foldDoubles(FoldDoubles loop) {
     double partial = loop.partial();
-    int end = loop.end();
     IntToDoubleFunction mapper = loop.mapper();
     DoubleBinaryOperator operator = loop.operator();
-    for (int index = chunk.index; index < Math.min(end, chunk.limit); index = chunk.next(index)) {
+    for (int index = loop.from(), end = loop.to(); index < end; index++) {
       partial = operator.applyAsDouble(partial, mapper.applyAsDouble(index));
     }
     return partial;
   }
 
-  private static <T extends @Nullable Object> T foldObjects(FoldObjects<T> loop, Chunk chunk) {
+  private static <T extends @Nullable Object> T foldObjects(FoldObjects<T> loop) {
     T partial = loop.partial();
-    int end = loop.end();
     IntFunction<? extends T> mapper = loop.mapper();
     BinaryOperator<T> operator = loop.operator();
-    for (int index = chunk.index; index < Math.min(end, chunk.limit); index = chunk.next(index)) {
+    for (int index = loop.from(), end = loop.to(); index < end; index++) {
       partial = operator.apply(partial, mapper.apply(index));
     }
     return partial;
   }
 
   private static <T extends @Nullable Object, A extends @Nullable Object> A accumulate(
-      Accumulate<T, A> loop, Chunk chunk) {
+      Accumulate<T, A> loop) {
     A container = loop.container();
     List<T> list = loop.list();
     BiConsumer<A, ? super T> accumulator = loop.accumulator();
-    for (int index = chunk.index; index < chunk.limit; index = chunk.next(index)) {
+    for (int index = loop.from(), end = loop.to(); index < end; index++) {
       accumulator.accept(container, list.get(index));
     }
     return container;

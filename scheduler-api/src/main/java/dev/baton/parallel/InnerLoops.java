@@ -28,7 +28,7 @@ final class InnerLoops {
     return new InnerLoops(CodeCopies.copy(InnerLoopCode.class, "run", type));
   }
 
-  /** Runs the rest of a chunk. */
+  /** Runs a loop over a chunk. */
   @SuppressWarnings({"unchecked", "NullAway"}) // The code returns what the loop's type says.
   <R extends @Nullable Object> R run(InnerLoop<R> loop, Chunk chunk) throws Exception {
     try {

@@ -28,7 +28,7 @@ final class KeySort {
         keys.length,
         key,
         (loops, chunk) -> {
-          for (int index = chunk.index; index < chunk.limit; index = chunk.next(index)) {
+          for (int index = chunk.first, end = chunk.limit; index < end; index++) {
             keys[index] = key.applyAsLong(array[index]);
           }
         });

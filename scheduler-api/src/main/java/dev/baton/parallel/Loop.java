@@ -16,17 +16,14 @@ import org.jspecify.annotations.Nullable;
  * <p>The caller starts with the whole range as its {@link Share}, and runs it in chunks that grow
  * while they are quick. For as long as any iteration is unclaimed, one <em>helper</em> task is
  * queued; a helper that starts splits the largest share, and queues the next. So a loop makes tasks
- * only as fast as virtual processors come free. A loop that its {@link Pace} shows to be brief
- * queues none unless it overruns, or its caller blocks.
+ * only as fast as virtual processors come free, and never more than its {@link Width}. A loop that
+ * its {@link Pace} shows to be brief queues none unless it overruns.
  */
 final class Loop {
-  /** Runs one chunk, in the way that {@link Chunk} shows. */
+  /** Runs the iterations of one chunk. */
   interface Kernel {
     void run(InnerLoops loops, Chunk chunk) throws Exception;
   }
-
-  /** A kernel that hands each chunk to one call, so that no part of it can be taken back. */
-  interface WholeChunkKernel extends Kernel {}
 
   /** About what waking a worker costs its waker. */
   private static final long BRIEF_NANOS = 10_000;
@@ -43,6 +40,7 @@ final class Loop {
   private final Kernel kernel;
   private final ChunkSizes sizes;
   private final Pace pace;
+  private final Width width;
   private final InnerLoops loops;
   private final ForkGroup group;
   private final AtomicBoolean helperQueued = new AtomicBoolean();
@@ -63,8 +61,10 @@ final class Loop {
       int origin,
       long count,
       Partitioning partitioning,
+      Width width,
       Pace pace,
       Kernel kernel) {
+    this.width = width;
     this.origin = origin;
     this.count = count;
     this.partitioning = partitioning;
@@ -75,7 +75,7 @@ final class Loop {
     this.horizon = count;
     this.brief = partitioning.kind() == Kind.AUTOMATIC && count <= pace.iterationsIn(BRIEF_NANOS);
     this.group = ForkGroup.open(context);
-    this.helper = context.propagating(this::help);
+    this.helper = this::help;
   }
 
   /**
@@ -88,7 +88,19 @@ final class Loop {
     if (count > 0) {
       Pace pace = Pace.of(body);
       Scopes.asGuest(
-          context -> new Loop(context, origin, count, partitioning, pace, kernel).lead(context));
+          context -> {
+            Width width = new Width(partitioning, context.currentHost());
+            new Loop(context, origin, count, partitioning, width, pace, kernel).lead(context);
+          });
+    }
+  }
+
+  /** Runs a loop over one part of a collection. The caller has a place in the width. */
+  static void runWithin(Width width, int length, Object body, Kernel kernel) {
+    if (length > 0) {
+      ExecutionContext context = ExecutionContext.current();
+      new Loop(context, 0, length, Partitioning.AUTOMATIC, width, Pace.of(body), kernel)
+          .lead(context);
     }
   }
 
@@ -107,7 +119,7 @@ final class Loop {
 
   private @Nullable Share firstShare(ExecutionContext context) {
     if (!partitioning.dealsRanges()) {
-      return list(new Share(this, context, 0, count));
+      return list(new Share(this, /* owned= */ true, 0, count));
     }
     deal(context.currentHost().virtualProcessorCount());
     return nextShare(context);
@@ -119,7 +131,7 @@ final class Loop {
     long to = count;
     for (int range = ranges - 1; range >= 0; range--) {
       long from = to - to / (range + 1);
-      dealt[range] = list(new Share(this, null, from, to));
+      dealt[range] = list(new Share(this, /* owned= */ false, from, to));
       to = from;
     }
   }
@@ -129,7 +141,8 @@ final class Loop {
     // helper sees the offer, or another is queued.
     helperQueued.set(false);
     ExecutionContext context = ExecutionContext.current();
-    work(context, nextShare(context), false);
+    width.runAsHelper(context, () -> work(context, nextShare(context), false));
+    width.leavePlace();
     return null;
   }
 
@@ -143,8 +156,6 @@ final class Loop {
       } catch (Throwable failure) {
         share.abandon();
         throw failure;
-      } finally {
-        context.ranges.release(share);
       }
       if (from == 0 && share.start == count) {
         account(count, nanos); // Nobody else had a share, so there is nothing to look for.
@@ -163,11 +174,11 @@ final class Loop {
 
   /** Runs a share's chunks, and returns how long they took. */
   private long drain(ExecutionContext context, Share share, boolean caller) throws Exception {
-    if (!brief && !helperQueued.get() && (share.offered > 1 || richest() != null)) {
+    if (wantsHelper() && (share.offered > 1 || richest() != null)) {
       forkHelper();
     }
     share.quantum = sizes.firstQuantum(brief);
-    context.ranges.hold(share);
+
     long spent = 0;
     long began = System.nanoTime();
     while (share.claimChunk()) {
@@ -177,12 +188,12 @@ final class Loop {
       if (context.checkpoint()) {
         throw Failures.cancelled();
       }
-      if (!brief && share.offered > 0 && !helperQueued.get()) {
+      if (share.offered > 0 && wantsHelper()) {
         forkHelper();
       }
       kernel.run(loops, share);
       long now = System.nanoTime();
-      share.quantum = sizes.nextQuantum(share.quantum, share.index - share.first, now - began);
+      share.quantum = sizes.nextQuantum(share.quantum, share.limit - share.first, now - began);
       spent += now - began;
       began = now;
       if (brief && (spent > BRIEF_NANOS || share.quantum < share.offered / 2)) {
@@ -199,7 +210,7 @@ final class Loop {
     for (Share victim = chooseVictim(context); victim != null; victim = chooseVictim(context)) {
       letFinish(victim);
       synchronized (this) {
-        Share stolen = victim.split(context);
+        Share stolen = victim.split();
         if (stolen != null) {
           return list(stolen);
         }
@@ -229,7 +240,7 @@ final class Loop {
     Share previous = null;
     for (Share share = listed; share != null; share = share.nextListed) {
       long offered = share.offered;
-      if (offered != Share.EXHAUSTED) {
+      if (offered > 0) {
         previous = share;
       } else if (previous == null) {
         listed = share.nextListed;
@@ -260,26 +271,22 @@ final class Loop {
     return share;
   }
 
+  private boolean wantsHelper() {
+    return !brief && !helperQueued.get() && width.hasRoom();
+  }
+
   private void forkHelper() {
-    if (helperQueued.compareAndSet(false, true)) {
+    if (!helperQueued.compareAndSet(false, true)) {
+      return;
+    }
+    if (width.tryTakePlace()) {
       group.fork(helper);
+    } else {
+      helperQueued.set(false);
     }
   }
 
   // What shares need.
-
-  /** Queues a helper on behalf of a context that is not running, unless one is queued. */
-  void postHelper(ExecutionContext stalled) {
-    brief = false;
-    if (helperQueued.compareAndSet(false, true)) {
-      try {
-        stalled.postTask(group, helper);
-      } catch (RuntimeException | Error failure) {
-        helperQueued.set(false);
-        throw failure;
-      }
-    }
-  }
 
   /** The first iteration that need not run. */
   long horizon() {
@@ -297,9 +304,5 @@ final class Loop {
   /** The index of a chunk's first iteration. */
   int indexOf(long start) {
     return count <= Integer.MAX_VALUE - (long) origin ? origin + (int) start : 0;
-  }
-
-  boolean hasWholeChunks() {
-    return kernel instanceof WholeChunkKernel;
   }
 }

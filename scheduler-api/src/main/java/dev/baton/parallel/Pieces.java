@@ -1,6 +1,7 @@
 package dev.baton.parallel;
 
 import dev.baton.ElementAction;
+import dev.baton.Scheduler;
 import dev.baton.TaskGroup;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -20,6 +21,7 @@ final class Pieces<T extends @Nullable Object> {
   private final ElementAction<? super T> body;
   private final TaskGroup group;
   private final int size;
+  private final Width width = new Width(Partitioning.AUTOMATIC, Scheduler.current());
 
   private Pieces(ElementAction<? super T> body, TaskGroup group, int size) {
     this.body = body;
@@ -31,28 +33,32 @@ final class Pieces<T extends @Nullable Object> {
       Collection<T> elements, ElementAction<? super T> body) {
     int count = elements.size();
     if (count <= SMALLEST) {
-      Elements.forEach(new ArrayList<>(elements), body);
+      Elements.forEach(new ArrayList<>(elements), Partitioning.AUTOMATIC, body);
       return;
     }
     int size = Math.max(SMALLEST, count / MOST);
     Spliterator<T> whole = elements.spliterator();
-    Groups.run(group -> new Pieces<T>(body, group, size).fork(whole));
+    Groups.run(group -> new Pieces<T>(body, group, size).start(whole));
   }
 
-  private void fork(Spliterator<T> piece) {
-    group.run(() -> run(piece));
+  private void start(Spliterator<T> whole) {
+    group.run(() -> width.runParts(() -> run(whole)));
   }
 
-  private void run(Spliterator<T> piece) {
-    Spliterator<T> front = piece.estimateSize() > size ? piece.trySplit() : null;
-    if (front != null) {
-      // A thief takes the rest and this context the front, so a linked list is read as it is used.
-      fork(piece);
-      fork(front);
-    } else {
-      List<T> list = new ArrayList<>((int) Math.min(piece.estimateSize(), size));
-      piece.forEachRemaining(list::add);
-      Elements.forEach(list, body);
+  private void run(Spliterator<T> whole) {
+    Spliterator<T> piece = whole;
+    for (Spliterator<T> front = frontOf(piece); front != null; front = frontOf(piece)) {
+      // Another takes the rest and this context the front, so a linked list is read as it is used.
+      Spliterator<T> rest = piece;
+      width.offer(group, () -> run(rest));
+      piece = front;
     }
+    List<T> list = new ArrayList<>((int) Math.min(piece.estimateSize(), size));
+    piece.forEachRemaining(list::add);
+    Elements.forEachWithin(width, list, body);
+  }
+
+  private @Nullable Spliterator<T> frontOf(Spliterator<T> piece) {
+    return piece.estimateSize() > size ? piece.trySplit() : null;
   }
 }

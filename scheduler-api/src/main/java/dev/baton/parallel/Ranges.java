@@ -16,7 +16,7 @@ public final class Ranges {
     requireNonNull(body, "body");
     Loop.Kernel kernel =
         step == 1 ? new InnerLoop.ForEachIndex(body) : new InnerLoop.ForEachInt(from, step, body);
-    Loop.run(from, count(from, to, step), partitioning(partitioner), body, kernel);
+    Loop.run(from, count(from, to, step), Partitioning.of(partitioner), body, kernel);
   }
 
   public static void forEachLong(
@@ -25,7 +25,7 @@ public final class Ranges {
     Loop.run(
         0,
         count(from, to, step),
-        partitioning(partitioner),
+        Partitioning.of(partitioner),
         body,
         new InnerLoop.ForEachLong(from, step, body));
   }
@@ -34,13 +34,12 @@ public final class Ranges {
   public static void forEachSubrange(
       long from, long to, Partitioner partitioner, Object identity, LongRangeAction body) {
     requireNonNull(identity, "body");
-    Loop.WholeChunkKernel kernel =
+    Loop.Kernel kernel =
         (loops, chunk) -> {
           long start = from + chunk.start;
           body.run(start, start + (chunk.limit - chunk.first));
-          chunk.index = chunk.limit;
         };
-    Loop.run(0, count(from, to, 1), partitioning(partitioner), identity, kernel);
+    Loop.run(0, count(from, to, 1), Partitioning.of(partitioner), identity, kernel);
   }
 
   /** How many numbers a range holds. As in a {@code for} loop, none if it ends before it starts. */
@@ -57,9 +56,5 @@ public final class Ranges {
           "The range from " + from + " to " + to + " has more than Long.MAX_VALUE iterations");
     }
     return count;
-  }
-
-  private static Partitioning partitioning(Partitioner partitioner) {
-    return (Partitioning) requireNonNull(partitioner, "partitioner");
   }
 }

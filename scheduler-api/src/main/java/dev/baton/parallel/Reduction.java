@@ -17,9 +17,9 @@ import org.jspecify.annotations.Nullable;
  * keeps those values apart, as <em>strays</em>, until the block's first part is there to take them.
  */
 final class Reduction<A extends @Nullable Object> {
-  /** Makes the loop that adds values to a partial result. A fixed grouping's stops at the end. */
+  /** Makes the loop that adds the values of a range of indexes to a partial result. */
   interface Fold<A extends @Nullable Object> {
-    InnerLoop<A> onto(A partial, int end);
+    InnerLoop<A> onto(A partial, int from, int to);
   }
 
   private static final int SMALLEST_BLOCK = 32;
@@ -93,17 +93,16 @@ final class Reduction<A extends @Nullable Object> {
   private void runChunk(InnerLoops loops, Chunk chunk, int block) throws Exception {
     Run<A> run = runOf(chunk);
     List<A> partials = run.partials;
-    while (chunk.index < chunk.limit) {
-      long position = chunk.position();
+    for (int index = chunk.first; index < chunk.limit; ) {
+      long position = chunk.iterationAt(index);
       if (position < run.end) {
         int last = partials.size() - 1;
-        long rest = Math.min(run.end - position, Integer.MAX_VALUE - (long) chunk.index);
-        partials.set(
-            last, loops.run(fold.onto(partials.get(last), (int) (chunk.index + rest)), chunk));
+        int end = index + (int) Math.min(run.end - position, chunk.limit - index);
+        partials.set(last, loops.run(fold.onto(partials.get(last), index, end), chunk));
+        index = end;
         continue;
       }
-      partials.add(seed.apply(chunk.index));
-      chunk.index++;
+      partials.add(seed.apply(index++));
       if (block == 0) {
         run.end = Long.MAX_VALUE;
       } else if (position % block == 0) {

@@ -40,7 +40,7 @@ public final class Scans {
         Partitioning.AUTOMATIC,
         operator,
         (loops, chunk) -> {
-          for (int block = chunk.index; block < chunk.limit; block = chunk.next(block)) {
+          for (int block = chunk.first, end = chunk.limit; block < end; block++) {
             pass.run(blocks.start(block), blocks.start(block + 1));
           }
         });

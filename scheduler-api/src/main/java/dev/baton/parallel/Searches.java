@@ -67,7 +67,7 @@ public final class Searches {
   }
 
   private static OptionalInt find(
-      int from, int to, boolean earliest, Object body, InnerLoop<Boolean> search) {
+      int from, int to, boolean earliest, Object body, InnerLoop<Integer> search) {
     AtomicInteger found = new AtomicInteger(to);
     Loop.run(
         from,
@@ -75,9 +75,10 @@ public final class Searches {
         Partitioning.AUTOMATIC,
         body,
         (loops, chunk) -> {
-          if (loops.run(search, chunk)) {
-            found.accumulateAndGet(chunk.index, Math::min);
-            chunk.endLoopAt(earliest ? chunk.position() : 0);
+          int match = loops.run(search, chunk);
+          if (match < chunk.limit) {
+            found.accumulateAndGet(match, Math::min);
+            chunk.endLoopAt(earliest ? chunk.iterationAt(match) : 0);
           }
         });
     return found.get() == to ? OptionalInt.empty() : OptionalInt.of(found.get());

@@ -1,7 +1,5 @@
 package dev.baton.parallel;
 
-import dev.baton.internal.ExecutionContext;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,10 +11,7 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 final class Share extends Chunk {
-  /** As {@link #offered}: nothing, now or later. */
-  static final long EXHAUSTED = -1;
-
-  /** How many iterations thieves may take. Written under the lock, for reading without it. */
+  /** How many iterations thieves may take. Written under the lock, and never raised. */
   volatile long offered;
 
   /** The next in the loop's list, whose lock guards this. */
@@ -26,62 +21,48 @@ final class Share extends Chunk {
   int quantum = 1;
 
   private final Loop loop;
-  private final @Nullable ExecutionContext owner;
+  private final boolean owned;
 
-  // Guarded by this, as are writes to start, first and limit.
+  // Guarded by this.
   private long next;
   private long end;
-  private boolean attended;
-  private int looks;
-  private int blockedLooks;
 
-  /** A share without an owner waits for a thief to take it whole. */
-  Share(Loop loop, @Nullable ExecutionContext owner, long from, long to) {
+  /** A share that is not owned waits for a thief to take it whole. */
+  Share(Loop loop, boolean owned, long from, long to) {
     this.loop = loop;
-    this.owner = owner;
+    this.owned = owned;
     start = from;
     next = from;
     end = to;
-    attended = owner != null;
     publishOffer();
   }
 
-  /** Owner: ends the last chunk where the kernel stopped, and begins another if any is left. */
+  /** Owner: begins the next chunk, if any iteration is left. */
   synchronized boolean claimChunk() {
-    if (position() > end) {
-      // Both are known exactly here, whatever the racy accesses that cut the chunk short saw.
-      throw new InternalError(
-          "This JVM ran a loop past the point where it was cut short, so iterations may have run twice");
-    }
-    start = position();
+    start = next;
     end = Math.max(start, Math.min(end, loop.horizon()));
     int size = loop.chunkSize(start, end - start, quantum);
     first = loop.indexOf(start);
-    index = first;
     limit = first + size;
     next = start + size;
-    attended = true;
-    looks = 0;
-    blockedLooks = 0;
     publishOffer();
     return size > 0;
   }
 
   /** Owner: gives up what is left, so that nobody is called to a loop that has ended. */
   synchronized void abandon() {
-    start = end;
     next = end;
     publishOffer();
   }
 
-  /** Takes the back half of what is unclaimed, or all of it if the owner is not running. */
-  synchronized @Nullable Share split(ExecutionContext thief) {
-    if (offered <= 0) {
+  /** Takes the back half of what is unclaimed, or all of it if there is no owner. */
+  synchronized @Nullable Share split() {
+    if (offered == 0) {
       return null;
     }
-    long cut = attended ? loop.partitioning.middle(next, end) : next;
-    Share stolen = new Share(loop, thief, cut, end);
-    end = stolen.start;
+    long cut = owned ? loop.partitioning.middle(next, end) : next;
+    Share stolen = new Share(loop, /* owned= */ true, cut, end);
+    end = cut;
     publishOffer();
     return stolen;
   }
@@ -91,75 +72,7 @@ final class Share extends Chunk {
     loop.endAt(iteration);
   }
 
-  @Override
-  protected synchronized void handBack() {
-    if (isDivisible()) {
-      limit = first;
-      next = Math.min(next, position() + 1);
-    }
-    attended = false;
-    publishOffer();
-    callForHelp();
-  }
-
-  @Override
-  protected synchronized boolean inspect(Predicate<Thread> seemsBlocked) {
-    if (offered == EXHAUSTED || owner == null) {
-      return false;
-    }
-    if (looks++ == 0) {
-      return true;
-    }
-    // This chunk has lasted from one look to the next, which is far longer than was intended.
-    if (loop.partitioning.balances() && isDivisible()) {
-      limit = first;
-    }
-    if (attended && seemsBlocked.test(owner.thread()) && isHeldUp(owner.thread())) {
-      handBack();
-    } else {
-      callForHelp();
-    }
-    return true;
-  }
-
-  /**
-   * Whether the owner is certain to run nothing after the iteration that its index shows. Being off
-   * the CPU is not enough: a page fault or the collector can stop a loop that makes no call.
-   */
-  private boolean isHeldUp(Thread thread) {
-    if (!isDivisible()) {
-      return true;
-    }
-    if (Integer.bitCount(++blockedLooks) != 1) {
-      return false; // Stack traces are costly, so each failure doubles the wait for the next try.
-    }
-    // The JVM synchronises with a thread to take its stack trace. After the first, the owner's next
-    // read of the limit sees this store; after the second, this sees the owner's latest index.
-    limit = first;
-    StackTraceElement[] stack = thread.getStackTrace();
-    boolean inCall =
-        (stack.length > 0 && stack[0].isNativeMethod())
-            || thread.getState() != Thread.State.RUNNABLE;
-    return inCall && thread.getStackTrace().length > 0;
-  }
-
-  /** Under the lock: the owner is then still in the loop, so the loop's group is still open. */
-  private void callForHelp() {
-    if (offered > 0 && owner != null) {
-      loop.postHelper(owner);
-    }
-  }
-
-  /** Whether the chunk has iterations that could be taken back. */
-  private boolean isDivisible() {
-    return next - start > 1 && !loop.hasWholeChunks();
-  }
-
   private void publishOffer() {
-    if (next == end && !(attended && isDivisible())) {
-      offered = EXHAUSTED;
-    } else {
-      offered = attended && !loop.partitioning.steals() ? 0 : end - next;
-    }
+    offered = owned && !loop.partitioning.steals() ? 0 : end - next;
   }
 }

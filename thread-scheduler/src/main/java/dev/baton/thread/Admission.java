@@ -1,5 +1,6 @@
 package dev.baton.thread;
 
+import dev.baton.groups.GroupQueues;
 import dev.baton.internal.Deadline;
 import dev.baton.internal.ExecutionContext;
 import dev.baton.internal.StackHeadroom;
@@ -23,7 +24,12 @@ final class Admission {
   private final int maxQueued;
   private final long queueTimeoutNanos;
 
-  private final WaitList submitters = new WaitList("room under maxQueued");
+  private final WaitList submitters = WaitList.ofContenders("room under maxQueued");
+
+  private final @Nullable ExitGuard exitGuard;
+
+  /** Null unless the scheduler is serial. */
+  final @Nullable SerialLane lane;
 
   private final Retry retry = new Retry(this::enqueueUnqueued);
 
@@ -41,6 +47,13 @@ final class Admission {
   Admission(ThreadScheduler scheduler) {
     this.scheduler = scheduler;
     SchedulerPolicy policy = scheduler.policy();
+    exitGuard = policy.isPreset() ? scheduler.exitGuard : null;
+    lane =
+        !policy.isSerial()
+            ? null
+            : scheduler.carriage == null
+                ? new PlatformLane(scheduler)
+                : new CarriedLane(scheduler, scheduler.carriage.limit);
     maxInFlight = policy.maxInFlight();
     maxQueued = policy.maxQueued();
     queueTimeoutNanos = policy.queueTimeout().map(Waits::nanos).orElse(Waits.FOREVER);
@@ -75,27 +88,49 @@ final class Admission {
       return true;
     }
     try (StackHeadroom unused = StackHeadroom.reserve()) {
-      // A worker that waited might be the one that has to make room.
-      boolean mayOverfill = queueTimeoutNanos > 0 && ExecutionContext.current().home() != null;
+      // Its own worker might be the one that has to make room, so that never waits without a limit.
+      boolean mayOverfill =
+          queueTimeoutNanos == Waits.FOREVER && ExecutionContext.current().home() == scheduler;
       if (tryAdmit(submission, mayOverfill)) {
         return true;
       }
-      Deadline deadline = new Deadline(Math.min(timeoutNanos, queueTimeoutNanos));
-      while (Waits.until(
-          () -> queued < maxQueued || scheduler.isShutdown() || needless.getAsBoolean(),
-          List.of(submitters),
-          deadline.nanosLeft())) {
-        if (needless.getAsBoolean()) {
-          return false;
-        }
-        if (tryAdmit(submission, mayOverfill)) {
-          return true;
-        }
+      try {
+        return awaitRoom(submission, timeoutNanos, needless);
+      } finally {
+        offerRoom(); // The wake-up that this submitter got may stand for another place, or be
+                     // unused.
       }
-      if (timeoutNanos < queueTimeoutNanos) {
+    }
+  }
+
+  private boolean awaitRoom(Submission submission, long timeoutNanos, BooleanSupplier needless)
+      throws InterruptedException {
+    Deadline deadline = new Deadline(Math.min(timeoutNanos, queueTimeoutNanos));
+    while (Waits.until(
+        () -> queued < maxQueued || scheduler.isShutdown() || needless.getAsBoolean(),
+        List.of(submitters),
+        deadline.nanosLeft())) {
+      if (needless.getAsBoolean()) {
         return false;
       }
-      throw new RejectedExecutionException(describeFullQueue());
+      if (tryAdmit(submission, /* mayOverfill= */ false)) {
+        return true;
+      }
+    }
+    if (timeoutNanos < queueTimeoutNanos) {
+      return false;
+    }
+    throw new RejectedExecutionException(describeFullQueue());
+  }
+
+  /** Pairs with a submitter, who joins the list and then reads the count. */
+  private void offerRoom() {
+    if (queued < maxQueued && !submitters.isEmpty()) {
+      try {
+        submitters.wakeOldest();
+      } catch (OutOfMemoryError noRoom) {
+        submitters.wakeAll();
+      }
     }
   }
 
@@ -106,6 +141,7 @@ final class Admission {
    * @return false after {@link #drain}, when the slots of drained tasks will never come back
    */
   boolean admitDue(Submission submission) {
+    submission.isTimer = true;
     Stage stage;
     synchronized (this) {
       stage = drained ? Stage.GONE : takeSlotOrHold(submission);
@@ -118,7 +154,7 @@ final class Admission {
 
   /** The way in for a backlog. It wakes nobody, so a stack overflow cannot leave it half done. */
   private synchronized boolean tryHold(Submission submission) {
-    return inFlight == maxInFlight && place(submission, /* mayOverfill= */ false) == Stage.HELD;
+    return inFlight >= maxInFlight && place(submission, /* mayOverfill= */ false) == Stage.HELD;
   }
 
   private boolean tryAdmit(Submission submission, boolean mayOverfill) {
@@ -144,14 +180,14 @@ final class Admission {
 
   private synchronized Stage takeSlotOrHold(Submission submission) {
     if (inFlight < maxInFlight) {
-      inFlight++;
+      takeSlot();
       submission.stage = Stage.RELEASED;
     } else {
       held.add(submission);
     }
     if (maxQueued != SchedulerPolicy.UNLIMITED) {
       queued++;
-    } else if (inFlight == maxInFlight) {
+    } else if (inFlight >= maxInFlight) {
       held.open();
     }
     return submission.stage;
@@ -159,7 +195,17 @@ final class Admission {
 
   private void enqueue(Submission submission) {
     try {
-      scheduler.intake.enqueue(submission.group, submission);
+      if (lane != null) {
+        GroupQueues group =
+            submission.group != null
+                ? submission.group
+                : scheduler.intake.callersRing().defaultGroup();
+        lane.offer(group, Timed.ifWanted(group, submission));
+      } else if (submission.isTimer) {
+        scheduler.intake.offerDue(submission);
+      } else {
+        scheduler.intake.enqueue(submission.group, submission);
+      }
     } catch (OutOfMemoryError noRoom) {
       scheduler.lifecycle.enter(); // Cannot fail, as the caller is holding off termination.
       synchronized (this) {
@@ -225,23 +271,58 @@ final class Admission {
         return;
       }
     }
-    wakeSubmitters();
+    offerRoom();
   }
 
-  void finished() {
-    Submission next = passSlotOn();
+  /**
+   * Lets a held task start in the slot of the caller, who is about to wait for it.
+   *
+   * @return whether it was held; if so the caller calls {@link #endLoan} when its wait is over
+   */
+  boolean lendSlot(Submission submission) {
+    synchronized (this) {
+      if (!isHeld(submission)) {
+        return false;
+      }
+      held.remove(submission);
+      submission.stage = Stage.RELEASED;
+      submission.borrowsSlot = true;
+    }
+    enqueue(submission);
+    return true;
+  }
+
+  /** If the borrower is unfinished, one task too many is in flight until any of them ends. */
+  synchronized void endLoan(Submission submission) {
+    if (submission.borrowsSlot) {
+      submission.borrowsSlot = false;
+      takeSlot();
+    }
+  }
+
+  private void takeSlot() {
+    if (inFlight++ == 0 && exitGuard != null) {
+      exitGuard.hold();
+    }
+  }
+
+  void finished(Submission submission) {
+    Submission next = passSlotOn(submission);
     if (next != null) {
       enqueue(next);
     }
   }
 
-  private synchronized @Nullable Submission passSlotOn() {
-    Submission next = held.poll();
-    if (next == null) {
-      inFlight--;
-    } else {
-
+  private synchronized @Nullable Submission passSlotOn(Submission finished) {
+    if (finished.borrowsSlot) {
+      finished.borrowsSlot = false;
+      return null;
+    }
+    Submission next = inFlight > maxInFlight ? null : held.poll();
+    if (next != null) {
       next.stage = Stage.RELEASED;
+    } else if (--inFlight == 0 && exitGuard != null) {
+      exitGuard.release();
     }
     return next;
   }
@@ -253,6 +334,10 @@ final class Admission {
   synchronized List<Runnable> drain() {
     drained = true;
     List<Runnable> tasks = new ArrayList<>();
+    Runnable first = lane == null ? null : lane.next();
+    if (first != null) {
+      tasks.add(first);
+    }
     for (Submission next = held.poll(); next != null; next = held.poll()) {
       tasks.add(next);
       next.stage = Stage.GONE;

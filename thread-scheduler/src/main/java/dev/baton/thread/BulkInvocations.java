@@ -1,5 +1,6 @@
 package dev.baton.thread;
 
+import dev.baton.Context;
 import dev.baton.internal.Deadline;
 import dev.baton.internal.WaitList;
 import dev.baton.internal.Waits;
@@ -24,7 +25,6 @@ final class BulkInvocations<T extends @Nullable Object> implements AutoCloseable
   private final AtomicInteger settled = new AtomicInteger();
   private final AtomicReference<@Nullable TaskFuture<T>> winner = new AtomicReference<>();
   private final WaitList caller = new WaitList("the tasks of invokeAll or invokeAny");
-  private volatile @Nullable TaskFuture<T> runByCaller;
 
   BulkInvocations(ThreadScheduler scheduler, long timeoutNanos) {
     this.scheduler = scheduler;
@@ -37,18 +37,13 @@ final class BulkInvocations<T extends @Nullable Object> implements AutoCloseable
       futures.add(new TaskFuture<>(scheduler, task));
     }
     submitAll();
-    if (isUntimed() && scheduler.intake.admission == null) {
-      // Other workers start with the oldest, so from this end the two meet only once. Under a limit
-      // on tasks in flight, a later task could wait for an earlier one that has no slot.
-      for (int index = futures.size() - 1; index >= 0; index--) {
-        futures.get(index).runHereIfQueued(/* owned= */ true);
-      }
+    // Under a limit on tasks in flight, a later task could wait for an earlier one that has no
+    // slot.
+    if (scheduler.intake.admission == null) {
+      FutureWaits.startAll(futures, deadline.nanosLeft());
     }
     for (TaskFuture<T> future : futures) {
-      if (isUntimed()) {
-        future.runHereIfQueued(/* owned= */ true);
-      }
-      if (!future.await(deadline.nanosLeft())) {
+      if (!FutureWaits.await(future, deadline.nanosLeft())) {
         break;
       }
     }
@@ -76,22 +71,18 @@ final class BulkInvocations<T extends @Nullable Object> implements AutoCloseable
       while (oldest < futures.size() - 1 && futures.get(oldest).isDone()) {
         oldest++;
       }
-      runIfNoneCanStart(futures.get(oldest));
-      if (!Waits.until(() -> settled.get() != seen, List.of(caller), deadline.nanosLeft())) {
+      if (!awaitNext(seen, futures.get(oldest))) {
         throw new TimeoutException();
       }
     }
   }
 
-  /** Slots are given in order, so if the oldest candidate has none, all wait for one. */
-  private void runIfNoneCanStart(TaskFuture<T> oldest) throws InterruptedException {
-    if (isUntimed() && oldest.isHeld()) {
-      // Pairs with Candidate.done(), or a winner could leave the caller stuck in a loser.
-      runByCaller = oldest;
-      if (winner.get() == null) {
-        oldest.runHereIfQueued(/* owned= */ true);
-      }
-    }
+  /** Slots are given in order, so if the oldest candidate has none, it is lent the caller's. */
+  private boolean awaitNext(int seen, TaskFuture<T> oldest) throws InterruptedException {
+    long left = deadline.nanosLeft();
+    Context.BlockingCall<Boolean, InterruptedException> wait =
+        () -> Waits.until(() -> settled.get() != seen, List.of(caller), left);
+    return oldest.isHeld() ? FutureWaits.lendWhile(oldest, left, wait) : wait.call();
   }
 
   private ExecutionException allFailed() {
@@ -100,10 +91,6 @@ final class BulkInvocations<T extends @Nullable Object> implements AutoCloseable
       failure.addSuppressed(later.whyFailed());
     }
     return failure;
-  }
-
-  private boolean isUntimed() {
-    return deadline.nanosLeft() == Waits.FOREVER;
   }
 
   private void submitAll() throws InterruptedException {
@@ -143,10 +130,7 @@ final class BulkInvocations<T extends @Nullable Object> implements AutoCloseable
     protected void done() {
       super.done();
       if (hasSucceeded() && winner.compareAndSet(null, this)) {
-        TaskFuture<T> loser = runByCaller;
-        if (loser != null) {
-          loser.cancel(true);
-        }
+
         BulkInvocations.this.scheduler.intake.wakeSubmitters();
       }
       settled.incrementAndGet();

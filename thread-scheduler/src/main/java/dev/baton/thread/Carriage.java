@@ -60,9 +60,6 @@ public abstract class Carriage {
   /** Carries a context, on a thread that is no worker, until it unmounts. */
   protected abstract void carryWithoutSeat(RunnableContext runnable);
 
-  /** Watcher only: inspects the contexts' loops, and returns whether any needs further looks. */
-  protected abstract boolean inspectRanges();
-
   /** Interrupts the contexts, and ends their waits that ignore interrupts. */
   protected abstract void stopContexts();
 
@@ -101,6 +98,20 @@ public abstract class Carriage {
   /** Call when a context that was given a chore has none any more. */
   public final void releaseContext() {
     limit.release();
+  }
+
+  /** Whether {@code maxContexts} would keep another task from starting. */
+  public final boolean isAtContextLimit() {
+    return limit.isReached();
+  }
+
+  /** Counts a context that has unmounted to wait for a lock, or stops counting it. */
+  public final void countStalled(boolean stalled) {
+    InFlightLimit inFlight = scheduler.dispatcher.inFlight;
+    inFlight.addStalled(stalled ? 1 : -1);
+    if (!stalled && !inFlight.isReached(/* seatsInHand= */ 0)) {
+      scheduler.dispatcher.lookAgain();
+    }
   }
 
   public final void rejectIfShutdown() {
@@ -164,9 +175,8 @@ public abstract class Carriage {
   }
 
   final @Nullable Worker callersWorker() {
-    return platformThread() instanceof Worker worker && worker.context.scheduler == scheduler
-        ? worker
-        : null;
+    Worker worker = Worker.of(platformThread());
+    return worker != null && worker.scheduler == scheduler ? worker : null;
   }
 
   /** Lets a runnable context run as overshoot; false if there is none, or no thread for it. */

@@ -69,7 +69,8 @@ public abstract class Carrier {
   }
 
   final @Nullable Runnable search(Seat seat) {
-    if (!limit.tryReserve()) {
+    if (context.scheduler.dispatcher.inFlight.isReached(/* seatsInHand= */ 1)
+        || !limit.tryReserve()) {
       return turnTo(context.scheduler.dispatcher.rings.claimRunnable(), seat);
     }
     Runnable entry = null;
@@ -81,6 +82,23 @@ public abstract class Carrier {
       }
     }
     return turnTo(entry, seat);
+  }
+
+  /** Takes an assignment's next chore, with a place under the context limit. */
+  public final @Nullable Runnable take(Assignment assignment) {
+    if (!limit.tryReserve()) {
+      return null;
+    }
+    Runnable chore = assignment.next();
+    if (chore == null) {
+      limit.release();
+    }
+    return chore;
+  }
+
+  /** Counts a chore that the mounted context has finished. */
+  public final void countFinished() {
+    context.countFinished();
   }
 
   private @Nullable Runnable turnTo(@Nullable Runnable entry, Seat seat) {
@@ -193,11 +211,6 @@ public abstract class Carrier {
   /** For metrics: the mounted context has taken tasks from another's queue. */
   public final void stole(GroupQueues group, int tasks, boolean acrossNodes) {
     context.stole(group, tasks, acrossNodes);
-  }
-
-  /** Watcher only: whether the platform thread is blocked, and so whatever it has mounted. */
-  public final boolean seemsBlocked() {
-    return context.observation.isBlocked(context.thread());
   }
 
   public final Thread thread() {

@@ -46,6 +46,14 @@ final class Census {
     return all;
   }
 
+  long finishedOnSeats() {
+    long finished = 0;
+    for (Seat seat : seats) {
+      finished += seat.meter.finished;
+    }
+    return finished;
+  }
+
   SchedulerMetrics take(Lookout lookout) {
     long chores = 0;
     long forks = 0;
@@ -99,7 +107,8 @@ final class Census {
     int carriersSpares = 0;
     for (WorkerContext context : scheduler.pool.contexts) {
       unseated += context.seat() == null && !context.idle ? 1 : 0;
-      if (context.thread() instanceof Worker worker && worker.carrier != null) {
+      Worker worker = Worker.of(context.thread());
+      if (worker != null && worker.carrier != null) {
         carriersSpares += worker.carrier.spareCount();
       }
     }

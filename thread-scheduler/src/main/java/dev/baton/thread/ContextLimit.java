@@ -23,7 +23,18 @@ final class ContextLimit {
   }
 
   boolean tryReserve() {
-    return !exists() || taken.getAndUpdate(count -> Math.min(count + 1, limit)) < limit;
+    return !exists() || taken.getAndUpdate(count -> count < limit ? count + 1 : count) < limit;
+  }
+
+  /** For a context that exists already. */
+  void reserveBeyond() {
+    if (exists()) {
+      taken.incrementAndGet();
+    }
+  }
+
+  boolean isReached() {
+    return taken.get() >= limit;
   }
 
   void release() {
@@ -35,6 +46,6 @@ final class ContextLimit {
 
   /** Whether a carrier could do nothing with a seat. */
   boolean holdsBackAllWork() {
-    return taken.get() == limit && !scheduler.dispatcher.rings.hasRunnable();
+    return isReached() && !scheduler.dispatcher.rings.hasRunnable();
   }
 }

@@ -9,12 +9,12 @@ import dev.baton.internal.ExecutionContext;
 import dev.baton.internal.SearcherCount;
 import dev.baton.internal.StackHeadroom;
 import dev.baton.resource.ResourceManager;
-import dev.baton.resource.SchedulerClient;
 import dev.baton.resource.SchedulerProxy;
 import dev.baton.resource.VirtualProcessor;
 import dev.baton.thread.diagnostics.FlightEvents;
 import dev.baton.thread.diagnostics.Recording;
 import dev.baton.thread.diagnostics.Track;
+import java.lang.ref.WeakReference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,16 +28,21 @@ import org.jspecify.annotations.Nullable;
  * <p>Callers have already queued work or given up a seat, so a full heap must not throw at them.
  * Whatever it interrupts gives its count back and arms the watcher, which signals for queued work.
  */
-final class Dispatcher implements SchedulerClient {
+final class Dispatcher {
   final SearcherCount searchers = new SearcherCount();
   final SchedulerProxy proxy;
   final SchedulingRings rings;
+  final InFlightLimit inFlight;
+  private final Registration registration;
 
   private final ThreadScheduler scheduler;
 
   Dispatcher(ThreadScheduler scheduler, ResourceManager resources) {
     this.scheduler = scheduler;
-    proxy = resources.register(scheduler.policy(), this);
+    registration = scheduler.registration;
+    proxy = resources.register(scheduler.policy(), registration);
+    registration.proxy = proxy;
+    inFlight = new InFlightLimit(scheduler.policy(), proxy);
     rings =
         new SchedulingRings(
             proxy.nodes(), resources.topology()::distance, scheduler.policy().choreQueue());
@@ -53,17 +58,19 @@ final class Dispatcher implements SchedulerClient {
 
   /** Like {@link #signal}, for a caller that has checked the stack's headroom. */
   void request(int preferredNode) {
-    if (searchers.tryIncrement(1)) {
+    if (isHoldingBack(/* seatsInHand= */ 0)) {
+      registration.keep(); // The watcher decides when to let more in.
+    } else if (searchers.tryIncrement(1)) {
       try {
         proxy.request(preferredNode);
       } catch (OutOfMemoryError noRoom) {
         if (proxy.withdraw()) {
           searchers.decrement();
         }
-        Watcher.arm();
+        registration.keep();
       }
       if (proxy.isRequesting()) {
-        Watcher.arm(); // Whoever holds the virtual processors may be blocked.
+        registration.keep(); // Whoever holds the virtual processors may be blocked.
       }
     }
   }
@@ -87,29 +94,27 @@ final class Dispatcher implements SchedulerClient {
         request(group.preferredNode());
       }
     } catch (OutOfMemoryError noRoom) {
-      Watcher.arm();
+      registration.keep();
     }
   }
 
-  @Override
-  public void granted(VirtualProcessor processor) {
-    boolean atLimit;
+  void granted(VirtualProcessor processor) {
     try {
       Seat seat = seatOf(processor);
       if (Recording.on) {
         FlightEvents.grant(seat.meter.track, proxy.active());
       }
-      atLimit = isAtContextLimit();
-      if (atLimit) {
+      if (isAtContextLimit()) {
         scheduler.pool.limitHits.incrementAndGet();
-      } else if (staff(seat, wakerKeepsRunning() || processor.isHandedOver() || rings.size() > 1)) {
+      } else if (!isHoldingBack(/* seatsInHand= */ 1)
+          && staff(seat, wakerKeepsRunning() || processor.isHandedOver() || rings.size() > 1)) {
         return;
       }
     } catch (OutOfMemoryError noRoom) {
       decline(processor);
       return;
     }
-    if (decline(processor) && (atLimit ? !isAtContextLimit() : hasContextToStaffWith())) {
+    if (decline(processor) && !isAtContextLimit() && hasContextToStaffWith()) {
       lookAgain();
     }
   }
@@ -118,7 +123,8 @@ final class Dispatcher implements SchedulerClient {
   private boolean decline(VirtualProcessor processor) {
     releaseProcessor(processor);
     boolean last = searchers.decrement();
-    Watcher.arm(); // It reports the limit, and retries in case that was not the scheduler's own.
+    registration
+        .keep(); // It reports the limit, and retries in case that was not the scheduler's own.
     return last;
   }
 
@@ -132,28 +138,40 @@ final class Dispatcher implements SchedulerClient {
         && ((handsOver() && rings.hasRunnable()) || scheduler.pool.hasSpare());
   }
 
+  /** Whether enough tasks are stalled to keep new ones out, and nothing else could use a seat. */
+  private boolean isHoldingBack(int seatsInHand) {
+    try {
+      return inFlight.isReached(seatsInHand) && !rings.hasRunnable();
+    } catch (OutOfMemoryError noRoom) {
+      return false;
+    }
+  }
+
   private boolean isAtContextLimit() {
     return scheduler.carriage != null && scheduler.carriage.limit.holdsBackAllWork();
   }
 
-  @Override
-  public void recalled(VirtualProcessor processor) {
-    if (Recording.on && processor.attachment() instanceof Seat seat) {
+  void recalled(VirtualProcessor processor) {
+    Seat seat = knownSeatOf(processor);
+    if (Recording.on && seat != null) {
       FlightEvents.recall(seat.meter.track);
     }
     // Pairs with WorkerContext.occupy(), which sets the occupant and then alerts itself.
-    WorkerContext occupant = processor.attachment() instanceof Seat seat ? seat.occupant : null;
+    WorkerContext occupant = seat == null ? null : seat.occupant;
     if (occupant != null) {
       occupant.alertSeatUsers();
     }
-    Watcher.arm();
+    registration.keep();
   }
 
   /** Passes on the seat of a context that cannot use it, or releases it if there is no work. */
   void pass(Seat seat) {
     searchers.increment();
     try {
-      if (!seat.isRecalled() && rings.hasWork() && staff(seat, /* steer= */ false)) {
+      if (!seat.isRecalled()
+          && rings.hasWork()
+          && !isHoldingBack(/* seatsInHand= */ 1)
+          && staff(seat, /* steer= */ false)) {
         return;
       }
     } catch (OutOfMemoryError noRoom) {
@@ -193,7 +211,8 @@ final class Dispatcher implements SchedulerClient {
   }
 
   void releaseProcessor(VirtualProcessor processor) {
-    if (Recording.on && processor.attachment() instanceof Seat seat) {
+    Seat seat = Recording.on ? knownSeatOf(processor) : null;
+    if (seat != null) {
       FlightEvents.release(seat.meter.track, proxy.active() - 1);
     }
     try {
@@ -210,7 +229,9 @@ final class Dispatcher implements SchedulerClient {
   }
 
   private boolean staffWithSpare(Seat seat, boolean steer) {
-    if (scheduler.pool.activate(seat, steer)) {
+    // A carrier observes the limit itself, and is needed for the contexts that resume.
+    boolean mayStart = !handsOver() || !inFlight.isReached(/* seatsInHand= */ 1);
+    if (mayStart && scheduler.pool.activate(seat, null, steer)) {
       return true;
     }
     RunnableContext runnable = handsOver() ? rings.claimRunnable() : null;
@@ -236,9 +257,14 @@ final class Dispatcher implements SchedulerClient {
     return ExecutionContext.current() instanceof WorkerContext waker && waker.seat() != null;
   }
 
+  private static @Nullable Seat knownSeatOf(VirtualProcessor processor) {
+    return processor.attachment() instanceof WeakReference<?> seat ? (Seat) seat.get() : null;
+  }
+
   Seat seatOf(VirtualProcessor processor) {
-    if (processor.attachment() instanceof Seat seat) {
-      return seat;
+    Seat known = knownSeatOf(processor);
+    if (known != null) {
+      return known;
     }
     SchedulingRing ring = rings.onNode(processor.node());
     Seat seat =
@@ -248,7 +274,7 @@ final class Dispatcher implements SchedulerClient {
                 scheduler.policy(), ring == null ? rings.first() : ring, scheduler.reporter),
             new SeatMeter(new Track(scheduler.census.label, processor.cpu())));
     scheduler.census.seats.add(seat);
-    processor.attach(seat);
+    processor.attach(new WeakReference<>(seat)); // The resource manager must not keep a scheduler.
     return seat;
   }
 }

@@ -30,8 +30,12 @@ public class Environment {
   }
 
   void watch(Lookout lookout) {
-    Watcher.watch(lookout);
+    Watcher.watch(lookout.scheduler.registration);
     RecorderLink.ensure();
+  }
+
+  ExitGuard newExitGuard() {
+    return new ExitGuard();
   }
 
   public Parker parker(Thread thread) {

@@ -49,6 +49,18 @@ public abstract class HomeContext extends ExecutionContext {
     }
   }
 
+  /** Gives another worker a moment to start a queued task, and returns whether one has. */
+  boolean awaitStartElsewhere(TaskFuture<?> future) {
+    return false;
+  }
+
+  /**
+   * Has another context run chores in this one's place, for which this is about to wait.
+   *
+   * @return false if no context can be had
+   */
+  protected abstract boolean passSeatTo(Assignment chores);
+
   /** Takes a chore out of the queues again, if it is the one that this context queued last. */
   boolean takeBack(Runnable chore) {
     return false;

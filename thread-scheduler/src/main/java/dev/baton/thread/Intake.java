@@ -22,6 +22,7 @@ final class Intake {
   private final boolean oneInbox;
   private final @Nullable Propagator<?> propagator;
   final @Nullable Admission admission;
+  final DueTimers dueTimers = new DueTimers();
 
   /** Chores queued just too late, until their submitters take them back. Guarded by this. */
   private final List<Runnable> stranded = new ArrayList<>();
@@ -64,11 +65,8 @@ final class Intake {
 
   /** Queues a chore, whatever the limits. Only a scheduler that has terminated rejects it. */
   void enqueue(@Nullable GroupQueues group, Runnable chore) {
-    if (group == null
-        && usesLocalQueues
-        && Thread.currentThread() instanceof Worker worker
-        && worker.context.scheduler == scheduler
-        && worker.context.seat() != null) {
+    Worker worker = group == null && usesLocalQueues ? Worker.of(Thread.currentThread()) : null;
+    if (worker != null && worker.scheduler == scheduler && worker.context.seat() != null) {
       WorkerContext context = worker.context;
       context.queues.pushLocal(context.sampleDue ? context.sample(chore) : chore);
       Watcher.armWithHeadroom();
@@ -91,15 +89,28 @@ final class Intake {
     }
   }
 
+  /** Queues a timer that is due, so that it also runs if no seat comes free. */
+  void offerDue(Runnable timer) {
+    DueTimers.Entry entry = new DueTimers.Entry(timer);
+    offer(callersRing().defaultGroup(), entry);
+    dueTimers.add(entry);
+  }
+
+  void signal() {
+    dispatcher.signal(GroupQueues.ANYWHERE);
+  }
+
   SchedulingRing callersRing() {
     if (oneInbox) {
       return dispatcher.rings.first();
     }
-    Worker carrying = scheduler.carriage == null ? null : scheduler.carriage.callersWorker();
-    Thread thread = carrying != null ? carrying : Thread.currentThread();
-    return thread instanceof Worker worker && worker.context.scheduler == scheduler
+    Worker worker =
+        scheduler.carriage == null
+            ? Worker.of(Thread.currentThread())
+            : scheduler.carriage.callersWorker();
+    return worker != null && worker.scheduler == scheduler
         ? worker.context.queues.ring()
-        : dispatcher.rings.inboxOf(thread);
+        : dispatcher.rings.inboxOf(Thread.currentThread());
   }
 
   private void settleRaceWithShutdown(Runnable chore) {
@@ -126,16 +137,38 @@ final class Intake {
   /** Takes out every task that has not started. The caller has entered the lifecycle. */
   List<Runnable> drain() {
     List<Runnable> held = admission == null ? List.of() : admission.drain();
-    List<Runnable> chores = dispatcher.rings.drain();
-    chores.replaceAll(Timed::unwrap);
-    chores.addAll(held);
-    return chores;
+    List<Runnable> entries = dispatcher.rings.drain();
+    entries.addAll(held);
+    List<Runnable> tasks = new ArrayList<>(entries.size());
+    for (Runnable entry : entries) {
+      Runnable task = claimTask(Timed.unwrap(entry));
+      if (task != null) {
+        tasks.add(task);
+      }
+    }
+    return tasks;
+  }
+
+  /** Returns the task behind a queue's entry, or null if it has been started in another way. */
+  private static @Nullable Runnable claimTask(Runnable entry) {
+    Runnable chore = entry instanceof DueTimers.Entry due ? due.claim() : entry;
+    if (chore instanceof Submission submission) {
+      return submission.claim() ? submission.task : null;
+    }
+    return chore;
   }
 
   /** Lets submitters that are waiting for room find the scheduler shut down. */
   void wakeSubmitters() {
     if (admission != null) {
       admission.wakeSubmitters();
+    }
+  }
+
+  /** Lets a serial scheduler's thread find it shut down, or terminated. */
+  void wakeLane() {
+    if (admission != null && admission.lane != null) {
+      admission.lane.wakeToEnd();
     }
   }
 

@@ -4,10 +4,11 @@ import dev.baton.internal.Errands;
 import dev.baton.internal.WaitList;
 import dev.baton.internal.Waits;
 import java.util.List;
-import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -28,10 +29,16 @@ final class Lifecycle {
    */
   private final AtomicLong activity = new AtomicLong();
 
+  /** Timelines that hold off termination for their pending entries, which a close may cancel. */
+  private final AtomicInteger timelines = new AtomicInteger();
+
+  /** What a close has left to do once no task is under way. */
+  private volatile @Nullable Runnable whenQuiet;
+
   private final WaitList waiters = new WaitList("a scheduler's termination");
 
   /** One for each caller, who can then neither complete nor cancel another's. */
-  private final Queue<CompletableFuture<@Nullable Void>> stages = new ConcurrentLinkedQueue<>();
+  private final Set<CompletableFuture<@Nullable Void>> stages = ConcurrentHashMap.newKeySet();
 
   private final Retry retry = new Retry(this::tryAgainToTerminate);
 
@@ -69,13 +76,52 @@ final class Lifecycle {
     long seen = activity.decrementAndGet();
     if ((int) seen == 0 && shutdown) {
       try {
-        if (!scheduler.dispatcher.rings.hasWork() && activity.compareAndSet(seen, TERMINATED)) {
-          terminate();
+        if (!scheduler.dispatcher.rings.hasWork()) {
+          becameQuiet(seen);
         }
       } catch (OutOfMemoryError noRoom) {
         retry.defer();
       }
     }
+  }
+
+  private void becameQuiet(long seen) {
+    Runnable action = whenQuiet;
+    if (timelines.get() == 0) {
+      if (activity.compareAndSet(seen, TERMINATED)) {
+        terminate();
+      }
+    } else if (action != null) {
+      String name = scheduler.policy().name() + "-close";
+      Runnable errand =
+          () -> {
+            try {
+              action.run();
+            } finally {
+              exit();
+            }
+          };
+      if (activity.compareAndSet(seen, seen + ENTRY)) {
+        whenQuiet = null;
+        Errands.run(name, errand); // It calls the program's listeners.
+      }
+    }
+  }
+
+  /** Runs an action once no task is queued or under way. The caller has entered. */
+  void onceQuiet(Runnable action) {
+    whenQuiet = action;
+  }
+
+  /** Holds off termination without counting as a task. The caller has entered. */
+  void addTimeline() {
+    timelines.incrementAndGet();
+  }
+
+  void removeTimeline() {
+    enter(); // So that whoever has read the queues before its last entry was queued reads again.
+    timelines.decrementAndGet();
+    exit();
   }
 
   private void tryAgainToTerminate() {
@@ -116,9 +162,9 @@ final class Lifecycle {
   CompletionStage<Void> termination() {
     CompletableFuture<@Nullable Void> stage = new CompletableFuture<>();
     stages.add(stage);
+    CompletableFuture<?> unused = stage.whenComplete((result, failure) -> stages.remove(stage));
     if (isTerminated()) {
       stage.complete(null);
-      stages.removeIf(CompletableFuture::isDone);
     }
     return stage;
   }
@@ -127,6 +173,5 @@ final class Lifecycle {
     for (CompletableFuture<@Nullable Void> stage : stages) {
       stage.complete(null);
     }
-    stages.removeIf(CompletableFuture::isDone);
   }
 }

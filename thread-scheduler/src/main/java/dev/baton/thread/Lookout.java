@@ -50,6 +50,13 @@ final class Lookout {
 
   private boolean hasWork;
   private boolean saturated;
+
+  /** Whether this scheduler's queued work could use a seat that was revoked. */
+  private boolean mayUseSeat;
+
+  /** Whether a thread was left to block on its seat. */
+  private boolean seatWasted;
+
   private boolean progressed;
   private boolean stalled;
   private long stalledSince;
@@ -63,7 +70,12 @@ final class Lookout {
   /** Begins a look, and returns whether the scheduler has work that another's core could serve. */
   boolean wantsCore() {
     hasWork = dispatcher.rings.hasWork();
+    if (!hasWork && scheduler.registration.letGo()) {
+      hasWork = dispatcher.rings.hasWork();
+    }
+    mayUseSeat = hasWork && (dispatcher.inFlight.hasRoom() || dispatcher.rings.hasRunnable());
     if (hasWork) {
+      scheduler.registration.keep();
       dispatcher.lookAgain(); // Retries a grant for which there was no thread.
     } else if (dispatcher.proxy.withdraw()) {
       dispatcher.stopSearching();
@@ -83,18 +95,19 @@ final class Lookout {
     saturated = hasWork && requesting;
     Urgency urgency = hasWork || requesting ? Urgency.WAITING : Urgency.NONE;
     progressed = false;
+    seatWasted = false;
     Collection<WorkerContext> contexts = thorough ? scheduler.pool.contexts : seatedOrSuspect();
     suspects.clear();
     for (WorkerContext context : contexts) {
-      Urgency own = lookAt(context, now, coreWanted || hasWork);
+      Urgency own = lookAt(context, now, coreWanted);
       if (own != Urgency.NONE) {
         suspects.add(context);
         urgency = urgency.or(own);
       }
     }
-    if (scheduler.carriage != null && scheduler.carriage.inspectRanges()) {
-      urgency = urgency.or(Urgency.WAITING);
-    }
+
+    adjustInFlight(now);
+    runOverdueTimers(now);
     rescueIfStalled(now);
     scheduler.pool.yieldSpares();
     reportLimit();
@@ -112,7 +125,7 @@ final class Lookout {
     return contexts;
   }
 
-  private Urgency lookAt(WorkerContext context, long now, boolean seatWanted) {
+  private Urgency lookAt(WorkerContext context, long now, boolean coreWanted) {
     Observation seen = context.observation;
     Seat seat = context.seat();
     progressed |= seen.update(context.progress, now) && seat != null;
@@ -120,17 +133,15 @@ final class Lookout {
       seat.meter.look(context, now);
     }
     Urgency urgency = freeRunNext(context);
-    if (context.ranges.inspect(seen::isBlocked)) {
-      urgency = urgency.or(Urgency.WAITING);
-    }
-    if (seat == null || !(seatWanted || seat.isRecalled())) {
+
+    if (seat == null || !(hasWork || coreWanted || seat.isRecalled())) {
       seen.acquit();
       return urgency;
     }
     if (seen.hasJustOutlasted(LONG_CHORE_NANOS)) {
       seat.search.noteLongChore();
     }
-    return urgency.or(revokeIfBlocked(context));
+    return urgency.or(revokeIfBlocked(context, coreWanted || seat.isRecalled()));
   }
 
   private Urgency freeRunNext(WorkerContext context) {
@@ -153,10 +164,19 @@ final class Lookout {
     return occupied && !saturated ? Urgency.RUN_NEXT : Urgency.NONE;
   }
 
-  private Urgency revokeIfBlocked(WorkerContext context) {
+  private Urgency revokeIfBlocked(WorkerContext context, boolean coreWanted) {
     Observation seen = context.observation;
+    HomeContext carried = context.carried;
+    if (seen.staysInSection(carried != null ? carried : context)) {
+      revoke(context);
+      return Urgency.SUSPECT;
+    }
     if (!seen.isBlocked(context.thread())) {
       seen.acquit();
+      return Urgency.WAITING;
+    }
+    if (!coreWanted && !mayUseSeat && wouldStall(context)) {
+      seatWasted = true; // No task would be let in, so taking the seat would only cost switches.
       return Urgency.WAITING;
     }
     if (seen.convict(context.thread())) {
@@ -166,12 +186,48 @@ final class Lookout {
     return Urgency.SUSPECT;
   }
 
+  /** Whether the context counts against the limit on tasks in flight if it loses its seat. */
+  private boolean wouldStall(WorkerContext context) {
+    HomeContext carried = context.carried;
+    HomeContext task = carried != null ? carried : context;
+    return !task.isBlocking()
+        && !task.expectsBlocking
+        && (scheduler.carriage == null || context.thread().getState() == Thread.State.BLOCKED);
+  }
+
   void revoke(WorkerContext context) {
+    // Marked first: a context clears the mark after it has found its seat gone.
+    context.setStalled(wouldStall(context));
     Seat seat = context.vacate();
-    if (seat != null) {
-      revocations.incrementAndGet();
-      dispatcher.pass(seat);
-      record(context, "blocked without saying so");
+    if (seat == null) {
+      context.setStalled(false);
+      dispatcher.lookAgain();
+      return;
+    }
+    revocations.incrementAndGet();
+    dispatcher.pass(seat);
+    mayUseSeat = dispatcher.inFlight.hasRoom() || dispatcher.rings.hasRunnable();
+    record(context, "blocked without saying so");
+  }
+
+  private void adjustInFlight(long now) {
+    InFlightLimit inFlight = dispatcher.inFlight;
+    boolean heldBack =
+        hasWork
+            && (inFlight.isReached(/* seatsInHand= */ 0) || (seatWasted && !inFlight.hasRoom()));
+    if (inFlight.adjust(now, scheduler.census.finishedOnSeats(), heldBack)) {
+      dispatcher.lookAgain();
+    }
+  }
+
+  private void runOverdueTimers(long now) {
+    DueTimers timers = scheduler.intake.dueTimers;
+    if (timers.needsWorker(now)) {
+      rescues.incrementAndGet(); // First, so that metrics never show less overshoot than there is.
+      if (!scheduler.pool.activate(null, timers, /* steer= */ false)) {
+        rescues.decrementAndGet();
+        timers.ended();
+      }
     }
   }
 

@@ -30,6 +30,10 @@ final class Observation {
   private long sleepAtLastLook = AWAKE;
 
   private int progress;
+
+  /** The blocking section that the last look found, or zero. */
+  private int section;
+
   private boolean brisk;
   private boolean countedLong;
   private long now;
@@ -48,11 +52,20 @@ final class Observation {
       progress = progressNow;
       blockedLooks = 0;
       hadRunNext = false;
+      section = 0;
       countedLong = false;
       choreSince = time;
       runningNanos = 0;
     }
     return chores != 0;
+  }
+
+  /** Whether the last look found the task in the same blocking section. */
+  boolean staysInSection(HomeContext task) {
+    int current = task.isBlocking() ? task.sectionCount() : 0;
+    boolean same = current != 0 && current == section;
+    section = current;
+    return same;
   }
 
   /** True once for each chore that has lasted this long. */

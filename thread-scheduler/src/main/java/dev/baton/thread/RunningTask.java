@@ -1,8 +1,6 @@
 package dev.baton.thread;
 
 import dev.baton.internal.ForkGroup;
-import java.util.concurrent.Future;
-import org.jspecify.annotations.Nullable;
 
 /** A future's task while it has a thread: makes sure that its interrupt hits no other task. */
 final class RunningTask {
@@ -15,7 +13,6 @@ final class RunningTask {
   private boolean interrupted;
   private boolean ended;
   private boolean lent;
-  private @Nullable Future<?> dependant;
 
   RunningTask(ForkGroup scope) {
     this.scope = scope;
@@ -30,25 +27,18 @@ final class RunningTask {
     if (!lent && !interrupted) {
       interrupted = true;
       thread.interrupt();
-    } else if (dependant != null) {
-      dependant.cancel(true);
     }
     scope.cancel();
   }
 
-  /**
-   * Keeps the interrupt back while another future's task runs on top of this one.
-   *
-   * @param stoppedToo that future, if stopping this task is to cancel it
-   */
-  synchronized void lendThread(@Nullable Future<?> stoppedToo) {
+  /** Keeps the interrupt back while another future's task runs on top of this one. */
+  synchronized void lendThread() {
     lent = true;
-    dependant = stoppedToo;
   }
 
   synchronized void reclaimThread() {
     lent = false;
-    dependant = null;
+
     if (stopped) {
       stop();
     }

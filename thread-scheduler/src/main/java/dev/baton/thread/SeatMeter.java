@@ -25,6 +25,7 @@ final class SeatMeter extends Padded {
 
   final Track track;
   long chores;
+  long finished;
   long forks;
   long localSteals;
   long remoteSteals;
@@ -180,7 +181,9 @@ final class SeatMeter extends Padded {
   }
 
   private static Object taskOf(Runnable chore) {
-    Runnable task = chore instanceof Submission submission ? submission.task : chore;
+    Runnable timer = chore instanceof DueTimers.Entry due ? due.get() : null;
+    Runnable content = timer != null ? timer : chore;
+    Runnable task = content instanceof Submission submission ? submission.task : content;
     Object body = task instanceof TaskFuture<?> future ? future.pendingBody() : null;
     return body != null ? body : task;
   }

@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.Future;
 
 /** The three ways to end a scheduler: orderly, at once, and {@code close}. */
 final class Shutdown {
@@ -34,21 +33,29 @@ final class Shutdown {
   private final ThreadScheduler scheduler;
   private final Lifecycle lifecycle;
 
+  /** Guarded by this. */
+  private boolean keepsJvmAlive;
+
   Shutdown(ThreadScheduler scheduler) {
     this.scheduler = scheduler;
     this.lifecycle = scheduler.lifecycle;
   }
 
   void orderly() {
-    orderly(Ending.SHUTDOWN);
+    beginDraining(/* cancelsTimers= */ false);
+    keepJvmAlive();
   }
 
-  private void orderly(Ending ending) {
+  private void beginDraining(boolean cancelsTimers) {
     try (StackHeadroom unused = StackHeadroom.reserve()) {
       if (lifecycle.enter()) {
         try {
           refuseWork();
-          endTimers(ending);
+          endTimers(Ending.SHUTDOWN);
+          if (cancelsTimers && scheduler.timers != null) {
+            // Not yet, since a task may be waiting for what one of them does.
+            lifecycle.onceQuiet(() -> endTimers(Ending.CLOSE));
+          }
         } finally {
           lifecycle.exit();
         }
@@ -56,9 +63,25 @@ final class Shutdown {
     }
   }
 
+  /** Holds the JVM until the accepted work is done, or until {@link #now} gives it up. */
+  private synchronized void keepJvmAlive() {
+    if (!keepsJvmAlive && !lifecycle.isStopping() && !lifecycle.isTerminated()) {
+      keepsJvmAlive = true;
+      scheduler.exitGuard.hold();
+    }
+  }
+
+  private synchronized void letJvmExit() {
+    if (keepsJvmAlive) {
+      keepsJvmAlive = false;
+      scheduler.exitGuard.release();
+    }
+  }
+
   private void refuseWork() {
     lifecycle.shutDown();
     scheduler.intake.wakeSubmitters();
+    scheduler.intake.wakeLane();
     scheduler.dispatcher.lookAgain(); // A submitter may have overflowed before it could signal.
   }
 
@@ -76,15 +99,19 @@ final class Shutdown {
       }
       try {
         refuseWork();
+        SchedulerTimers timers = scheduler.timers;
+        if (timers != null) {
+          timers.stopDispatching();
+        }
         // Drained before anything is woken, so that a task which stops frees no worker for another.
         List<Runnable> chores = scheduler.intake.drain();
         lifecycle.stop();
+        letJvmExit();
         CancellationTree.advanceEpoch();
         List<Runnable> timed = endTimers(Ending.SHUTDOWN_NOW); // Before any loop is abandoned.
         for (Runnable chore : chores) {
-          Runnable task = chore instanceof Submission submission ? submission.task : chore;
-          if (abandon(task)) {
-            unstarted.add(task);
+          if (!(chore instanceof Abandonable own) || own.handBack()) {
+            unstarted.add(chore);
           }
         }
         unstarted.addAll(timed);
@@ -96,31 +123,26 @@ final class Shutdown {
     }
   }
 
-  /** Settles a chore that was taken off its queue, and returns whether to hand it back. */
-  private static boolean abandon(Runnable task) {
-    if (task instanceof TaskFuture<?> future) {
-      return future.cancelIfQueued(); // It may have been cancelled, or run by one who waited.
-    }
-    if (task instanceof Abandonable own) {
-      boolean handedBack = task instanceof Future<?> timer && !timer.isDone();
-      own.abandon();
-      return handedBack;
-    }
-    return true;
-  }
-
   void close() {
-    orderly(Ending.CLOSE);
+    beginDraining(/* cancelsTimers= */ true);
+    if (Thread.currentThread().isDaemon()) {
+      keepJvmAlive(); // Any other caller does that by waiting.
+    }
     if (ExecutionContext.current().home() == scheduler) {
       return;
     }
     long timeout = scheduler.policy().closeTimeout().map(Waits::nanos).orElse(Waits.FOREVER);
     for (; !drainShielded(timeout); timeout = WIND_DOWN_NANOS) {
       String running = describeRunning();
-      if (!running.isEmpty() || scheduler.dispatcher.rings.hasWork()) {
+      if (!running.isEmpty() || scheduler.dispatcher.rings.hasWork() || awaitsTimers()) {
         throw timedOut(running, now());
       }
     }
+  }
+
+  private boolean awaitsTimers() {
+    SchedulerTimers timers = scheduler.timers;
+    return timers != null && scheduler.policy().isPreset() && timers.hasPendingTasks();
   }
 
   private CloseTimeoutException timedOut(String running, List<Runnable> unstarted) {
@@ -184,7 +206,7 @@ final class Shutdown {
 
   /** A guest is a context only for as long as it runs a task. */
   private boolean isGuest(Thread thread) {
-    return scheduler.carriage == null && !(thread instanceof Worker);
+    return scheduler.carriage == null && !(thread instanceof WorkerThread);
   }
 
   private static boolean callsTask(StackTraceElement frame) {

@@ -30,6 +30,12 @@ final class Submission implements Runnable {
   @Nullable Submission older;
   @Nullable Submission newer;
 
+  /** Whether it runs in the slot of a task that waits for it, and so has none to give back. */
+  boolean borrowsSlot;
+
+  /** Whether it is a timer that has come due. */
+  boolean isTimer;
+
   private final @Nullable Propagation<?> propagation;
   private final @Nullable Admission admission;
 
@@ -43,7 +49,7 @@ final class Submission implements Runnable {
       @Nullable Admission admission) {
     this.task = task;
     this.group = group;
-    // Baton's own chores carry the state themselves, since a waiter may run them out of turn.
+    // Baton's own chores carry the state themselves, since they may be run out of turn.
     this.propagation =
         propagator == null || task instanceof Abandonable ? null : Propagation.capture(propagator);
     this.admission = admission;
@@ -56,18 +62,22 @@ final class Submission implements Runnable {
     return admission != null && admission.isHeld(this);
   }
 
-  /** Frees the queue room of a task that was cancelled, or that a waiter runs out of turn. */
+  /** Frees the queue room of a task that was cancelled. */
   void withdraw() {
     if (admission != null) {
       admission.leaveQueue(this);
     }
   }
 
+  /** A waiter may start it while it is still in a queue, and a full heap may queue it twice. */
+  boolean claim() {
+    return RUNS.compareAndSet(this, 0, 1);
+  }
+
   @Override
   public void run() {
     if (admission != null) {
-      // A named group can run out of memory after it has queued the task, and then gets it again.
-      if (group != null && !RUNS.compareAndSet(this, 0, 1)) {
+      if (!claim()) {
         return;
       }
       admission.begun(this);
@@ -80,7 +90,7 @@ final class Submission implements Runnable {
       }
     } finally {
       if (admission != null) {
-        admission.finished();
+        admission.finished(this);
       }
     }
   }

@@ -4,38 +4,30 @@ import dev.baton.groups.GroupQueues;
 import dev.baton.internal.Abandonable;
 
 /**
- * A task that its waiter runs out of turn leaves a spent entry in a queue, which the next search
+ * A task that its waiter starts out of turn leaves a spent entry in a queue, which the next search
  * passes over. One long chore can leave millions while no worker is searching, so it sweeps up.
  */
 final class Sweeper {
   /** High enough that ordinary chores never sweep, since that sends live tasks to the back. */
   private static final int MOST_SPENT = 8_192;
 
-  private int chore;
   private int spent;
 
-  /** Counts one more spent entry of the calling context's. */
-  void noteSpent(HomeContext context) {
-    if (chore != context.progress) {
-      chore = context.progress;
+  /** Counts entries that the calling context leaves behind. */
+  void noteSpent(HomeContext context, int entries) {
+    spent += entries;
+    if (spent >= MOST_SPENT) {
+      int count = spent;
       spent = 0;
-    }
-    if (++spent == MOST_SPENT) {
-      spent = 0;
-      sweep(context.scheduler.intake);
+      sweep(context.scheduler.intake, 2L * count);
     }
   }
 
-  /** Whether the calling context's chore has left any entry behind. */
-  boolean isRunningOutOfTurn(HomeContext context) {
-    return chore == context.progress && spent > 0;
-  }
-
-  private static void sweep(Intake intake) {
+  private static void sweep(Intake intake, long most) {
     GroupQueues group = intake.callersRing().defaultGroup();
     Runnable end = new End(); // One full turn leaves the live tasks in their order.
     intake.offer(group, end);
-    for (int left = 2 * MOST_SPENT; left > 0; left--) {
+    for (long left = most; left > 0; left--) {
       Runnable queued = group.poll();
       Runnable entry = queued == null ? end : Timed.unwrap(queued);
       if (entry == end) {

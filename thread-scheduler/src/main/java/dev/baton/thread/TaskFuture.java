@@ -3,13 +3,10 @@ package dev.baton.thread;
 import static java.util.Objects.requireNonNull;
 
 import dev.baton.internal.Abandonable;
-import dev.baton.internal.BlockingSections;
 import dev.baton.internal.ExecutionContext;
-import dev.baton.internal.Failures;
 import dev.baton.internal.Host;
 import dev.baton.internal.Propagation;
 import dev.baton.internal.Scopes;
-import dev.baton.internal.Spin;
 import dev.baton.internal.StackHeadroom;
 import dev.baton.internal.WaitList;
 import dev.baton.internal.Waits;
@@ -21,6 +18,7 @@ import java.util.concurrent.RunnableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,12 +26,13 @@ import org.jspecify.annotations.Nullable;
  * cancel(true)} both interrupts the task and cancels it as if it were in a group of its own.
  */
 public class TaskFuture<T extends @Nullable Object> implements RunnableFuture<T>, Abandonable {
-  private static final int HEAD_START_NANOS = 4_000;
 
   private enum Ending {
     SUCCEEDED,
     FAILED,
-    CANCELLED
+    CANCELLED,
+    /** Cancelled by {@code shutdownNow}, whose caller may still run the body. */
+    HANDED_BACK
   }
 
   @SuppressWarnings("rawtypes") // A class literal has no type argument.
@@ -45,12 +44,12 @@ public class TaskFuture<T extends @Nullable Object> implements RunnableFuture<T>
       AtomicReferenceFieldUpdater.newUpdater(TaskFuture.class, WaitList.class, "waiters");
 
   /** Its place under the policy's limits, if there are any. Set before it is queued. */
-  @Nullable Submission submission;
+  volatile @Nullable Submission submission;
 
-  private final Host scheduler;
+  final Host scheduler;
 
   /** Whether the task is a timer's, which no waiter may run ahead of its time. */
-  private final boolean timed;
+  final boolean timed;
 
   /** Null while queued, then a {@link RunningTask}, then an {@link Ending}. */
   private volatile @Nullable Object state;
@@ -76,16 +75,38 @@ public class TaskFuture<T extends @Nullable Object> implements RunnableFuture<T>
 
   @Override
   public void run() {
+    if (!runIfHandedBack()) {
+      runIfQueued();
+    }
+  }
+
+  /** Returns whether {@code shutdownNow} had handed the task back. The future stays cancelled. */
+  protected final boolean runIfHandedBack() {
+    if (state != Ending.HANDED_BACK
+        || !STATE.compareAndSet(this, Ending.HANDED_BACK, Ending.CANCELLED)) {
+      return false;
+    }
+    Callable<T> task = requireNonNull(body);
+    body = null;
     try {
-      runIn(ExecutionContext.current(), /* nested= */ true);
+      task.call();
+    } catch (Throwable failure) {
+      scheduler.report(failure);
+    }
+    return true;
+  }
+
+  final void runIfQueued() {
+    try {
+      runIn(ExecutionContext.current());
     } catch (OutOfMemoryError noRoom) {
       abandon(); // Even the context may need memory, on a virtual thread.
       throw noRoom;
     }
   }
 
-  private void runIn(ExecutionContext context, boolean nested) {
-    RunningTask running = claim(context, nested);
+  private void runIn(ExecutionContext context) {
+    RunningTask running = claim(context);
     if (running != null) {
       Callable<T> task = requireNonNull(body);
       body = null;
@@ -94,12 +115,12 @@ public class TaskFuture<T extends @Nullable Object> implements RunnableFuture<T>
   }
 
   /** Returns null if the task has begun elsewhere, or was cancelled. */
-  private @Nullable RunningTask claim(ExecutionContext context, boolean nested) {
+  private @Nullable RunningTask claim(ExecutionContext context) {
     if (state != null) {
       return null;
     }
     try {
-      RunningTask running = new RunningTask(Scopes.newTaskScope(context, nested));
+      RunningTask running = new RunningTask(Scopes.newTaskScope(context));
       return STATE.compareAndSet(this, null, running) ? running : null;
     } catch (OutOfMemoryError noRoom) {
       abandon(); // It has left its queue, so its waiters would never hear of it again.
@@ -115,7 +136,7 @@ public class TaskFuture<T extends @Nullable Object> implements RunnableFuture<T>
    */
   protected final @Nullable Throwable runAndReset(boolean failureSettles) {
     ExecutionContext context = ExecutionContext.current();
-    RunningTask running = claim(context, /* nested= */ true);
+    RunningTask running = claim(context);
     if (running == null) {
       return null;
     }
@@ -164,7 +185,12 @@ public class TaskFuture<T extends @Nullable Object> implements RunnableFuture<T>
 
   /** Called once, when the future is settled. */
   protected void done() {
-    // Pairs with await(), which installs the list and then reads the state: one sees the other.
+    wakeWaiters();
+  }
+
+  private void wakeWaiters() {
+    // Pairs with sleepUntil(), which installs the list and then reads the state: one sees the
+    // other.
     WaitList waiting = waiters;
     if (waiting != null) {
       waiting.wakeAll();
@@ -202,15 +228,12 @@ public class TaskFuture<T extends @Nullable Object> implements RunnableFuture<T>
       return false;
     }
     body = null;
-    withdraw();
+    Submission place = submission;
+    if (place != null) {
+      place.withdraw();
+    }
     done();
     return true;
-  }
-
-  private void withdraw() {
-    if (submission != null) {
-      submission.withdraw();
-    }
   }
 
   @Override
@@ -219,8 +242,17 @@ public class TaskFuture<T extends @Nullable Object> implements RunnableFuture<T>
   }
 
   @Override
+  public boolean handBack() {
+    if (STATE.compareAndSet(this, null, Ending.HANDED_BACK)) {
+      done();
+    }
+    return state == Ending.HANDED_BACK;
+  }
+
+  @Override
   public boolean isCancelled() {
-    return state == Ending.CANCELLED;
+    Object seen = state;
+    return seen == Ending.CANCELLED || seen == Ending.HANDED_BACK;
   }
 
   @Override
@@ -230,12 +262,24 @@ public class TaskFuture<T extends @Nullable Object> implements RunnableFuture<T>
 
   /** Whether the task is waiting for a slot under {@code maxInFlight}. */
   boolean isHeld() {
-    return submission != null && submission.isHeld();
+    Submission place = submission;
+    return place != null && place.isHeld();
+  }
+
+  /** Whether the task has begun, or never will. */
+  boolean hasStarted() {
+    return state != null;
+  }
+
+  /** Tells a timer's waiters of its place under the limits, so that they can lend it a slot. */
+  void noteAdmitted(Submission place) {
+    submission = place;
+    wakeWaiters();
   }
 
   /** Whether this is a submitted task that running would not start. */
   boolean isSpent() {
-    return !timed && state != null;
+    return !timed && state != null && state != Ending.HANDED_BACK;
   }
 
   /** For dumps: the thread that is running the task, if any. */
@@ -254,95 +298,26 @@ public class TaskFuture<T extends @Nullable Object> implements RunnableFuture<T>
 
   @Override
   public T get() throws InterruptedException, ExecutionException {
-    runHereIfQueued(/* owned= */ false);
-    if (state instanceof RunningTask
-        && ExecutionContext.current() instanceof HomeContext context
-        && context.sweeper.isRunningOutOfTurn(context)) {
-      // Two workers are going through the same futures, and in step they would fight over each.
-      Spin.forNanos(HEAD_START_NANOS);
-    }
-    await(Waits.FOREVER);
+    FutureWaits.await(this, Waits.FOREVER);
     return report();
   }
 
   @Override
   public T get(long timeout, TimeUnit unit)
       throws InterruptedException, ExecutionException, TimeoutException {
-    if (!await(unit.toNanos(timeout))) {
+    if (!FutureWaits.await(this, unit.toNanos(timeout))) {
       throw new TimeoutException();
     }
     return report();
   }
 
-  /** Returns false if the time ran out. */
-  boolean await(long timeoutNanos) throws InterruptedException {
-    if (isDone()) {
+  /** Only waits, for a condition on this future. Returns false if the time ran out. */
+  boolean sleepUntil(BooleanSupplier condition, long timeoutNanos) throws InterruptedException {
+    if (condition.getAsBoolean()) {
       return true;
     }
     WAITERS.compareAndSet(this, null, new WaitList(this));
-    return Waits.until(this::isDone, List.of(requireNonNull(waiters)), timeoutNanos);
-  }
-
-  /**
-   * Runs the task on a worker that would otherwise wait for it, perhaps in the slot that it needs.
-   *
-   * @param owned whether the task exists only for the caller's sake, and so is cancelled with it
-   */
-  void runHereIfQueued(boolean owned) throws InterruptedException {
-    if (state != null
-        || !(ExecutionContext.current() instanceof HomeContext context)
-        || context.scheduler != scheduler) {
-      return;
-    }
-    if (scheduler.policy().isSerial()) {
-      throw new IllegalStateException(
-          "A task of serial scheduler "
-              + scheduler.policy().name()
-              + " cannot wait for a later one");
-    }
-    if (timed) {
-      return;
-    }
-    StackHeadroom.require();
-    RunningTask host = context.runningTask;
-
-    try {
-      if (host != null) {
-        host.lendThread(owned ? this : null);
-      }
-      throwIfStopped(context);
-      BlockingSections.runAtHome(context, () -> runOutOfTurn(context, owned));
-    } finally {
-      if (host != null) {
-        host.reclaimThread();
-      }
-    }
-
-    if (scheduler.isStopping()) {
-      context.thread().interrupt(); // The task may have used up the interrupt meant for both.
-    }
-    if (owned) {
-      throwIfStopped(context);
-    }
-  }
-
-  private void runOutOfTurn(HomeContext context, boolean owned) {
-
-    withdraw();
-    boolean leavesEntry = !context.takeBack(this);
-    runIn(context, /* nested= */ owned);
-    if (leavesEntry) {
-      context.sweeper.noteSpent(context);
-    }
-  }
-
-  private static void throwIfStopped(ExecutionContext context) throws InterruptedException {
-    boolean cancelled =
-        !context.isCalm() && context.isCancelled(); // Read first, as the interrupt is sent first.
-    Waits.throwIfInterrupted();
-    if (cancelled) {
-      throw Failures.cancelled();
-    }
+    return Waits.until(condition, List.of(requireNonNull(waiters)), timeoutNanos);
   }
 
   /** What kept a settled future from succeeding. */

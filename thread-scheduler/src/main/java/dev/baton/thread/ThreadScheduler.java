@@ -42,6 +42,8 @@ import org.jspecify.annotations.Nullable;
 public final class ThreadScheduler implements Host {
   final Environment environment;
   final Lifecycle lifecycle = new Lifecycle(this);
+  final Registration registration = new Registration(this);
+  final ExitGuard exitGuard;
   final Dispatcher dispatcher;
   final WorkerPool pool;
   final Intake intake;
@@ -53,7 +55,7 @@ public final class ThreadScheduler implements Host {
 
   private final SchedulerPolicy policy;
   private final @Nullable UncaughtExceptionHandler handler;
-  private final Lookout lookout;
+  final Lookout lookout;
   private final Shutdown shutdown;
 
   /** Made on first need, so that a program without timers never loads them. */
@@ -72,6 +74,7 @@ public final class ThreadScheduler implements Host {
     this.policy = policy;
     this.environment = environment;
     handler = policy.uncaughtExceptionHandler().orElse(null); // Later there may be no memory.
+    exitGuard = environment.newExitGuard();
     census = new Census(this);
     carriage = carriages == null ? null : carriages.apply(this);
     pool = new WorkerPool(this);
@@ -290,12 +293,11 @@ public final class ThreadScheduler implements Host {
 
   /** Called once, on termination. */
   void releaseResources() {
-    dispatcher.proxy.close();
-    Watcher.forget(lookout);
-    if (timers != null) {
-      timers().terminated();
-    }
+    registration.releaseResources();
+    Watcher.forget(registration);
     pool.dismissSpares();
+    intake.wakeLane();
+    exitGuard.end();
   }
 
   // What task groups and waits need.
@@ -321,7 +323,7 @@ public final class ThreadScheduler implements Host {
   @Override
   public void report(Throwable failure) {
     Thread thread = Thread.currentThread();
-    if (carriage != null && thread instanceof Worker) {
+    if (carriage != null && thread instanceof WorkerThread) {
       try {
         // The handler may wait, and nothing resumes a carrier.
         Errands.run(policy.name() + "-report", () -> report(thread, failure));

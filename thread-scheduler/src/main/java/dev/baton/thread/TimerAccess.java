@@ -1,7 +1,7 @@
 package dev.baton.thread;
 
-import dev.baton.internal.Abandonable;
 import dev.baton.internal.Host;
+import dev.baton.internal.Timers;
 import dev.baton.thread.timer.SchedulerAccess;
 import dev.baton.thread.timer.SchedulerTimers;
 
@@ -38,12 +38,47 @@ final class TimerAccess implements SchedulerAccess {
   }
 
   @Override
-  public void dispatch(Abandonable timer) {
+  public void enqueueDue(Runnable chore) {
+    scheduler.intake.offerDue(chore);
+  }
+
+  @Override
+  public boolean admitDue(Runnable timer, TaskFuture<?> future) {
     Admission admission = scheduler.intake.admission;
-    if (admission == null || !scheduler.policy().isSerial()) {
-      enqueueLast(timer);
-    } else if (!admission.admitDue(new Submission(timer, null, null, admission))) {
-      timer.abandon();
+    if (admission == null) {
+      enqueueDue(timer); // The program has lifted the preset's limit.
+      return true;
+    }
+    Submission place = new Submission(timer, null, null, admission);
+    boolean admitted = admission.admitDue(place);
+    future.noteAdmitted(place);
+    return admitted;
+  }
+
+  @Override
+  public void addTimeline() {
+    scheduler.lifecycle.addTimeline();
+  }
+
+  @Override
+  public void removeTimeline() {
+    scheduler.lifecycle.removeTimeline();
+  }
+
+  @Override
+  public void keepJvmAlive(boolean more) {
+    if (more) {
+      scheduler.exitGuard.hold();
+    } else {
+      scheduler.exitGuard.release();
+    }
+  }
+
+  @Override
+  public void releaseAtEnd(Timers.Timer hold) {
+    scheduler.registration.holdClock(hold);
+    if (scheduler.isTerminated()) {
+      scheduler.registration.releaseClock();
     }
   }
 

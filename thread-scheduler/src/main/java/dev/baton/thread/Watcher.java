@@ -2,8 +2,11 @@ package dev.baton.thread;
 
 import dev.baton.internal.StackHeadroom;
 import dev.baton.thread.Lookout.Urgency;
+import java.lang.ref.Reference;
+import java.lang.ref.ReferenceQueue;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
@@ -29,7 +32,10 @@ final class Watcher extends Thread {
    */
   private static final long THOROUGH_NANOS_PER_CONTEXT = 30_000;
 
-  private static final Set<Lookout> LOOKOUTS = ConcurrentHashMap.newKeySet();
+  /** Where the collector puts the schedulers that a program has dropped. */
+  static final ReferenceQueue<ThreadScheduler> COLLECTED = new ReferenceQueue<>();
+
+  private static final Set<Registration> SCHEDULERS = ConcurrentHashMap.newKeySet();
   private static final Set<BooleanSupplier> DUTIES = ConcurrentHashMap.newKeySet();
   private static volatile @Nullable Watcher instance;
   private static volatile boolean armed;
@@ -47,10 +53,10 @@ final class Watcher extends Thread {
   }
 
   /** Starts the thread now, since it is needed most when the system refuses new ones. */
-  static synchronized void watch(Lookout lookout) {
+  static synchronized void watch(Registration scheduler) {
     ensureRunning();
     Retry.load();
-    LOOKOUTS.add(lookout);
+    SCHEDULERS.add(scheduler);
   }
 
   /** Stands in for a thread that the system refused: calls a duty until it returns false. */
@@ -68,23 +74,31 @@ final class Watcher extends Thread {
     }
   }
 
-  static void forget(Lookout lookout) {
-    LOOKOUTS.remove(lookout);
-    if (LOOKOUTS.isEmpty()) {
-      LockSupport.unpark(instance);
+  static void forget(Registration scheduler) {
+    SCHEDULERS.remove(scheduler);
+    if (SCHEDULERS.isEmpty()) {
+      wake();
+    }
+  }
+
+  /** Only an interrupt ends the thread's wait for the collector. */
+  private static void wake() {
+    Watcher watcher = instance;
+    if (watcher != null) {
+      watcher.interrupt();
     }
   }
 
   /** Every scheduler that has not terminated. */
   static List<ThreadScheduler> schedulers() {
-    return LOOKOUTS.stream().map(lookout -> lookout.scheduler).toList();
+    return SCHEDULERS.stream().map(Registration::get).filter(Objects::nonNull).toList();
   }
 
   /** Call after doing something that needs watching. */
   static void arm() {
     if (!armed) {
       armed = true;
-      LockSupport.unpark(instance);
+      wake();
     }
   }
 
@@ -142,6 +156,7 @@ final class Watcher extends Thread {
   private Urgency look(long now, boolean thorough) {
     try {
       Retry.runDeferred();
+      release(COLLECTED.poll());
       for (Iterator<BooleanSupplier> duties = DUTIES.iterator(); duties.hasNext(); ) {
         if (!duties.next().getAsBoolean()) {
           duties.remove();
@@ -150,18 +165,62 @@ final class Watcher extends Thread {
       Urgency urgency = thorough && DUTIES.isEmpty() ? Urgency.NONE : Urgency.WAITING;
       boolean coreWanted = false;
       contextCount = 0;
-      for (Lookout lookout : LOOKOUTS) {
-        coreWanted |= lookout.wantsCore();
-        contextCount += lookout.scheduler.pool.workerCount();
+      for (Registration registration : SCHEDULERS) {
+        ThreadScheduler scheduler = registration.get();
+        if (scheduler != null) {
+          coreWanted |= scheduler.lookout.wantsCore();
+          contextCount += scheduler.pool.workerCount();
+        }
       }
-      for (Lookout lookout : LOOKOUTS) {
-        urgency = urgency.or(lookout.look(now, coreWanted, thorough));
+      for (Registration registration : SCHEDULERS) {
+        ThreadScheduler scheduler = registration.get();
+        if (scheduler != null) {
+          urgency = urgency.or(lookAt(scheduler, now, coreWanted, thorough));
+        }
       }
       return urgency;
     } catch (OutOfMemoryError | InternalError | LinkageError noRoom) {
       // The last two are what the JVM makes of the first while it links a call.
       Retry.pause();
       return Urgency.WAITING; // Memory may come back, and nobody else would do this work.
+    } catch (RuntimeException | Error failure) {
+      return report(failure);
+    }
+  }
+
+  /** What goes wrong with one scheduler must not leave those after it unwatched. */
+  private Urgency lookAt(
+      ThreadScheduler scheduler, long now, boolean coreWanted, boolean thorough) {
+    try {
+      return scheduler.lookout.look(now, coreWanted, thorough);
+    } catch (RuntimeException failure) {
+      return report(failure);
+    }
+  }
+
+  private Urgency report(Throwable failure) {
+    try {
+      getUncaughtExceptionHandler().uncaughtException(this, failure);
+    } catch (Throwable ignored) {
+      // There is nobody left to tell, and every scheduler depends on this thread.
+    }
+    Retry.pause();
+    return Urgency.WAITING;
+  }
+
+  private static void release(@Nullable Reference<? extends ThreadScheduler> collected) {
+    for (Reference<?> next = collected; next != null; next = COLLECTED.poll()) {
+      Registration registration = (Registration) next;
+      SCHEDULERS.remove(registration);
+      registration.releaseResources();
+    }
+  }
+
+  private static void awaitCollected() {
+    try {
+      release(COLLECTED.remove());
+    } catch (InterruptedException | OutOfMemoryError woken) {
+      // The second is what a full heap makes of the first.
     }
   }
 
@@ -175,8 +234,8 @@ final class Watcher extends Thread {
 
   private boolean awaitArming() {
     while (!armed) {
-      if (!LOOKOUTS.isEmpty()) {
-        LockSupport.park(this);
+      if (!SCHEDULERS.isEmpty()) {
+        awaitCollected();
       } else if (tryEnd()) {
         return false;
       }
@@ -191,7 +250,7 @@ final class Watcher extends Thread {
     LockSupport.parkNanos(this, LINGER_NANOS);
     synchronized (Watcher.class) {
       boolean ends =
-          LOOKOUTS.isEmpty() && DUTIES.isEmpty() && System.nanoTime() - start >= LINGER_NANOS;
+          SCHEDULERS.isEmpty() && DUTIES.isEmpty() && System.nanoTime() - start >= LINGER_NANOS;
       if (ends) {
         instance = null;
       }

@@ -2,51 +2,93 @@ package dev.baton.thread;
 
 import dev.baton.groups.GroupQueues;
 import dev.baton.groups.RunnableContext;
-import dev.baton.internal.ContextThread;
 import dev.baton.internal.Spin;
 import dev.baton.internal.Waits;
 import dev.baton.resource.kernel.ThreadProbe;
 import dev.baton.thread.diagnostics.Recording;
 import org.jspecify.annotations.Nullable;
 
-/** A worker thread and its dispatch loop: find a chore, run it, and sleep when there is none. */
-public final class Worker extends ContextThread {
+/** The dispatch loop of one thread: find a chore, run it, and sleep when there is none. */
+public class Worker {
+  final WorkerThread thread;
   final WorkerContext context;
 
   /** Null if this thread runs chores on its own stack. */
   final @Nullable Carrier carrier;
 
-  private final ThreadScheduler scheduler;
-  private final Dispatcher dispatcher;
-  private final Patience patience = new Patience();
+  final ThreadScheduler scheduler;
+  final Dispatcher dispatcher;
+  final Patience patience = new Patience();
 
   /** Whether this worker holds one of the scheduler's searcher counts. */
   private boolean searching;
 
   Worker(ThreadScheduler scheduler, String name) {
-    super(name, scheduler.policy().contextStackSize());
+    thread = new WorkerThread(name, scheduler.policy().contextStackSize());
     this.scheduler = scheduler;
     this.dispatcher = scheduler.dispatcher;
-    this.context = new WorkerContext(scheduler, this);
-    setContext(context);
+    this.context = new WorkerContext(scheduler, thread);
+    thread.attach(this);
     this.carrier = scheduler.carriage == null ? null : scheduler.carriage.newCarrier(this);
   }
 
-  @Override
-  public void run() {
+  static @Nullable Worker of(Thread thread) {
+    return thread instanceof WorkerThread own ? own.worker : null;
+  }
+
+  /** The thread's life. Returns true if the thread is to sleep on, and call this again. */
+  boolean run() {
     try {
-      context.setBinding(dispatcher.proxy.newBinding());
-      context.observation.probe = ThreadProbe.ofCurrentThread();
-      while (!scheduler.isTerminated() && awaitOffer() && context.takeOffer(patience)) {
-        searching = true;
-        standDown(dispatch());
+      prepareThread();
+      while (!scheduler.isTerminated() && awaitOffer()) {
+        Assignment assignment = context.takeAssignment();
+        if (!takeOffer() && assignment == null) {
+          break; // Dismissed.
+        }
+        standDown(assignment == null ? dispatch() : dispatchAfter(assignment));
       }
+      return false;
     } finally {
       scheduler.pool.retired(this);
       if (carrier != null) {
         carrier.retire();
       }
     }
+  }
+
+  final void prepareThread() {
+    context.setBinding(dispatcher.proxy.newBinding());
+    context.observation.probe = ThreadProbe.ofCurrentThread();
+  }
+
+  /** Consumes a wake-up, and returns whether it brought a seat. */
+  final boolean takeOffer() {
+    searching = context.takeOffer(patience);
+    if (!searching) {
+      context.runUnseated();
+    }
+    return searching;
+  }
+
+  private @Nullable RunnableContext dispatchAfter(Assignment assignment) {
+    runAssigned(assignment);
+    Seat seat = context.seat();
+    if (seat == null || seat.isRecalled() || carrier != null) {
+      return null;
+    }
+    // The waiter gets its seat back. Any other chore begun here would add to those in flight.
+    RunnableContext waiter = seat.search.runnableAtHand();
+    return waiter != null ? waiter : dispatch();
+  }
+
+  /** Makes the worker available to whoever has work for it. It may be woken from here on. */
+  void becomeSpare() {
+    scheduler.pool.addSpare(this);
+  }
+
+  /** Called when the worker has been unused for its keep-alive; false if an offer is on its way. */
+  boolean tryStopWaiting() {
+    return scheduler.pool.removeSpare(this);
   }
 
   /** Runs chores while it has a seat and finds any. Returns a context to hand over to, if any. */
@@ -65,8 +107,7 @@ public final class Worker extends ContextThread {
       } catch (Throwable failure) {
         scheduler.report(failure);
       }
-      context.tidyAfterChore();
-      seat = context.seat();
+      seat = endChore();
       if (seat != null && seat.isRecalled()) {
         return null;
       }
@@ -78,24 +119,69 @@ public final class Worker extends ContextThread {
     return carrier == null ? seat.search.next(context.queues) : carrier.search(seat);
   }
 
-  private void runChore(Runnable chore, SeatMeter meter) {
+  /** Returns the seat that the context has now. */
+  private @Nullable Seat endChore() {
+    context.tidyAfterChore();
+    if (carrier == null) {
+      context.countFinished();
+    }
+    return context.seat();
+  }
+
+  /** Runs an assignment's chores. One that came with a seat ends when that does. */
+  private void runAssigned(Assignment assignment) {
+    boolean seated = context.seat() != null;
+    context.queues.moveTo(context.queues.ring().defaultGroup());
+    try {
+      while (runNextOf(assignment)
+          && (seated
+              ? context.isSeated()
+              : carrier == null || !dispatcher.inFlight.isReached(0))) {}
+    } finally {
+      assignment.ended();
+    }
+  }
+
+  /** Returns false if there was no chore. */
+  final boolean runNextOf(Assignment assignment) {
+    try {
+      Runnable chore = carrier == null ? assignment.next() : carrier.take(assignment);
+      if (chore == null) {
+        return false;
+      }
+      Seat seat = context.seat();
+      runChore(chore, seat == null ? null : seat.meter);
+    } catch (Throwable failure) {
+      scheduler.report(failure);
+    }
+    endChore();
+    return true;
+  }
+
+  final void stopSearching() {
     if (searching) {
       searching = false;
       dispatcher.stopSearching();
     }
+  }
+
+  private void runChore(Runnable chore, @Nullable SeatMeter meter) {
+    stopSearching();
     if (carrier != null) {
       carrier.carry(chore);
       return;
     }
     context.progress++;
-    meter.chores++;
+    if (meter != null) {
+      meter.chores++;
+    }
     // An interrupt meant for the last chore stops here. The check for shutdownNow comes after the
     // clearing, as its interrupt comes after its flag, so that one is never lost.
     Thread.interrupted();
     if (scheduler.isStopping()) {
-      interrupt();
+      thread.interrupt();
     }
-    if (Recording.chores) {
+    if (Recording.chores && meter != null) {
       meter.runRecorded(context, chore);
     } else {
       // Unwrapped first, so that the JIT sees only the program's classes at this call.
@@ -127,13 +213,14 @@ public final class Worker extends ContextThread {
   }
 
   /** Becomes a spare, and gives the seat to a runnable context or back to the resource manager. */
-  private void standDown(@Nullable RunnableContext successor) {
+  final void standDown(@Nullable RunnableContext successor) {
     context.idle = true;
     context.queues.leave();
     Seat seat = context.vacate();
+    context.setStalled(false);
     patience.beforeSleep();
     // A spare before the seat is free, so that a grant that follows finds it and starts no thread.
-    scheduler.pool.addSpare(this);
+    becomeSpare();
     if (successor != null && seat != null) {
       if (!searching) {
         dispatcher.searchers.increment();
@@ -149,14 +236,14 @@ public final class Worker extends ContextThread {
   }
 
   /** Sleeps until it is offered a seat or dismissed; false if it retires unused instead. */
-  private boolean awaitOffer() {
+  final boolean awaitOffer() {
     long keepAlive = Waits.nanos(scheduler.policy().keepAlive());
     long start = System.nanoTime();
     for (long left = keepAlive; !context.park(left); ) {
       Thread.interrupted();
       left = keepAlive - (System.nanoTime() - start);
       if (left <= 0) {
-        if (scheduler.pool.removeSpare(this)) {
+        if (tryStopWaiting()) {
           return false;
         }
         left = Waits.FOREVER; // Someone has claimed this worker, and the offer is on its way.

@@ -11,9 +11,11 @@ import dev.baton.internal.StealableChore;
 import dev.baton.internal.Timers;
 import dev.baton.internal.Waiter;
 import dev.baton.internal.Waits;
+import dev.baton.resource.SchedulerProxy;
 import dev.baton.resource.ThreadBinding;
 import dev.baton.thread.diagnostics.Recording;
 import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 final class WorkerContext extends HomeContext implements ContextQueues.Owner {
   private static final AtomicReferenceFieldUpdater<WorkerContext, Seat> SEAT =
       AtomicReferenceFieldUpdater.newUpdater(WorkerContext.class, Seat.class, "seat");
+
+  private static final AtomicIntegerFieldUpdater<WorkerContext> STALLED =
+      AtomicIntegerFieldUpdater.newUpdater(WorkerContext.class, "stalled");
 
   /** How long a wait spins at most while other work could use the seat. */
   private static final long HURRIED_NANOS = 5_000;
@@ -51,11 +56,15 @@ final class WorkerContext extends HomeContext implements ContextQueues.Owner {
   private volatile @Nullable Seat seat;
   private @Nullable ThreadBinding binding;
 
+  /** One while the context counts as stalled for the {@link InFlightLimit}. */
+  private volatile int stalled;
+
   /** Where the context queues when its wait ends; null if it needs no seat to go on. */
   private @Nullable RunnableContext ticket;
 
   // Written by the waker, and published by woken.
   private @Nullable Seat offeredSeat;
+  private @Nullable Assignment assignment;
   private long wokenAt;
   private volatile boolean woken;
 
@@ -95,6 +104,30 @@ final class WorkerContext extends HomeContext implements ContextQueues.Owner {
     taken.occupant = this;
     seat = taken;
     alert(); // Covers a recall that came before the occupant was set.
+    setStalled(false);
+  }
+
+  /** Marks the start of work that runs as overshoot. */
+  void runUnseated() {
+    idle = false;
+    unseatedAt = System.nanoTime();
+  }
+
+  /** Any thread. Whoever clears the mark looks for work afterwards, as a task may now start. */
+  void setStalled(boolean now) {
+    int wanted = now ? 1 : 0;
+    if (stalled != wanted && STALLED.compareAndSet(this, 1 - wanted, wanted)) {
+      dispatcher.inFlight.addStalled(now ? 1 : -1);
+    }
+  }
+
+  void countFinished() {
+    Seat held = seat;
+    if (held != null) {
+      held.meter.finished++;
+    } else if (stalled != 0 || carried != null) {
+      dispatcher.inFlight.finishedUnseated.incrementAndGet();
+    }
   }
 
   /** Takes the seat from this context. Its own thread and the watcher race for it here. */
@@ -135,6 +168,17 @@ final class WorkerContext extends HomeContext implements ContextQueues.Owner {
     offeredSeat = offer;
     woken = true; // Before the unpark: park() checks it first, so neither order loses the wake-up.
     parker.unpark();
+  }
+
+  /** Call before {@link #handOver}, on a spare. */
+  void assign(@Nullable Assignment chores) {
+    assignment = chores;
+  }
+
+  @Nullable Assignment takeAssignment() {
+    Assignment chores = assignment;
+    assignment = null;
+    return chores;
   }
 
   /** Sleeps until {@link #handOver} or the timeout, and returns whether it was woken. */
@@ -186,8 +230,7 @@ final class WorkerContext extends HomeContext implements ContextQueues.Owner {
 
   @Override
   protected void suspend(Waiter waiter, long timeoutNanos) {
-    ranges.handBack();
-    ticket = isBlocking() ? null : new RunnableContext(this, queues.group());
+    ticket = isBlocking() && seat == null ? null : new RunnableContext(this, queues.group());
     Timers.Timer timer =
         timeoutNanos == Waits.FOREVER
             ? null
@@ -195,7 +238,7 @@ final class WorkerContext extends HomeContext implements ContextQueues.Owner {
     // Committing while still seated is safe: an offer waits in its own field until this is done.
     if (waiter.commit()) {
       patience.beforeSleep();
-      stepAside();
+      passSeat(waiter.isContended() && !isBlocking() && !expectsBlocking);
       awaitResumption(waiter);
     }
     if (timer != null) {
@@ -208,8 +251,21 @@ final class WorkerContext extends HomeContext implements ContextQueues.Owner {
     RunnableContext runnable = ticket;
     if (runnable == null) {
       handOver(null, /* steer= */ false);
-      return;
+    } else {
+      queue(runnable);
     }
+  }
+
+  /** Any thread: has this sleeping context resumed, with a seat unless memory is short. */
+  void queueForSeat(GroupQueues group) {
+    try {
+      queue(new RunnableContext(this, group));
+    } catch (OutOfMemoryError noRoom) {
+      handOver(null, /* steer= */ false);
+    }
+  }
+
+  private void queue(RunnableContext runnable) {
     GroupQueues group = runnable.group();
     try {
       group.offerRunnable(runnable);
@@ -230,14 +286,44 @@ final class WorkerContext extends HomeContext implements ContextQueues.Owner {
 
   @Override
   protected void stepAside() {
+    passSeat(/* stalls= */ false);
+  }
+
+  private void passSeat(boolean stalls) {
     beginBlock();
     queues.leave();
     Seat held = vacate();
+    setStalled(stalls);
     if (held != null) {
       dispatcher.pass(held);
     } else {
       dispatcher.lookAgain();
     }
+  }
+
+  @Override
+  boolean awaitStartElsewhere(TaskFuture<?> future) {
+    SchedulerProxy proxy = dispatcher.proxy;
+    boolean otherSeat =
+        !proxy.isRequesting()
+            && (proxy.active() < proxy.capacity() || !dispatcher.searchers.isZero());
+    return otherSeat && Waits.spinUntil(future::hasStarted, patienceNanos());
+  }
+
+  @Override
+  protected boolean passSeatTo(Assignment chores) {
+    queues.leave();
+    Seat held = vacate();
+    boolean passed = false;
+    if (held != null) {
+      dispatcher.searchers.increment();
+      passed = scheduler.pool.activate(held, chores, /* steer= */ false);
+      if (!passed) {
+        occupy(held);
+        dispatcher.stopSearching();
+      }
+    }
+    return passed || (held == null && scheduler.pool.activate(null, chores, /* steer= */ false));
   }
 
   @Override
@@ -279,7 +365,6 @@ final class WorkerContext extends HomeContext implements ContextQueues.Owner {
   @Override
   public void yieldNow() {
     StackHeadroom.require();
-    ranges.handBack();
     if (isBlocking() || !isSeated()) {
       checkpoint();
       return;
@@ -326,19 +411,13 @@ final class WorkerContext extends HomeContext implements ContextQueues.Owner {
 
   @Override
   protected void leave() {
+    setStalled(false);
     scheduler.pool.dismissGuest(this);
   }
-
-  // Loops.
 
   @Override
   protected void requestWatch() {
     Watcher.armWithHeadroom();
-  }
-
-  @Override
-  protected void postChore(Runnable chore) {
-    scheduler.intake.offer(queues.group(), chore);
   }
 
   @Override

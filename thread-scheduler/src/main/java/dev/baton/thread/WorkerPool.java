@@ -52,7 +52,11 @@ final class WorkerPool {
   }
 
   int workerCount() {
-    return workers.get();
+    return workers.get() + (hasResident() && !scheduler.isTerminated() ? 1 : 0);
+  }
+
+  private boolean hasResident() {
+    return scheduler.registration.residentThread != null;
   }
 
   int spareCount() {
@@ -63,15 +67,19 @@ final class WorkerPool {
     return spares.countUpTo(1) > 0;
   }
 
-  /** Gives a seat to a spare or new worker; false if none can be had. */
-  boolean activate(Seat seat, boolean steer) {
+  /**
+   * Wakes a spare or new worker; false if none can be had. Without a seat it runs its assignment as
+   * overshoot.
+   */
+  boolean activate(@Nullable Seat seat, @Nullable Assignment assignment, boolean steer) {
     if (!scheduler.lifecycle.enter()) {
       return false;
     }
     Worker spare = spares.claim();
     if (spare != null) {
+      spare.context.assign(assignment);
       spare.context.handOver(seat, steer);
-    } else if (!startWorker(seat)) {
+    } else if (!startWorker(seat, assignment)) {
       limitHits.incrementAndGet();
       scheduler.lifecycle.exit();
       return false;
@@ -80,40 +88,68 @@ final class WorkerPool {
     return true;
   }
 
-  @SuppressWarnings("ThreadPriorityCheck") // The policy's choice.
-  private boolean startWorker(Seat seat) {
-    if ((refusedAt != 0 && System.nanoTime() - refusedAt < REFUSAL_PAUSE_NANOS)
-        || !reserveThread()) {
+  private boolean startWorker(@Nullable Seat seat, @Nullable Assignment assignment) {
+    // A timeout may be the only thing that can free the threads at the process's limit.
+    if (wasJustRefused()
+        || !reserveThread(assignment instanceof DueTimers timers && timers.hasOneWorker())) {
       return false;
     }
-    Worker worker = null;
     try {
-      worker =
-          new Worker(scheduler, scheduler.policy().name() + "-worker-" + serials.incrementAndGet());
-      worker.setDaemon(true);
-      worker.setPriority(priority);
-      worker.setContextClassLoader(classLoader);
+      Worker worker = new Worker(scheduler, nextName());
+      worker.context.assign(assignment);
       worker.context.handOver(seat, /* steer= */ false);
-      contexts.add(worker.context);
-      scheduler.environment.start(worker);
+      start(worker);
       return true;
     } catch (OutOfMemoryError refusal) {
       refusedAt = System.nanoTime();
-      if (worker != null) {
-        contexts.remove(worker.context);
-      }
       releaseThread();
       return false;
     }
   }
 
-  private boolean reserveThread() {
+  /** Starts a serial scheduler's own worker, to which no limit applies. */
+  void startResident(Worker worker) {
+    if (wasJustRefused()) {
+      throw new OutOfMemoryError("The system has just refused a thread");
+    }
+    try {
+      start(worker);
+    } catch (OutOfMemoryError refusal) {
+      refusedAt = System.nanoTime();
+      throw refusal;
+    }
+    scheduler.registration.residentThread = worker.thread;
+  }
+
+  String nextName() {
+    return scheduler.policy().name() + "-worker-" + serials.incrementAndGet();
+  }
+
+  private boolean wasJustRefused() {
+    return refusedAt != 0 && System.nanoTime() - refusedAt < REFUSAL_PAUSE_NANOS;
+  }
+
+  @SuppressWarnings("ThreadPriorityCheck") // The policy's choice.
+  private void start(Worker worker) {
+    try {
+      worker.thread.setDaemon(true);
+      worker.thread.setPriority(priority);
+      worker.thread.setContextClassLoader(classLoader);
+      contexts.add(worker.context);
+      scheduler.environment.start(worker.thread);
+    } catch (OutOfMemoryError refusal) {
+      contexts.remove(worker.context);
+      throw refusal;
+    }
+  }
+
+  private boolean reserveThread(boolean urgent) {
     for (int count = workers.get();
         count < scheduler.policy().maxContexts();
         count = workers.get()) {
       if (workers.compareAndSet(count, count + 1)) {
-        // Every scheduler may have one, since the threads at the limit may all be waiting for it.
-        if (processLimit.tryReserve(/* force= */ count == 0)) {
+        // What other schedulers hold must not cost this one its cores, or its tasks in flight.
+        if (processLimit.tryReserve(urgent || count < scheduler.dispatcher.inFlight.floor())) {
           return true;
         }
         workers.decrementAndGet();
@@ -145,9 +181,13 @@ final class WorkerPool {
     contexts.remove(worker.context);
     releaseThread();
     Seat unused = worker.context.unusedOffer();
-    if (unused != null) {
+    Assignment unstarted = worker.context.takeAssignment();
+    if (unstarted != null) {
+      unstarted.ended();
+    }
+    if (unused != null || unstarted != null) {
       refusedAt = System.nanoTime(); // It ran out of memory as it started, and so would the next.
-      scheduler.dispatcher.release(unused, /* searching= */ true);
+      scheduler.dispatcher.release(unused, /* searching= */ unused != null);
       scheduler.lifecycle.exit();
     }
     scheduler.dispatcher.lookAgain(); // A grant may have found it neither spare nor gone.
@@ -157,7 +197,7 @@ final class WorkerPool {
   void dismissSpares() {
     for (Worker spare = spares.claim(); spare != null; spare = spares.claim()) {
       // The caller ends by itself, and a wait in a termination callback would eat its dismissal.
-      if (spare != Thread.currentThread()) {
+      if (spare.thread != Thread.currentThread()) {
         spare.context.handOver(null, /* steer= */ false);
       }
     }
@@ -177,8 +217,8 @@ final class WorkerPool {
       return;
     }
     for (WorkerContext context : contexts) {
-      if (context.thread() instanceof Worker worker) {
-        worker.interrupt();
+      if (context.thread() instanceof WorkerThread thread) {
+        thread.interrupt();
       }
       Waits.rouse(context);
     }

@@ -101,7 +101,7 @@ class ShortcutTest {
   }
 
   @Test
-  void aFutureThatItsSubmitterRunsAtOnceLeavesNoEntry() {
+  void aFutureThatItsSubmitterAwaitsAtOnceLeavesNoEntry() {
     Scheduler scheduler = fixtures.createUnwatched(1);
     AtomicInteger runs = new AtomicInteger();
     scheduler.invoke(
@@ -122,7 +122,7 @@ class ShortcutTest {
   }
 
   @Test
-  void runningAnOlderFutureLeavesTheNewerTaskQueued() {
+  void awaitingAnOlderFutureLeavesTheNewerTaskQueued() {
     Scheduler scheduler = fixtures.createUnwatched(1);
     List<String> order = new CopyOnWriteArrayList<>();
     scheduler.invoke(

@@ -66,6 +66,14 @@ public abstract class Stage extends Race {
           }
 
           @Override
+          ExitGuard newExitGuard() {
+            return new ExitGuard() {
+              @Override
+              void hold() {} // Its thread would outlive the race.
+            };
+          }
+
+          @Override
           void watch(Lookout unwatched) {
             lookout = unwatched;
           }

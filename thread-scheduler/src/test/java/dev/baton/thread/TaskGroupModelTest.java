@@ -195,4 +195,123 @@ class TaskGroupModelTest {
       }
     }
   }
+
+  @Test
+  void cancelAgainstEndOfRound() {
+    Stage.check(CancelAgainstEndOfRound.class);
+  }
+
+  /** A cancellation belongs to the round that is ending, or else to the next. */
+  public static class CancelAgainstEndOfRound extends Stage {
+    private final Scheduler scheduler = scheduler();
+    private final Signal opened = new Signal();
+    private final Signal cancelled = new Signal();
+    private TaskGroup group;
+
+    public CancelAgainstEndOfRound() {
+      super(StillManagers.ofOneCore());
+    }
+
+    @Role
+    public void waiter() {
+      try (Scheduler.Attachment attachment = scheduler.attach()) {
+        group = TaskGroup.open();
+      }
+      opened.give();
+      TaskGroup.Status first = group.awaitStatus();
+      cancelled.take();
+      TaskGroup.Status second = group.awaitStatus();
+      scheduler.shutdown();
+      Explorer.require(first != second, "exactly one round is cancelled");
+    }
+
+    @Role
+    public void canceller() {
+      opened.take();
+      group.cancel();
+      cancelled.give();
+    }
+  }
+
+  @Test
+  void outsideForkAgainstClose() {
+    Stage.check(OutsideForkAgainstClose.class);
+  }
+
+  public static class OutsideForkAgainstClose extends Stage {
+    private final Scheduler scheduler = scheduler();
+    private final Signal opened = new Signal();
+    private final Signal finished = new Signal();
+    private TaskGroup group;
+    private volatile boolean closed;
+    private volatile boolean ranAfterClose;
+
+    public OutsideForkAgainstClose() {
+      super(StillManagers.ofOneCore());
+    }
+
+    @Role
+    public void outsider() {
+      scheduler.execute(this::opener);
+      opened.take();
+      onOutsider(group);
+      finished.take();
+      scheduler.shutdown();
+    }
+
+    private void opener() {
+      group = TaskGroup.open();
+      opened.give();
+      onOpener(group);
+      finished.give();
+    }
+
+    void onOutsider(TaskGroup shared) {
+      fork(shared);
+    }
+
+    void onOpener(TaskGroup shared) {
+      close(shared);
+    }
+
+    final void fork(TaskGroup shared) {
+      try {
+        shared.run(() -> ranAfterClose = closed);
+      } catch (IllegalStateException tooLate) {
+        // One of the right outcomes.
+      }
+    }
+
+    final void close(TaskGroup shared) {
+      try {
+        shared.close();
+      } catch (IllegalStateException notAwaited) {
+        // The fork came first.
+      }
+      closed = true;
+    }
+
+    @Override
+    void checkOutcome() {
+      Explorer.require(!ranAfterClose, "no task outlives the close");
+    }
+  }
+
+  @Test
+  void openersForkAgainstOutsideClose() {
+    Stage.check(OpenersForkAgainstOutsideClose.class);
+  }
+
+  public static class OpenersForkAgainstOutsideClose extends OutsideForkAgainstClose {
+    @Override
+    void onOutsider(TaskGroup shared) {
+      close(shared);
+    }
+
+    @Override
+    void onOpener(TaskGroup shared) {
+      fork(shared);
+      shared.awaitStatus();
+    }
+  }
 }

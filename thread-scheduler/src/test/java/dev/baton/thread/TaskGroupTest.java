@@ -7,10 +7,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.baton.Action;
 import dev.baton.Cancellation;
+import dev.baton.Context;
 import dev.baton.Parallel;
 import dev.baton.Scheduler;
 import dev.baton.Task;
 import dev.baton.TaskGroup;
+import dev.baton.policy.SchedulerPolicy;
 import dev.baton.policy.SchedulingProtocol;
 import java.io.IOException;
 import java.lang.ref.WeakReference;
@@ -29,7 +31,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The task group's contract, from a worker and from an outside thread. */
 @ParameterizedClass
@@ -417,5 +421,83 @@ class TaskGroupTest {
           return references.stream().allMatch(reference -> reference.get() == null);
         });
     assertThat(scheduler.isShutdown()).isFalse();
+  }
+
+  @Test
+  void aTaskThatEndsInsideItsOpenersFastPathIsCounted() {
+    TaskGroup.Status status =
+        fixtures
+            .create(1)
+            .invoke(
+                () -> {
+                  try (TaskGroup group = TaskGroup.open()) {
+                    group.run(
+                        () -> {
+                          group.cancel();
+                          Context.blocking(() -> group.run(() -> {}));
+                        });
+                    return group.awaitStatus();
+                  }
+                });
+    assertThat(status).isEqualTo(TaskGroup.Status.CANCELLED);
+  }
+
+  @Test
+  void endlessNestingIsRefusedThoughEveryLevelMayGetAFreshStack() {
+    Scheduler roomy = fixtures.create(2, SchedulerPolicy.builder().contextStackSize(256 << 20));
+    assertThatThrownBy(() -> roomy.invoke(TaskGroupTest::nestForEver))
+        .isInstanceOf(StackOverflowError.class)
+        .hasMessage("Task groups are nested more than 30000 deep");
+  }
+
+  private static int nestForEver() {
+    try (TaskGroup group = TaskGroup.open()) {
+      group.fork(TaskGroupTest::nestForEver);
+      group.await();
+      return 0;
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aBodysInterruptedExceptionIsTheCauseAndInterruptsNobody(boolean stolen) {
+    InterruptedException thrown = new InterruptedException();
+    AtomicBoolean begun = new AtomicBoolean();
+    Action body =
+        () -> {
+          begun.set(true);
+          throw thrown;
+        };
+    Action group =
+        () -> {
+          try (TaskGroup tasks = TaskGroup.open()) {
+            tasks.run(body);
+            computeUntil(() -> !stolen || begun.get());
+            tasks.await();
+          }
+        };
+    Action loop = () -> Parallel.forRange(0, 100, index -> body.run());
+    Action join =
+        () ->
+            Parallel.join(
+                () -> 0,
+                () -> {
+                  body.run();
+                  return 0;
+                },
+                Integer::sum);
+    fixtures
+        .create(stolen ? 2 : 1)
+        .invoke(
+            () -> {
+              for (Action caller : List.of(group, loop, join, () -> Parallel.invoke(loop))) {
+                assertThatThrownBy(caller::run)
+                    .isInstanceOf(CancellationException.class)
+                    .cause()
+                    .isSameAs(thrown);
+                assertThat(Thread.interrupted()).isFalse();
+              }
+              return 0;
+            });
   }
 }

@@ -2,6 +2,7 @@ package dev.baton.thread;
 
 import static dev.baton.thread.Fixtures.eventually;
 import static dev.baton.thread.Fixtures.machine;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.Event;
@@ -70,13 +71,30 @@ class ThreadLimitTest {
   }
 
   @Test
+  @SuppressWarnings("FutureReturnValueIgnored") // The fixtures stop them.
+  void aSchedulerHasThreadsForItsCoresOrItsTasksInFlightWhateverOthersHold() throws Exception {
+    Scheduler greedy = create();
+    for (int task = 0; task < 10; task++) {
+      greedy.submit(() -> new Event().await(Duration.ofDays(1)));
+    }
+    eventually(() -> greedy.metrics().contextLimitHits() > 0);
+    meet(create(), 2);
+    meet(fixtures.create(environment, SchedulerPolicy.fixedPool(9).toBuilder()), 9);
+    assertThat(greedy.schedule(() -> "timeout", 1, MILLISECONDS).get()).isEqualTo("timeout");
+  }
+
+  private static void meet(Scheduler scheduler, int tasks) throws Exception {
+    CyclicBarrier all = new CyclicBarrier(tasks);
+    Callable<Integer> meet = all::await;
+    for (Future<Integer> arrival : scheduler.invokeAll(Collections.nCopies(tasks, meet))) {
+      assertThat(arrival.get()).isBetween(0, tasks - 1);
+    }
+  }
+
+  @Test
   void oneSchedulersSparesMakeWayForAnothersWork() throws Exception {
     for (Scheduler scheduler : List.of(create(), create())) {
-      CyclicBarrier four = new CyclicBarrier(4);
-      Callable<Integer> meet = four::await;
-      for (Future<Integer> arrival : scheduler.invokeAll(Collections.nCopies(4, meet))) {
-        assertThat(arrival.get()).isBetween(0, 3);
-      }
+      meet(scheduler, 4);
     }
   }
 }

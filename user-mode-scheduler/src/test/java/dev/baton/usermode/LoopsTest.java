@@ -29,19 +29,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledForJreRange;
 import org.junit.jupiter.api.condition.JRE;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The parallel algorithms on contexts that unmount, and change carriers, inside an iteration. */
 @EnabledForJreRange(min = JRE.JAVA_21)
 class LoopsTest extends OnUserMode {
-  static List<Partitioner> partitioners() {
-    return List.of(
-        Partitioner.automatic(),
-        Partitioner.staticRanges(),
-        Partitioner.fixedChunks(7),
-        Partitioner.affinity());
-  }
 
   @ParameterizedTest
   @ValueSource(ints = {1, 3})
@@ -96,9 +88,8 @@ class LoopsTest extends OnUserMode {
     return number;
   }
 
-  @ParameterizedTest
-  @MethodSource("partitioners")
-  void moreIterationsMayMeetThanTheSchedulerHasThreads(Partitioner partitioner) {
+  @Test
+  void moreIterationsMayMeetThanTheSchedulerHasThreads() {
     int count = 200;
     CountDownLatch arrivals = new CountDownLatch(count);
     Scheduler scheduler = create(2);
@@ -107,7 +98,7 @@ class LoopsTest extends OnUserMode {
       Parallel.forRange(
           0,
           count,
-          partitioner,
+          Partitioner.concurrently(count),
           index -> {
             arrivals.countDown();
             arrivals.await();
@@ -146,6 +137,7 @@ class LoopsTest extends OnUserMode {
                   Parallel.forRange(
                       0,
                       count,
+                      Partitioner.concurrently(count),
                       index -> {
                         try {
                           if (inside.incrementAndGet() == count) {
@@ -179,7 +171,7 @@ class LoopsTest extends OnUserMode {
               Parallel.forRange(
                   0,
                   5,
-                  Partitioner.staticRanges(),
+                  Partitioner.concurrently(5),
                   index -> {
                     arrivals.countDown();
                     arrivals.await();

@@ -175,6 +175,17 @@ final class DeliQueue<E extends Entry> {
     closed = true;
   }
 
+  /** Call after cancelling: has the consumer plan afresh, unless it will look by a time anyway. */
+  void replanIfLaterThan(long time) {
+    if (lastUrgent > time) {
+      lastUrgent = 0;
+    }
+    // In this order, as the consumer announces its plan and then sleeps.
+    if (consumer != ASLEEP || wakeAt > time) {
+      signal();
+    }
+  }
+
   /** Makes the consumer go round again. */
   void signal() {
     int seen = consumer;

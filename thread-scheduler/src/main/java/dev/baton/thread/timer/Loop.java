@@ -36,6 +36,9 @@ final class Loop extends Timeline<Message> implements MessageLoop {
    */
   private static final int GATHER_NANOS = 10_000;
 
+  /** An alarm that is nearer than this is left to ring in vain, which costs less than waking. */
+  private static final long FAR_NANOS = 1_000_000_000;
+
   private final String name;
   private final Turn turn = new Turn();
   private final AtomicInteger removed = new AtomicInteger();
@@ -119,6 +122,10 @@ final class Loop extends Timeline<Message> implements MessageLoop {
     try (StackHeadroom unused = StackHeadroom.reserve()) {
       for (Message message : matches) {
         count += cancel(message) ? 1 : 0;
+      }
+      if (count > 0 && backlog() == 0) {
+        queue.replanIfLaterThan(
+            time.after(FAR_NANOS)); // Its alarm would keep an idle loop reachable.
       }
     }
     return count;

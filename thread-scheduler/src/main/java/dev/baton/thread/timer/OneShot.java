@@ -33,7 +33,8 @@ abstract class OneShot<T extends @Nullable Object> extends TaskTimers.TaskEntry
   /** Null after {@link #release}. */
   abstract @Nullable Callable<T> body();
 
-  private TaskFuture<T> future() {
+  @Override
+  public TaskFuture<T> future() {
     TaskFuture<T> existing = future;
     if (existing != null) {
       return existing;
@@ -75,7 +76,7 @@ abstract class OneShot<T extends @Nullable Object> extends TaskTimers.TaskEntry
   }
 
   private boolean cancelEntryOrTask(boolean mayInterrupt) {
-    if (!timers.queue.cancel(this)) {
+    if (!timers.cancel(this)) {
       return !hasTombstone() && future().cancel(mayInterrupt);
     }
     TaskFuture<T> awaited = future;
@@ -91,6 +92,13 @@ abstract class OneShot<T extends @Nullable Object> extends TaskTimers.TaskEntry
     if (!hasTombstone() || future != null) {
       future().abandon();
     }
+  }
+
+  @Override
+  public boolean handBack() {
+    boolean unstarted = future().handBack();
+    abandon();
+    return unstarted;
   }
 
   @Override

@@ -32,26 +32,29 @@ final class Periodic extends TaskFuture<@Nullable Void>
   }
 
   /** Sets the timer for the next run; false if the scheduler has shut down. */
-  boolean trySchedule() {
+  boolean trySchedule(boolean dueNow) {
     Tick tick = new Tick(recurrence.due());
     next = tick; // Before the push, after which the next run may already be setting its own.
-    if (!timers.tryAdd(tick)) {
+    if (!timers.tryAdd(tick, dueNow)) {
       return false;
     }
     // Pairs with done(), which follows the change of state and reads the tick.
     tick.accepted = true;
     if (isDone()) {
-      timers.queue.cancel(tick);
+      timers.cancel(tick);
     }
     return true;
   }
 
   @Override
   public void run() {
+    if (runIfHandedBack()) {
+      return;
+    }
     try {
       if (!timers.owner.scheduler.isShutdown() && !isDone()) {
         runIfOnTime();
-        if (isDone() || trySchedule()) {
+        if (isDone() || trySchedule(/* dueNow= */ false)) {
           return;
         }
       }
@@ -80,7 +83,7 @@ final class Periodic extends TaskFuture<@Nullable Void>
     }
     Tick tick = next;
     if (tick != null && tick.accepted) {
-      timers.queue.cancel(tick);
+      timers.cancel(tick);
     }
   }
 
@@ -92,6 +95,11 @@ final class Periodic extends TaskFuture<@Nullable Void>
   @Override
   public long missedRuns() {
     return recurrence.missed();
+  }
+
+  @Override
+  public TaskFuture<@Nullable Void> future() {
+    return this;
   }
 
   @Override

@@ -1,7 +1,8 @@
 package dev.baton.thread.timer;
 
-import dev.baton.internal.Abandonable;
 import dev.baton.internal.Host;
+import dev.baton.internal.Timers;
+import dev.baton.thread.TaskFuture;
 
 /** The ways into a scheduler that only its timers and message loops may use. */
 public interface SchedulerAccess {
@@ -13,8 +14,26 @@ public interface SchedulerAccess {
   /** Like {@link #enqueue}, but always behind the work that is waiting. */
   void enqueueLast(Runnable chore);
 
-  /** Queues a due timer: like {@link #enqueueLast}, but on a serial scheduler it takes its turn. */
-  void dispatch(Abandonable timer);
+  /** Like {@link #enqueueLast}, for a chore that is due: it soon runs even if no core is free. */
+  void enqueueDue(Runnable chore);
+
+  /**
+   * Queues a due timer, under the limits of a preset.
+   *
+   * @return false if {@code shutdownNow} has already taken the tasks
+   */
+  boolean admitDue(Runnable timer, TaskFuture<?> future);
+
+  /** Holds off termination for a timeline's entries. The caller has entered. */
+  void addTimeline();
+
+  void removeTimeline();
+
+  /** Counts one more, or one fewer, reason to keep the JVM alive. */
+  void keepJvmAlive(boolean more);
+
+  /** Has the timer thread released when the scheduler ends or is collected. */
+  void releaseAtEnd(Timers.Timer hold);
 
   /** Holds off termination until {@link #exit}; false if it is too late. */
   boolean enter();

@@ -48,7 +48,7 @@ public final class SchedulerTimers implements Timers {
 
   // Written under this lock, which also guards the set.
   private volatile @Nullable TaskTimers tasks;
-  private volatile @Nullable Timer hold;
+  private volatile boolean holdsClock;
 
   public SchedulerTimers(SchedulerAccess access, Timers clock) {
     this.access = access;
@@ -80,14 +80,15 @@ public final class SchedulerTimers implements Timers {
 
   /** Call before setting anything with a delay. */
   void holdClock() {
-    if (hold == null) {
+    if (!holdsClock) {
       takeHold();
     }
   }
 
   private synchronized void takeHold() {
-    if (hold == null && !scheduler.isTerminated()) {
-      hold = clock.hold();
+    if (!holdsClock && !scheduler.isTerminated()) {
+      access.releaseAtEnd(clock.hold());
+      holdsClock = true;
     }
   }
 
@@ -206,12 +207,16 @@ public final class SchedulerTimers implements Timers {
     return new ArrayList<>(timelines);
   }
 
-  /** Lets the timer thread end. Called on termination. */
-  public synchronized void terminated() {
-    Timer held = hold;
-    if (held != null) {
-      hold = null;
-      held.stop();
+  /** After this no timer is on its way to the queues, so each is either there or still pending. */
+  public void stopDispatching() {
+    TaskTimers existing = tasks;
+    if (existing != null) {
+      existing.stopDispatching();
     }
+  }
+
+  public boolean hasPendingTasks() {
+    TaskTimers existing = tasks;
+    return existing != null && existing.queue.anyMatch(entry -> true);
   }
 }

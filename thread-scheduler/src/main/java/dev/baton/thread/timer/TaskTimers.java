@@ -5,6 +5,7 @@ import dev.baton.PeriodicTask;
 import dev.baton.internal.Abandonable;
 import dev.baton.internal.StackHeadroom;
 import dev.baton.internal.Waits;
+import dev.baton.thread.TaskFuture;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -26,9 +27,19 @@ final class TaskTimers extends Timeline<TaskTimers.TaskEntry> {
   /** The consumer's: a due task for which the scheduler's queue had no memory. */
   private @Nullable TimedTask<?> undelivered;
 
+  /** Whether timers are tasks like any other, as in the JDK's pools. */
+  private final boolean preset;
+
+  /** Held while due timers go to the scheduler. */
+  private final Object dispatching = new Object();
+
+  /** Guarded by {@link #dispatching}. */
+  private boolean stopped;
+
   TaskTimers(SchedulerTimers owner) {
     // With one stripe, equal deadlines keep their order even between threads.
     super(owner, owner.scheduler.policy().isSerial() ? 1 : TimerThread.STRIPES);
+    preset = owner.scheduler.policy().isPreset();
   }
 
   /** One due time of a task. */
@@ -49,6 +60,9 @@ final class TaskTimers extends Timeline<TaskTimers.TaskEntry> {
 
     boolean isPeriodic();
 
+    /** What runs the body and keeps the outcome. It may be made by this call. */
+    TaskFuture<T> future();
+
     @Override
     default long getDelay(TimeUnit unit) {
       return unit.convert(dueAt() - timers().time.now(), TimeUnit.NANOSECONDS);
@@ -63,16 +77,16 @@ final class TaskTimers extends Timeline<TaskTimers.TaskEntry> {
   }
 
   ScheduledFuture<?> schedule(Runnable body, long delayNanos) {
-    return accept(new OneShot.OfRunnable(this, time.after(delayNanos), body));
+    return accept(new OneShot.OfRunnable(this, time.after(delayNanos), body), delayNanos);
   }
 
   <T extends @Nullable Object> ScheduledFuture<T> schedule(Callable<T> body, long delayNanos) {
-    return accept(new OneShot.OfCallable<>(this, time.after(delayNanos), body));
+    return accept(new OneShot.OfCallable<>(this, time.after(delayNanos), body), delayNanos);
   }
 
   ScheduledFuture<?> schedule(
       Callable<@Nullable Object> body, Future<?> programs, long delayNanos) {
-    return accept(new OneShot.OfFuture(this, time.after(delayNanos), body, programs));
+    return accept(new OneShot.OfFuture(this, time.after(delayNanos), body, programs), delayNanos);
   }
 
   /**
@@ -87,8 +101,8 @@ final class TaskTimers extends Timeline<TaskTimers.TaskEntry> {
     }
   }
 
-  private <T extends TaskEntry> T accept(T entry) {
-    if (!tryAdd(entry)) {
+  private <T extends TaskEntry> T accept(T entry, long delayNanos) {
+    if (!tryAdd(entry, delayNanos <= 0)) {
       throw owner.rejection();
     }
     return entry;
@@ -98,14 +112,61 @@ final class TaskTimers extends Timeline<TaskTimers.TaskEntry> {
       Cadence cadence, Callable<@Nullable Void> body, @Nullable Future<?> programs) {
     long first = time.after(Waits.nanos(cadence.initialDelay()));
     Periodic task = new Periodic(this, new Recurrence(cadence, first), body, programs);
-    if (!task.trySchedule()) {
+    if (!task.trySchedule(/* dueNow= */ Waits.nanos(cadence.initialDelay()) <= 0)) {
       throw owner.rejection();
     }
     return task;
   }
 
-  boolean tryAdd(TaskEntry entry) {
-    return !owner.scheduler.isShutdown() && queue.offer(entry);
+  /** Returns false if the scheduler has shut down. */
+  boolean tryAdd(TaskEntry entry, boolean dueNow) {
+    if (owner.scheduler.isShutdown()) {
+      return false;
+    }
+    if (preset && dueNow) {
+      return admitAtOnce(entry);
+    }
+    countPending(true);
+    boolean added = false;
+    try {
+      added = queue.offer(entry);
+      return added;
+    } finally {
+      if (!added) {
+        countPending(false);
+      }
+    }
+  }
+
+  /** By way of the timer thread, it would fall behind the tasks that are submitted next. */
+  private boolean admitAtOnce(TaskEntry entry) {
+    try (StackHeadroom unused = StackHeadroom.reserve()) {
+      TimedTask<?> task = entry.task();
+      TaskFuture<?> future = task.future();
+      if (!owner.access.enter()) {
+        return false;
+      }
+      try {
+        return entry.tryTake() && owner.access.admitDue(task, future);
+      } finally {
+        owner.access.exit();
+      }
+    }
+  }
+
+  /** Returns false if the entry has already been dispatched or cancelled. */
+  boolean cancel(TaskEntry entry) {
+    boolean cancelled = queue.cancel(entry);
+    if (cancelled) {
+      countPending(false);
+    }
+    return cancelled;
+  }
+
+  private void countPending(boolean more) {
+    if (preset) {
+      owner.access.keepJvmAlive(more);
+    }
   }
 
   @Override
@@ -120,22 +181,62 @@ final class TaskTimers extends Timeline<TaskTimers.TaskEntry> {
     }
     long now = time.now();
     queue.collect(now);
-    for (int count = 0; count < DISPATCHES_PER_TURN; count++) {
-      TaskEntry due = queue.poll();
-      if (due == null) {
-        rest();
-        return;
-      }
-      owner.lateness.add(Math.max(0, now - due.deadline));
-      dispatch(due.task());
+    if (dispatchDue(now)) {
+      rest();
+    } else {
+      wake();
     }
-    wake();
+  }
+
+  /** Returns false if more may be due. */
+  private boolean dispatchDue(long now) {
+    synchronized (dispatching) {
+      for (int count = 0; count < DISPATCHES_PER_TURN; count++) {
+        TaskEntry due = stopped ? null : queue.poll();
+        if (due == null) {
+          return true;
+        }
+        owner.lateness.add(Math.max(0, now - due.deadline));
+        dispatch(due.task());
+      }
+      return false;
+    }
+  }
+
+  void stopDispatching() {
+    synchronized (dispatching) {
+      stopped = true;
+    }
+  }
+
+  /** A preset's timers count as its tasks, so a close waits for them. */
+  @Override
+  void holdScheduler() {
+    if (preset) {
+      owner.access.enter();
+    } else {
+      super.holdScheduler();
+    }
+  }
+
+  @Override
+  void releaseScheduler() {
+    if (preset) {
+      owner.access.exit();
+    } else {
+      super.releaseScheduler();
+    }
   }
 
   private void dispatch(TimedTask<?> task) {
     try {
-      owner.access.dispatch(task);
+      if (!preset) {
+        owner.access.enqueueDue(task);
+      } else if (!owner.access.admitDue(task, task.future())) {
+        task.abandon();
+      }
       undelivered = null;
+      countPending(false);
     } catch (OutOfMemoryError noRoom) {
       undelivered = task;
       throw noRoom;
@@ -163,9 +264,17 @@ final class TaskTimers extends Timeline<TaskTimers.TaskEntry> {
     List<Runnable> dropped = new ArrayList<>();
     for (TaskEntry entry : pending(entry -> isDropped(entry, ending, now))) {
       TimedTask<?> task = entry.task();
-      if (queue.cancel(entry)) {
-        task.abandon();
-        dropped.add(task);
+      if (ending != Ending.SHUTDOWN_NOW) {
+        if (cancel(entry)) {
+          task.abandon();
+        }
+      } else {
+        TaskFuture<?> future =
+            task.future(); // It takes over the body, which cancelling would drop.
+        if (cancel(entry) && future.handBack()) {
+          task.abandon();
+          dropped.add(task);
+        }
       }
     }
     return dropped;

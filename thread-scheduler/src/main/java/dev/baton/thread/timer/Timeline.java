@@ -56,11 +56,21 @@ abstract class Timeline<E extends Entry> {
   /** Called once, after the last entry, while the scheduler still cannot terminate. */
   void finished() {}
 
+  /** Holds off termination. A close still cancels the entries once no task is under way. */
+  void holdScheduler() {
+    owner.access.addTimeline();
+  }
+
+  void releaseScheduler() {
+    owner.access.removeTimeline();
+  }
+
   /** Ends along with the scheduler. The caller is holding off termination. */
   final List<Runnable> endWithScheduler(Ending ending) {
     synchronized (this) {
       if (!finished && !holdsScheduler) {
-        holdsScheduler = owner.access.enter();
+        holdsScheduler = true;
+        holdScheduler();
       }
     }
     return end(ending);
@@ -146,7 +156,7 @@ abstract class Timeline<E extends Entry> {
       holdsScheduler = false;
     }
     if (held) {
-      owner.access.exit();
+      releaseScheduler();
     }
   }
 }

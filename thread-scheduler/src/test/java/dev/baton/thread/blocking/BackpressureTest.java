@@ -1,6 +1,7 @@
 package dev.baton.thread.blocking;
 
 import static dev.baton.thread.Fixtures.awaitCollection;
+import static dev.baton.thread.Fixtures.eventually;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -12,6 +13,7 @@ import dev.baton.ScheduleGroup;
 import dev.baton.Scheduler;
 import dev.baton.TaskGroup;
 import dev.baton.policy.SchedulerPolicy;
+import dev.baton.thread.Gauge;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -23,6 +25,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class BackpressureTest extends EveryShape {
@@ -153,11 +156,52 @@ class BackpressureTest extends EveryShape {
   }
 
   @Test
-  void workerNeverWaitsForRoom() throws Exception {
+  void ownWorkerNeverWaitsForRoom() throws Exception {
     Scheduler limited = create(oneSlotAndQueueOf(1));
     start(limited, () -> IntStream.range(0, 100).forEach(task -> limited.execute(count))).get();
     limited.close();
     assertThat(ran).hasValue(100);
+  }
+
+  @Test
+  void anotherSchedulersWorkerWaitsForRoom() throws Exception {
+    Scheduler limited = create(oneSlotAndQueueOf(1));
+    Event open = new Event();
+    Sleeper.on(limited, open::await);
+    Sleeper producer =
+        Sleeper.on(
+            scheduler, () -> IntStream.range(0, 100).forEach(task -> limited.execute(count)));
+    eventually(() -> limited.metrics().heldTasks() == 1);
+    assertThat(producer.asleep().hasEnded()).isFalse();
+    open.set();
+    assertThat(producer.ending()).isNull();
+    limited.close();
+    assertThat(ran).hasValue(100);
+  }
+
+  @Test
+  void ownWorkerIsRejectedOnceAQueueTimeoutHasPassed() {
+    Scheduler limited = create(oneSlotAndQueueOf(1).queueTimeout(BRIEF));
+    Future<?> producer =
+        start(limited, () -> IntStream.range(0, 2).forEach(task -> limited.execute(count)));
+    assertThatThrownBy(producer::get).hasCauseInstanceOf(RejectedExecutionException.class);
+  }
+
+  @Test
+  void aFreePlaceGoesToTheOldestSubmitter() {
+    Scheduler limited = create(oneSlotAndQueueOf(1));
+    Event open = new Event();
+    Sleeper.on(limited, open::await);
+    Future<?> queued = limited.submit(count);
+    List<Sleeper> submitters =
+        Stream.generate(() -> Sleeper.outside(() -> limited.execute(count))).limit(8).toList();
+    queued.cancel(false);
+    assertThat(submitters.get(0).ending()).isNull();
+    assertThat(submitters.subList(1, 8)).noneMatch(Sleeper::hasEnded);
+    submitters.get(1).interrupt();
+    assertThat(submitters.get(1).ending()).isInstanceOf(RejectedExecutionException.class);
+    open.set();
+    assertThat(submitters.subList(2, 8)).allMatch(submitter -> submitter.ending() == null);
   }
 
   @Test

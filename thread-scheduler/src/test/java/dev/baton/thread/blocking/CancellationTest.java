@@ -17,6 +17,7 @@ import dev.baton.Scheduler;
 import dev.baton.Task;
 import dev.baton.TaskGroup;
 import dev.baton.policy.SchedulerPolicy;
+import dev.baton.thread.Gauge;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;

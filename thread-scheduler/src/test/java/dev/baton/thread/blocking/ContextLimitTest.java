@@ -11,6 +11,7 @@ import dev.baton.Scheduler;
 import dev.baton.SchedulerMetrics;
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.thread.Environment;
+import dev.baton.thread.Gauge;
 import dev.baton.thread.Warnings;
 import java.time.Duration;
 import java.util.ArrayList;

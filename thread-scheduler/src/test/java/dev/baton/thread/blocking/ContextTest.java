@@ -10,6 +10,7 @@ import dev.baton.Context;
 import dev.baton.Parallel;
 import dev.baton.Scheduler;
 import dev.baton.TaskGroup;
+import dev.baton.thread.Gauge;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;

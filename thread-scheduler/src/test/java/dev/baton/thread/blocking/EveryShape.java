@@ -13,7 +13,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.Parameter;
@@ -126,29 +125,6 @@ abstract class EveryShape {
     /** Waits for the end, and returns what the body threw, or null. */
     Throwable ending() {
       return ending.join();
-    }
-  }
-
-  /** Counts how many tasks are in some stretch of code at once. */
-  static final class Gauge {
-    private final AtomicInteger now = new AtomicInteger();
-    private final AtomicInteger peak = new AtomicInteger();
-
-    void during(Action body) throws Exception {
-      peak.accumulateAndGet(now.incrementAndGet(), Math::max);
-      try {
-        body.run();
-      } finally {
-        now.decrementAndGet();
-      }
-    }
-
-    int now() {
-      return now.get();
-    }
-
-    int peak() {
-      return peak.get();
     }
   }
 }

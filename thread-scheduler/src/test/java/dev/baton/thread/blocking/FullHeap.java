@@ -11,11 +11,11 @@ import dev.baton.Event;
 import dev.baton.Locks;
 import dev.baton.MessageLoop;
 import dev.baton.Scheduler;
+import dev.baton.internal.ContextThread;
 import dev.baton.internal.Timers;
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.thread.Environment;
 import dev.baton.thread.Fixtures;
-import dev.baton.thread.Worker;
 import dev.baton.thread.timer.TimerThread;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -289,7 +289,7 @@ final class FullHeap {
 
   /** A virtual thread spins, since parking would take it off its carrier. */
   private static void pauseInPlace() {
-    if (Thread.currentThread() instanceof Worker) {
+    if (Thread.currentThread() instanceof ContextThread) {
       LockSupport.parkNanos(1_000_000);
     } else {
       Thread.onSpinWait();

@@ -16,8 +16,10 @@ import dev.baton.Locks;
 import dev.baton.Parallel;
 import dev.baton.Scheduler;
 import dev.baton.policy.SchedulerPolicy;
+import dev.baton.thread.Gauge;
 import java.io.IOException;
 import java.lang.ref.WeakReference;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -30,6 +32,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.Lock;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** {@code submit}, {@code invokeAll}, {@code invokeAny} and their futures. */
@@ -95,14 +98,14 @@ class FutureTest extends EveryShape {
   }
 
   @Test
-  void recursionThroughFuturesNeedsNoExtraThreads() throws Exception {
+  void recursionThroughFuturesWorksUnderAnyLimit() throws Exception {
     Scheduler single = create(SchedulerPolicy.fixedPool(1).toBuilder());
     assertThat(scheduler.submit(() -> fibonacci(12)).get()).isEqualTo(144);
     assertThat(single.submit(() -> fibonacci(12)).get()).isEqualTo(144);
   }
 
   @Test
-  void longTaskDoesNotPileUpTheResultsThatItRanItself() throws Exception {
+  void longTaskDoesNotPileUpTheResultsThatItWaitedFor() throws Exception {
     Scheduler oneCore = fixtures.createUnwatched(1, protocol);
     AtomicInteger bystanders = new AtomicInteger();
     Action loop =
@@ -200,19 +203,89 @@ class FutureTest extends EveryShape {
   }
 
   @Test
-  void interruptStaysWithItsOwnTaskWhenTwoShareAThread() {
+  void cancellingAWaiterEndsItsWaitAndSparesTheTask() {
     Scheduler single = create(SchedulerPolicy.fixedPool(1).toBuilder());
+    Event go = new Event();
+    Sleeper inner = new Sleeper(go::await);
+    Sleeper outer = new Sleeper(() -> start(single, inner).get());
+    Future<?> outerFuture = start(single, outer);
+    inner.asleep();
+    outerFuture.cancel(true);
+    assertThat(outer.ending()).isInstanceOf(InterruptedException.class);
+    go.set();
+    assertThat(inner.ending()).isNull();
+  }
+
+  @Test
+  void noWaitRunsATaskOnTheWaitersThread() throws Exception {
+    Callable<Thread> where = Thread::currentThread;
+    for (Scheduler each : List.of(scheduler, create(SchedulerPolicy.fixedPool(1).toBuilder()))) {
+      Action waiter =
+          () -> {
+            List<Thread> threads = new ArrayList<>();
+            threads.add(each.submit(where).get());
+            threads.add(each.schedule(where, 1, MILLISECONDS).get());
+            threads.add(each.invokeAny(List.of(where, where)));
+            for (Future<Thread> future : each.invokeAll(List.of(where, where, where))) {
+              threads.add(future.get());
+            }
+            threads.add(Context.blocking(() -> each.submit(where).get()));
+            assertThat(threads).hasSize(7).doesNotContain(Thread.currentThread());
+          };
+      start(each, waiter).get();
+    }
+  }
+
+  @Test
+  void aSlotThatWasLentIsNotLostOrDoubledWhenTheWaiterLeaves() throws Exception {
+    Scheduler single = create(SchedulerPolicy.fixedPool(1).toBuilder());
+    Event go = new Event();
+    Sleeper inner = new Sleeper(() -> stuck.during(go::await));
+    Sleeper outer = new Sleeper(() -> start(single, inner).get());
+    Future<?> outerFuture = start(single, outer);
+    inner.asleep();
+    List<Future<Boolean>> later =
+        Stream.generate(() -> single.submit(stuck.task(Context::yieldNow))).limit(5).toList();
+    outer.interrupt();
+    outerFuture.get();
+    assertThat(single.metrics().heldTasks()).isEqualTo(5);
+    go.set();
+    awaitAll(later);
+    assertThat(stuck.peak()).isEqualTo(1);
+  }
+
+  @Test
+  void recursionThroughFuturesGoesDepthFirst() throws Exception {
+    Scheduler oneCore = fixtures.createUnwatched(1);
+    assertThat(oneCore.submit(() -> gaugedFibonacci(16)).get()).isEqualTo(987);
+    assertThat(stuck.peak()).isLessThan(200);
+  }
+
+  private int gaugedFibonacci(int n) throws Exception {
+    int[] sum = {n};
+    if (n >= 2) {
+      stuck.during(
+          () -> {
+            Future<Integer> first = Scheduler.current().submit(() -> gaugedFibonacci(n - 1));
+            Future<Integer> second = Scheduler.current().submit(() -> gaugedFibonacci(n - 2));
+            sum[0] = first.get() + second.get();
+          });
+    }
+    return sum[0];
+  }
+
+  @Test
+  void withNoThreadToBeHadTheWaiterRunsTheTaskAndKeepsItsOwnInterruptBack() {
+    Scheduler cramped = create(SchedulerPolicy.builder().maxContexts(1));
     Event go = new Event();
     Sleeper inner = new Sleeper(go::await);
     Sleeper outer =
         new Sleeper(
             () -> {
-              start(single, inner).get();
+              start(cramped, inner).get();
               assertThat(Thread.interrupted()).as("delivered afterwards").isTrue();
-              Cancellation.shielded(() -> start(single, () -> {}).get());
-              assertThat(Thread.interrupted()).as("delivered twice").isFalse();
             });
-    Future<?> outerFuture = start(single, outer);
+    Future<?> outerFuture = start(cramped, outer);
     inner.asleep();
     outerFuture.cancel(true);
     go.set();
@@ -221,7 +294,7 @@ class FutureTest extends EveryShape {
   }
 
   @Test
-  void cancellingATaskThatItsWaiterRunsSparesTheWaiter() throws Exception {
+  void cancellingATaskInALentSlotSparesTheWaiter() throws Exception {
     Scheduler single = create(SchedulerPolicy.fixedPool(1).toBuilder());
     CompletableFuture<Future<?>> inner = new CompletableFuture<>();
     Future<?> outer =
@@ -296,14 +369,14 @@ class FutureTest extends EveryShape {
   }
 
   @Test
-  void invokeAnyInTheOnlySlotRunsItsTasksItself() throws Exception {
+  void invokeAnyInTheOnlySlotLendsThatToItsTasks() throws Exception {
     Scheduler single = create(SchedulerPolicy.fixedPool(1).toBuilder());
     List<Callable<String>> tasks = List.of(failing("x"), () -> "won", endless);
     assertThat(single.submit(() -> single.invokeAny(tasks)).get()).isEqualTo("won");
   }
 
   @Test
-  void invokeAnyIsNotStuckInALoserThatItRunsItself() throws Exception {
+  void invokeAnyIsNotStuckInALoserThatHasItsSlot() throws Exception {
     Scheduler pair = create(SchedulerPolicy.fixedPool(2).toBuilder());
     Event freeSlot = new Event();
     Sleeper.on(pair, freeSlot::await);

@@ -10,6 +10,7 @@ import dev.baton.Context;
 import dev.baton.Event;
 import dev.baton.Locks;
 import dev.baton.TaskGroup;
+import dev.baton.thread.Gauge;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;

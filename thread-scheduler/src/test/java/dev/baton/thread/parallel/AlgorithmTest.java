@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsException;
 
-import dev.baton.Event;
 import dev.baton.Parallel;
 import dev.baton.Scheduler;
 import dev.baton.thread.Fixtures;
@@ -26,10 +25,10 @@ import java.util.List;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.TreeSet;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntConsumer;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
@@ -98,28 +97,6 @@ class AlgorithmTest {
   }
 
   @Test
-  void anElementOfAnIterableMayWaitForOneThatIsNotYetRead() {
-    Scheduler scheduler = fixtures.create(1);
-    Collection<Integer> linked = new LinkedList<>(numbers(20_000));
-    for (Iterable<Integer> source : List.<Iterable<Integer>>of(linked, linked::iterator)) {
-      Event last = new Event();
-      Loops.run(
-          scheduler,
-          () ->
-              Parallel.forEach(
-                  source,
-                  index -> {
-                    if (index == 5_000) {
-                      last.await();
-                    } else if (index == 19_999) {
-                      last.set();
-                    }
-                  }));
-      assertThat(last.isSet()).isTrue();
-    }
-  }
-
-  @Test
   void mapKeepsOrderAndNulls() {
     forEachSize(
         size -> {
@@ -129,24 +106,11 @@ class AlgorithmTest {
         });
   }
 
-  /** A long result has several pages, and here a chunk is cut short in one of them. */
   @Test
-  void aLongMapKeepsOrderWhenAnElementWaitsForTheNext() {
-    List<Integer> numbers = IntStream.range(0, 300_000).boxed().toList();
-    Event next = new Event();
+  void aMapKeepsOrderAcrossThePagesOfItsResult() {
+    List<Integer> numbers = List.copyOf(numbers(300_000));
     try (Scheduler.Attachment attached = fixtures.create(2).attach()) {
-      assertThat(
-              Parallel.map(
-                  numbers,
-                  number -> {
-                    if (number == 100_001) {
-                      next.await();
-                    } else if (number == 100_002) {
-                      next.set();
-                    }
-                    return number;
-                  }))
-          .isEqualTo(numbers);
+      assertThat(Parallel.map(numbers, number -> number)).isEqualTo(numbers);
     }
   }
 
@@ -216,9 +180,8 @@ class AlgorithmTest {
           random.doubles(size).map(value -> Math.scalb(value - 0.5, random.nextInt(30))).toArray();
       Set<List<Double>> results = new HashSet<>();
       for (int round = 0; round < 12; round++) {
-        // One value waits for the next, which forces a split there, inside a block.
-        int waiter = random.nextInt(size - 1);
-        CompletableFuture<Void> next = new CompletableFuture<>();
+        // One value is slow, so that the others are split differently in each round.
+        int slow = random.nextInt(size - 1);
         try (Scheduler.Attachment attached = schedulers.get(round % 3).attach()) {
           double primitive =
               Parallel.reduceDouble(
@@ -226,10 +189,8 @@ class AlgorithmTest {
                   size,
                   0,
                   index -> {
-                    if (index == waiter) {
-                      next.join();
-                    } else if (index == waiter + 1) {
-                      next.complete(null);
+                    if (index == slow) {
+                      LockSupport.parkNanos(2_000_000);
                     }
                     return values[index];
                   },

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.baton.Event;
 import dev.baton.Parallel;
+import dev.baton.Partitioner;
 import dev.baton.Scheduler;
 import dev.baton.TaskGroup;
 import dev.baton.policy.Propagator;
@@ -268,6 +269,7 @@ class LoopScopeTest {
       Parallel.forRange(
           0,
           seen.length,
+          Partitioner.concurrently(seen.length),
           index -> {
             seen[index] = user.get();
             arrivals.countDown();

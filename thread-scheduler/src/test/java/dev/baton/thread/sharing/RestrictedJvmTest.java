@@ -1,15 +1,12 @@
 package dev.baton.thread.sharing;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.Scheduler;
 import dev.baton.policy.Binding;
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.resource.ResourceManager;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
+import dev.baton.thread.ChildJvm;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -37,17 +34,7 @@ class RestrictedJvmTest {
   }
 
   private static String run(String argument, String... flags) throws Exception {
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(List.of(flags));
-    command.addAll(List.of("-cp", System.getProperty("java.class.path")));
-    command.addAll(List.of(Program.class.getName(), argument));
-    ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
-    builder.environment().keySet().removeIf(name -> name.matches(".*JAVA.*_OPTIONS"));
-    Process process = builder.start();
-    String output = new String(process.getInputStream().readAllBytes(), UTF_8).strip();
-    assertThat(process.waitFor()).as(output).isZero();
-    return output;
+    return ChildJvm.run(Program.class, argument, flags);
   }
 
   static final class Program {

@@ -8,8 +8,12 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.baton.CloseTimeoutException;
 import dev.baton.Context;
 import dev.baton.MessageLoop;
+import dev.baton.Scheduler;
+import dev.baton.policy.SchedulerPolicy;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
@@ -84,17 +88,84 @@ class EndingTest extends OnManualClock {
     started.await();
     scheduler.schedule(logs("due timer"), 1, SECONDS);
     loop.postDelayed(logs("due message"), ofSeconds(1));
-    ScheduledFuture<?> timeout = scheduler.schedule(logs("timeout"), 1, HOURS);
+    Future<?> timeout = scheduler.schedule(logs("timeout"), 1, HOURS);
     Runnable later = logs("later message");
     loop.postDelayed(later, ofHours(1));
     clock.advance(ofSeconds(1));
     Thread closer = new Thread(scheduler::close);
     closer.start();
-    eventually(timeout::isCancelled);
+    eventually(scheduler::isShutdown);
+    assertThat(timeout).as("while a task is unfinished").isNotDone();
     gate.countDown();
     closer.join();
+    assertThat(timeout).isCancelled();
     assertThat(log).containsExactlyInAnyOrder("due timer", "due message");
     assertThat(loop.termination().toCompletableFuture().getNow(null)).containsExactly(later);
+  }
+
+  @Test
+  void closeLetsATimerRunThatATaskIsWaitingFor() throws Exception {
+    Scheduler roomy = fixtures.create(clock.environment(1), SchedulerPolicy.builder());
+    roomy.schedule(gate::countDown, 1, SECONDS);
+    Future<?> unwanted = roomy.schedule(logs("unwanted"), 1, HOURS);
+    roomy.execute(waitsFor(started, gate));
+    Thread closer = new Thread(roomy::close);
+    closer.start();
+    eventually(roomy::isShutdown);
+    clock.advance(ofSeconds(1));
+    closer.join();
+    assertThat(unwanted).isCancelled();
+  }
+
+  @Test
+  void closeRunsEveryTimerOfAPreset() throws Exception {
+    Scheduler preset = create(SchedulerPolicy.fixedPool(2).toBuilder());
+    preset.schedule(logs("timer"), 1, HOURS);
+    preset.createLoop("loop").postDelayed(logs("message"), ofHours(2));
+    Thread closer = new Thread(preset::close);
+    closer.start();
+    eventually(preset::isShutdown);
+    clock.advance(ofHours(1));
+    closer.join();
+    assertThat(log).containsExactly("timer");
+  }
+
+  @Test
+  void aCloseTimeoutEndsTheWaitForAPresetsTimers() {
+    Scheduler preset =
+        create(SchedulerPolicy.fixedPool(2).toBuilder().closeTimeout(Duration.ofMillis(1)));
+    ScheduledFuture<?> timer = preset.schedule(logs("timer"), 1, HOURS);
+    assertThatThrownBy(preset::close)
+        .isInstanceOfSatisfying(
+            CloseTimeoutException.class,
+            timeout -> assertThat(timeout.unstarted()).containsExactly((Runnable) timer));
+  }
+
+  @Test
+  void whatShutdownNowHandsBackRunsOnceIfTheCallerRunsIt() throws Exception {
+    Scheduler serial = create(SchedulerPolicy.serial().toBuilder());
+    for (Scheduler each : List.of(scheduler, serial)) {
+      CountDownLatch begun = new CountDownLatch(1);
+      each.submit(
+          () -> {
+            begun.countDown();
+            gate.await();
+            return 0;
+          });
+      begun.await();
+      List<Future<?>> futures =
+          List.of(
+              each.submit(logs("task")),
+              each.schedule(logs("due"), 0, SECONDS),
+              each.schedule(logs("later"), 1, HOURS),
+              each.scheduleAtFixedRate(logs("periodic"), 1, 1, HOURS));
+      List<Runnable> unstarted = each.shutdownNow();
+      assertThat(futures).allMatch(Future::isCancelled);
+      unstarted.forEach(Runnable::run);
+      unstarted.forEach(Runnable::run);
+      assertThat(log).containsExactlyInAnyOrder("task", "due", "later", "periodic");
+      log.clear();
+    }
   }
 
   @Test

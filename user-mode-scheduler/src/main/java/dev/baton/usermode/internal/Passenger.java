@@ -5,12 +5,17 @@ import static java.util.Objects.requireNonNull;
 import dev.baton.groups.GroupQueues;
 import dev.baton.groups.RunnableContext;
 import dev.baton.internal.Handles;
+import dev.baton.internal.WaitSubjects;
+import dev.baton.internal.Waiter;
 import dev.baton.internal.Waits;
 import dev.baton.thread.Carried;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.Executor;
+import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.StampedLock;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,6 +58,9 @@ abstract class Passenger extends Carried implements Executor {
 
   /** Whether it holds off the scheduler's termination, as all do but an idle carrier's spares. */
   boolean entered;
+
+  /** Whether it is counted as waiting for a lock. */
+  private boolean stalled;
 
   private @Nullable Runnable continuation;
   private volatile byte state = HELD;
@@ -152,6 +160,10 @@ abstract class Passenger extends Carried implements Executor {
     if (!entered) {
       entered = carriage.enter(); // Cannot fail: only a spare has not, and its carrier has.
     }
+    if (stalled) {
+      stalled = false;
+      carriage.countStalled(false);
+    }
     carrier = on;
     VirtualContext used = context;
     if (used != null) {
@@ -205,11 +217,40 @@ abstract class Passenger extends Carried implements Executor {
     if (on != null && trySpare(on)) {
       return false;
     }
+    if (state == MOUNTED && isLimited() && waitsForLock()) {
+      stalled = true;
+      carriage.countStalled(true);
+    }
     if (state == MOUNTED && STATE.compareAndSet(this, MOUNTED, BLOCKED)) {
       return false;
     }
     state = HELD;
     return true;
+  }
+
+  /** Whether the scheduler's limits on tasks apply to it. */
+  boolean isLimited() {
+    return false;
+  }
+
+  /** Call while it is unmounted. */
+  private boolean waitsForLock() {
+    VirtualContext used = context;
+    if (used != null && (used.isBlocking() || used.expectsBlocking)) {
+      return false;
+    }
+    Object blocker = LockSupport.getBlocker(thread);
+    if (blocker == null) {
+      return thread.getState() == Thread.State.BLOCKED;
+    }
+    if (blocker == used) {
+      Waiter waiter = WaitSubjects.waitOf(used);
+      return waiter != null && waiter.isContended();
+    }
+    Class<?> owner = blocker.getClass().getNestHost();
+    return Lock.class.isAssignableFrom(owner)
+        || ReadWriteLock.class.isAssignableFrom(owner)
+        || owner == StampedLock.class;
   }
 
   /** Stops holding off the termination, and returns whether it was. */

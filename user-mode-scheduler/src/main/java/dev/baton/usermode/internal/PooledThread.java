@@ -56,6 +56,11 @@ final class PooledThread extends Passenger implements Runnable {
   void started() {} // The carrier that made it mounts it.
 
   @Override
+  boolean isLimited() {
+    return true;
+  }
+
+  @Override
   boolean trySpare(VirtualCarrier on) {
     if (spare) {
       on.addSpare(this);
@@ -120,6 +125,10 @@ final class PooledThread extends Passenger implements Runnable {
     used = context;
     if (used != null) {
       used.tidyAfterChore();
+    }
+    VirtualCarrier on = carrier;
+    if (on != null) {
+      on.countFinished();
     }
     return true;
   }

@@ -6,14 +6,10 @@ import dev.baton.thread.Carriage;
 import dev.baton.thread.Carrier;
 import dev.baton.thread.ThreadScheduler;
 import dev.baton.thread.Worker;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ThreadFactory;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -24,10 +20,6 @@ public final class VirtualCarriage extends Carriage {
   final @Nullable ClassLoader classLoader = Thread.currentThread().getContextClassLoader();
 
   private final Set<Passenger> passengers = ConcurrentHashMap.newKeySet();
-
-  // The contexts that are in a parallel loop: the watcher cannot look at a million that are not.
-  private final Queue<VirtualContext> newlyLooping = new ConcurrentLinkedQueue<>();
-  private final List<VirtualContext> looping = new ArrayList<>();
 
   VirtualCarriage(ThreadScheduler scheduler) {
     super(scheduler);
@@ -45,10 +37,6 @@ public final class VirtualCarriage extends Carriage {
 
   void forget(Passenger passenger) {
     passengers.remove(passenger);
-  }
-
-  void watch(VirtualContext context) {
-    newlyLooping.add(context);
   }
 
   @Override
@@ -85,15 +73,6 @@ public final class VirtualCarriage extends Carriage {
     if (passenger.mount(null)) {
       requeue(passenger, passenger.group);
     }
-  }
-
-  @Override
-  protected boolean inspectRanges() {
-    for (VirtualContext next = newlyLooping.poll(); next != null; next = newlyLooping.poll()) {
-      looping.add(next);
-    }
-    looping.removeIf(context -> !context.inspectLoops());
-    return !looping.isEmpty();
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.baton.usermode.internal;
 
 import dev.baton.groups.RunnableContext;
+import dev.baton.thread.Assignment;
 import dev.baton.thread.Carrier;
 import dev.baton.thread.Worker;
 import java.util.ArrayList;
@@ -13,6 +14,9 @@ final class VirtualCarrier extends Carrier {
 
   /** Work that a context found and cannot run on its own stack. */
   @Nullable Runnable handedBack;
+
+  /** What the context that unmounts next is about to wait for. */
+  @Nullable Assignment awaited;
 
   private final VirtualCarriage carriage;
 
@@ -42,6 +46,7 @@ final class VirtualCarrier extends Carrier {
         } else if (yielded) {
           carriage.requeue(passenger, passenger.group);
         }
+        entry = takeAwaited(entry);
         if (entry == null) {
           entry = next();
         }
@@ -49,6 +54,16 @@ final class VirtualCarrier extends Carrier {
     } finally {
       stopCountingSpares();
     }
+  }
+
+  /** The awaited task is also in a queue, so it is safe to pass it over. */
+  private @Nullable Runnable takeAwaited(@Nullable Runnable chosen) {
+    Assignment task = awaited;
+    if (task == null) {
+      return chosen;
+    }
+    awaited = null;
+    return chosen == null && isSeated() ? take(task) : chosen;
   }
 
   /** Left until the work runs out, as that count is one word that every carrier writes. */

@@ -8,8 +8,8 @@ import dev.baton.internal.StealableChore;
 import dev.baton.internal.Timers;
 import dev.baton.internal.Waiter;
 import dev.baton.internal.Waits;
+import dev.baton.thread.Assignment;
 import dev.baton.thread.HomeContext;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +27,6 @@ final class VirtualContext extends HomeContext implements ContextQueues.Owner {
   /** For stealable tasks only. Lightweight ones queue with the carrier. */
   private final ContextQueues queues;
 
-  private final AtomicBoolean watched = new AtomicBoolean();
   private volatile boolean woken;
 
   /** When the stack last proved too deep to unmount; zero if it has not. */
@@ -59,7 +58,6 @@ final class VirtualContext extends HomeContext implements ContextQueues.Owner {
 
   @Override
   protected void suspend(Waiter waiter, long timeoutNanos) {
-    ranges.handBack();
     Timers.Timer timer =
         timeoutNanos == Waits.FOREVER
             ? null
@@ -117,7 +115,6 @@ final class VirtualContext extends HomeContext implements ContextQueues.Owner {
 
   @Override
   public void yieldNow() {
-    ranges.handBack();
     VirtualCarrier carrier = passenger.carrier;
     if (carrier != null && carrier.hasNothingElseToDo()) {
       return;
@@ -155,6 +152,18 @@ final class VirtualContext extends HomeContext implements ContextQueues.Owner {
     passSeat();
   }
 
+  @Override
+  protected boolean passSeatTo(Assignment chores) {
+    if (carriage.isAtContextLimit()) {
+      return false;
+    }
+    VirtualCarrier carrier = passenger.carrier;
+    if (carrier != null) {
+      carrier.awaited = chores;
+    }
+    return true;
+  }
+
   private void passSeat() {
     if (passenger.carrier != null) {
       passenger.bound = true;
@@ -179,37 +188,9 @@ final class VirtualContext extends HomeContext implements ContextQueues.Owner {
     return passenger.carrier == null ? -1 : passenger.carrier.node();
   }
 
-  // Loops.
-
   @Override
   protected void requestWatch() {
-    if (!watched.get()) {
-      StackHeadroom.require();
-      if (watched.compareAndSet(false, true)) {
-        carriage.watch(this);
-      }
-    }
     carriage.requestWatch();
-  }
-
-  /** Watcher only. Returns whether to keep this context on its list. */
-  boolean inspectLoops() {
-    if (ranges.inspect(this::seemsBlocked)) {
-      return true;
-    }
-    // Pairs with requestWatch(), which follows a new range: one of the two sees the other.
-    watched.set(false);
-    return ranges.inspect(this::seemsBlocked) && watched.compareAndSet(false, true);
-  }
-
-  private boolean seemsBlocked(Thread own) {
-    VirtualCarrier carrier = passenger.carrier; // Racy, like the rest of the guess.
-    return own.getState() != Thread.State.RUNNABLE || (carrier != null && carrier.seemsBlocked());
-  }
-
-  @Override
-  protected void postChore(Runnable chore) {
-    carriage.offer(queues.group(), chore);
   }
 
   // The work-stealing queue.

@@ -1,0 +1,89 @@
+package dev.baton.parallel;
+
+import dev.baton.Action;
+import dev.baton.Cancellation;
+import dev.baton.Scheduler;
+import dev.baton.TaskGroup;
+import dev.baton.internal.ExecutionContext;
+import dev.baton.parallel.Partitioning.Kind;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Limits how many contexts are inside one loop, whether they compute or block. The caller has the
+ * first place. A loop over a collection shares its width with the loops over its parts.
+ */
+final class Width {
+  private final int limit;
+
+  /** Whether the program asked for this width, which says that the iterations block. */
+  private final boolean requested;
+
+  /** Written under the lock. */
+  private volatile int taken = 1;
+
+  /** Parts that wait for a place, newest first. Guarded by this. */
+  private @Nullable Waiting waiting;
+
+  private record Waiting(Action part, @Nullable Waiting older) {}
+
+  Width(Partitioning partitioning, Scheduler scheduler) {
+    requested = partitioning.kind() == Kind.CONCURRENT;
+    limit = requested ? partitioning.width() : scheduler.virtualProcessorCount();
+  }
+
+  boolean hasRoom() {
+    return taken < limit;
+  }
+
+  synchronized boolean tryTakePlace() {
+    boolean free = hasRoom();
+    if (free) {
+      taken = taken + 1;
+    }
+    return free;
+  }
+
+  synchronized void leavePlace() {
+    taken = taken - 1;
+  }
+
+  /** Runs a part in a place that was taken for it. */
+  void runAsHelper(ExecutionContext context, Action part) throws Exception {
+    boolean expected = context.expectsBlocking;
+    context.expectsBlocking = expected || requested;
+    try {
+      part.run();
+    } finally {
+      context.expectsBlocking = expected;
+    }
+  }
+
+  /** Called from a part: forks another if there is room, and otherwise keeps it for later. */
+  void offer(TaskGroup group, Action part) {
+    synchronized (this) {
+      if (!tryTakePlace()) {
+        waiting = new Waiting(part, waiting);
+        return;
+      }
+    }
+    group.run(() -> runAsHelper(ExecutionContext.current(), () -> runParts(part)));
+  }
+
+  /** Runs a part in the caller's place, then those that wait for one, and then leaves it. */
+  void runParts(Action first) throws Exception {
+    for (Action part = first; part != null; part = takeWaitingOrLeave()) {
+      Cancellation.check();
+      part.run();
+    }
+  }
+
+  private synchronized @Nullable Action takeWaitingOrLeave() {
+    Waiting newest = waiting;
+    if (newest == null) {
+      leavePlace();
+      return null;
+    }
+    waiting = newest.older;
+    return newest.part;
+  }
+}

@@ -1,0 +1,68 @@
+package dev.baton.thread;
+
+import dev.baton.groups.GroupQueues;
+import dev.baton.internal.ExecutionContext;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes a serial scheduler's tasks to the one thread that runs them all, and runs nothing else.
+ * Programs rely on that for locks, thread-locals and native handles. The limit of one task in
+ * flight means that the lane never holds more than one.
+ */
+abstract class SerialLane implements Assignment {
+  /** How long the thread keeps a seat for which other work of its scheduler waits. */
+  private static final long SLICE_NANOS = 1_000_000;
+
+  private static final Object ASLEEP = new Object();
+
+  final ThreadScheduler scheduler;
+
+  /** The next task, null while the thread is sure to look again, or {@link #ASLEEP}. */
+  private final AtomicReference<@Nullable Object> state = new AtomicReference<>(ASLEEP);
+
+  /** The thread's: since when other work has been waiting, or zero. */
+  private long sliceStart;
+
+  SerialLane(ThreadScheduler scheduler) {
+    this.scheduler = scheduler;
+  }
+
+  /** Accepts the next task. If this throws, it has not. The caller holds off termination. */
+  abstract void offer(GroupQueues group, Runnable task);
+
+  /** Called on shutdown, and again on termination. */
+  abstract void wakeToEnd();
+
+  /** Stores the next task, and returns whether the caller has to wake the thread. */
+  final boolean put(Runnable task) {
+    return state.getAndSet(task) == ASLEEP;
+  }
+
+  final boolean hasTask() {
+    return state.get() instanceof Runnable;
+  }
+
+  /** Any thread may take the task. */
+  @Override
+  public final @Nullable Runnable next() {
+    return state.get() instanceof Runnable task && state.compareAndSet(task, null) ? task : null;
+  }
+
+  /** Fails if a task has come. Whoever brings a later one wakes the thread. */
+  final boolean trySleep() {
+    return state.compareAndSet(null, ASLEEP);
+  }
+
+  /** Call between tasks, so that a busy lane does not starve message loops and task groups. */
+  final void shareSeat(ExecutionContext context) {
+    if (!scheduler.dispatcher.proxy.isRequesting()) {
+      sliceStart = 0;
+    } else if (sliceStart == 0) {
+      sliceStart = System.nanoTime();
+    } else if (System.nanoTime() - sliceStart > SLICE_NANOS) {
+      sliceStart = 0;
+      context.yieldNow();
+    }
+  }
+}
