@@ -1,6 +1,8 @@
 import dev.baton.Context;
 import dev.baton.Event;
 import dev.baton.Locks;
+import dev.baton.Parallel;
+import dev.baton.Partitioner;
 import dev.baton.Scheduler;
 import dev.baton.TaskGroup;
 import dev.baton.policy.SchedulerPolicy;
@@ -9,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.locks.Lock;
 
@@ -23,9 +26,16 @@ public class Waiting {
       if (copies.size() != 20 || !copies.stream().allMatch("hello"::equals)) {
         throw new AssertionError(copies);
       }
+      if (!copies.equals(scheduler.invoke(() -> readAll(Collections.nCopies(20, file))))) {
+        throw new AssertionError("A read went wrong");
+      }
     } finally {
       Files.delete(file);
     }
+  }
+
+  private static List<String> readAll(List<Path> files) {
+    return Parallel.map(files, Partitioner.concurrently(16), Files::readString);
   }
 
   private static List<String> readWhenWritten(Path file) throws Exception {

@@ -127,18 +127,16 @@ public interface Scheduler extends ScheduledExecutorService, AutoCloseable {
    * Shuts down, cancels every task group and interrupts running tasks.
    *
    * @return the tasks, timers and messages that never started; those that are Baton's futures are
-   *     cancelled
+   *     cancelled, but running one still runs its body
    */
   @Override
   List<Runnable> shutdownNow();
 
   /**
-   * Shuts down, cancels the timers and messages that are not yet due, and waits for the rest of the
-   * accepted work to finish. One of the scheduler's own tasks does not wait. An interrupt turns
-   * this into {@link #shutdownNow()}, keeps waiting, and keeps the flag.
-   *
-   * <p>A task that waits for something that such a timer would have done waits for ever. To let the
-   * timers run, call {@link #shutdown()} and {@link #awaitTermination} instead.
+   * Shuts down, waits for the accepted tasks, and then cancels the timers and messages that are not
+   * yet due. On a {@linkplain SchedulerPolicy#isPreset preset} it waits for those timers too. One
+   * of the scheduler's own tasks does not wait. An interrupt turns this into {@link
+   * #shutdownNow()}, keeps waiting, and keeps the flag.
    *
    * @throws CloseTimeoutException if the policy's close timeout passes first
    */

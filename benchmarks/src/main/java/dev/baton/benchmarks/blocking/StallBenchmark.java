@@ -6,6 +6,7 @@ import dev.baton.Scheduler;
 import dev.baton.benchmarks.Measured;
 import dev.baton.policy.SchedulerPolicy;
 import java.sql.Connection;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
@@ -47,6 +48,7 @@ public class StallBenchmark extends Measured {
   private final AtomicInteger inFlight = new AtomicInteger();
   private final AtomicInteger mostInFlight = new AtomicInteger();
   private ExecutorService executor;
+  private Duration cpuBefore;
 
   /** Ten connections, for which a task waits a second at most. */
   @State(Scope.Benchmark)
@@ -69,6 +71,7 @@ public class StallBenchmark extends Measured {
   @Setup(Level.Iteration)
   public void open() {
     mostInFlight.set(0);
+    cpuBefore = cpuTime();
     executor =
         pool.equals("BATON")
             ? Scheduler.create(SchedulerPolicy.builder().maxConcurrency(WORKERS).build())
@@ -77,8 +80,17 @@ public class StallBenchmark extends Measured {
 
   @TearDown(Level.Iteration)
   public void close() {
-    System.out.print("(at most " + mostInFlight + " in flight) ");
+    System.out.print(
+        "(at most "
+            + mostInFlight
+            + " in flight, "
+            + cpuTime().minus(cpuBefore).toMillis()
+            + " ms of CPU) ");
     executor.shutdown();
+  }
+
+  private static Duration cpuTime() {
+    return ProcessHandle.current().info().totalCpuDuration().orElseThrow();
   }
 
   @Benchmark
