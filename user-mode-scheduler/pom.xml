@@ -57,6 +57,7 @@
                     <include>dev/baton/thread/TaskGroupTest</include>
                     <include>dev/baton/thread/CurrentSchedulerTest</include>
                     <include>dev/baton/thread/DispatchTest</include>
+                    <include>dev/baton/thread/FairnessTest</include>
                     <include>dev/baton/thread/IdleTest</include>
                     <include>dev/baton/thread/SearchOrderTest</include>
                     <include>dev/baton/thread/StealOrderTest</include>

@@ -22,7 +22,7 @@ public final class ForkStress {
     LoneContext(SearcherCount searchers, WorkStealingQueue renewed) {
       super(Thread.currentThread(), null, searchers);
       away = false;
-      attention = CancellationTree.epoch();
+      attention = CALM;
       queue = renewed;
     }
 

@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Only the context's own thread uses this, except where a method says otherwise.
  */
 public final class ContextQueues {
-  private static final int RING_CAPACITY = 256;
+  private static final int SEGMENT_SIZE = 256;
+  private static final int BATCH_SIZE = 128;
 
   /** Each visit of a thief costs the victim cache misses, which outweigh a short task. */
   private static final int MOST_SIBLINGS = 32;
@@ -32,11 +33,6 @@ public final class ContextQueues {
 
     /** Wakes a searcher, as work has become visible. */
     void signalWork();
-
-    /** Any thread: queues a chore that has left the run-next slot, and cannot go back. */
-    default void requeue(GroupQueues group, Runnable chore) {
-      group.offer(chore);
-    }
 
     /** For metrics: the context has taken tasks from another's queue. */
     default void stole(GroupQueues group, int tasks, boolean acrossNodes) {}
@@ -107,33 +103,38 @@ public final class ContextQueues {
   }
 
   public @Nullable Runnable runNext() {
-    return local == null ? null : local.ring.peekNext();
+    return local == null ? null : local.peekNext();
   }
 
   /** Empties the run-next slot if it still holds this chore. */
   public boolean takeBack(Runnable chore) {
-    return local != null && local.ring.takeNextIfIs(chore);
+    return local != null && local.peekNext() == chore && local.takeNext() != null;
   }
 
   /** Moves the run-next chore to where searchers look. */
   public void shareRunNext() {
-    if (local != null && local.ring.hasNext() && local.push(null)) {
+    if (local != null && local.peekNext() != null && local.shareNext()) {
       owner.signalWork();
     }
   }
 
-  /** Any thread: whether the run-next slot is full. */
+  /** Any thread: whether a task waits to run next, where no searcher would find it. */
   public boolean hasRunNext() {
     LocalQueue queue = sharedLocal;
-    return queue != null && queue.ring.hasNext();
+    return queue != null && queue.hasHiddenChore();
   }
 
-  /** Any thread: moves the run-next chore to its group's FIFO. The caller then signals. */
-  public void evictRunNext() {
+  /** Any thread: whether the context may be pushing tasks, with no fence before its signals. */
+  public boolean attendsLocalQueue() {
     LocalQueue queue = sharedLocal;
-    Runnable chore = queue == null ? null : queue.ring.takeNext();
-    if (queue != null && chore != null) {
-      owner.requeue(queue.group, chore);
+    return queue != null && queue.attended;
+  }
+
+  /** Watcher only: shows searchers the task that waits to run next. The caller then signals. */
+  public void revealRunNext() {
+    LocalQueue queue = sharedLocal;
+    if (queue != null) {
+      queue.reveal();
     }
   }
 
@@ -142,11 +143,7 @@ public final class ContextQueues {
     leaveStealQueue();
     LocalQueue queue = local;
     if (queue != null) {
-      try {
-        queue.ring.replaceNext(null, queue.group.fifo);
-      } catch (OutOfMemoryError noRoom) {
-        return; // The watcher empties the slot, and the caller still has a seat to pass on.
-      }
+      queue.shareNext();
       local = null;
       queue.attended = false;
       tryDelist(queue.group.localQueues, queue);
@@ -209,7 +206,7 @@ public final class ContextQueues {
     }
     if (!from.fifo.isEmpty()) {
       restraint.beforeTaking();
-      Runnable[] batch = new Runnable[RING_CAPACITY / 2];
+      Runnable[] batch = new Runnable[BATCH_SIZE];
       return keepAllButFirst(batch, from.fifo.poll(batch, batch.length));
     }
     LocalQueue victim = from.localQueues.nextWithWork(local == null ? thiefId() : local.id);
@@ -217,8 +214,8 @@ public final class ContextQueues {
       return null;
     }
     restraint.beforeTaking();
-    Runnable[] batch = new Runnable[RING_CAPACITY / 2];
-    int count = victim.ring.stealHalf(batch);
+    Runnable[] batch = new Runnable[BATCH_SIZE];
+    int count = victim.stealHalf(batch);
     tookFrom(victim, count);
     return keepAllButFirst(batch, count);
   }
@@ -232,11 +229,13 @@ public final class ContextQueues {
       justArrived = false;
       return false;
     }
-    return attendLocal().ring.size() <= RING_CAPACITY / 2; // After a yield it need not be empty.
+    LocalQueue queue = attendLocal();
+    queue.reserve(BATCH_SIZE);
+    return queue.isShort(); // At the end of a long one, a batch would wait longer than where it is.
   }
 
   @Nullable Runnable takeOneFrom(LocalQueue victim) {
-    Runnable chore = victim.ring.poll();
+    Runnable chore = victim.poll();
     tookFrom(victim, chore == null ? 0 : 1);
     return chore;
   }
@@ -257,10 +256,20 @@ public final class ContextQueues {
     restraint.took(count);
     if (count > 1) {
       LocalQueue queue = attendLocal();
-      queue.ring.addAll(batch, 1, count, queue.group.fifo);
+      queue.addAll(batch, 1, count);
       owner.signalWork(); // A searcher may have given up while the batch was in neither queue.
     }
     return count == 0 ? null : batch[0];
+  }
+
+  /** Steals a task whose forker is not running, and so will not run it either. */
+  @Nullable Runnable takeOrphan(GroupQueues from) {
+    ListedStealQueue victim = from.findOrphans();
+    Runnable chore = victim == null ? null : victim.queue.steal(null);
+    if (victim != null && chore != null) {
+      tookFrom(from, victim);
+    }
+    return chore;
   }
 
   /** Takes this context's newest stealable task in a group, or else another's oldest. */
@@ -298,7 +307,7 @@ public final class ContextQueues {
     StackHeadroom.require();
     LocalQueue queue = sharedLocal;
     if (queue == null || queue.group != ring.defaultGroup()) {
-      queue = new LocalQueue(ring.defaultGroup(), RING_CAPACITY);
+      queue = new LocalQueue(ring.defaultGroup(), SEGMENT_SIZE);
       sharedLocal = queue;
     }
     queue.attended = true;

@@ -61,6 +61,14 @@ final class CustomSearch extends Search {
     chosen = null;
   }
 
+  /** The algorithm decides here too, so a task may well get its virtual processor straight back. */
+  @Override
+  @Nullable Runnable unattendedChore(ContextQueues own) {
+    GroupQueues group = select();
+    chosen = null;
+    return group == null ? null : Rotation.nextUnattended(group, own);
+  }
+
   /** The kinds of work within the chosen group still take turns, or one could starve the rest. */
   @Override
   @Nullable Runnable takeTurn(ContextQueues own) {

@@ -9,6 +9,7 @@ import dev.baton.policy.SearchAlgorithm;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A schedule group's work: runnable contexts, lightweight tasks and stealable tasks. */
@@ -150,7 +151,7 @@ public final class GroupQueues extends Roster.Member implements SearchAlgorithm.
   public long queuedTasks() {
     long tasks = fifo.size();
     for (LocalQueue queue : localQueues.withWork(Roster.BEFORE_ALL)) {
-      tasks += queue.ring.size();
+      tasks += queue.count(Integer.MAX_VALUE, /* sharedOnly= */ true);
     }
     for (ListedStealQueue listed : stealQueues.withWork(Roster.BEFORE_ALL)) {
       tasks += listed.queue.size();
@@ -162,13 +163,33 @@ public final class GroupQueues extends Roster.Member implements SearchAlgorithm.
     return Arrays.stream(lanes).mapToInt(RunnableQueue::size).sum();
   }
 
-  /** Takes out every lightweight task. */
-  void drain(Consumer<Runnable> taker) {
+  /** Takes the chores that pass a test out of the workers' own queues. */
+  public void removeLocalIf(Predicate<Runnable> test, Consumer<Runnable> taker) {
     for (LocalQueue queue = localQueues.after(Roster.BEFORE_ALL);
         queue != null;
         queue = localQueues.after(queue.id)) {
-      queue.drain(taker);
+      queue.removeIf(test, taker);
     }
+  }
+
+  /** Returns a queue of stealable tasks whose owner is not running, if there is one. */
+  @Nullable ListedStealQueue findOrphans() {
+    for (ListedStealQueue queue : stealQueues.withWork(lastStealQueue)) {
+      if (!queue.attended) {
+        return queue;
+      }
+    }
+    return null;
+  }
+
+  /** Whether it has chores that no running context is going to get to by itself. */
+  boolean hasUnattendedChores() {
+    return !fifo.isEmpty() || localQueues.hasWork() || findOrphans() != null;
+  }
+
+  /** Takes out every lightweight task. */
+  void drain(Consumer<Runnable> taker) {
+    removeLocalIf(chore -> true, taker);
     for (Runnable chore = fifo.poll(); chore != null; chore = fifo.poll()) {
       taker.accept(chore);
     }

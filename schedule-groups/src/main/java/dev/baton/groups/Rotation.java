@@ -63,17 +63,45 @@ final class Rotation {
     return null;
   }
 
+  /** Serves, in turn, a group's lightweight tasks and the tasks whose forkers are not running. */
+  static @Nullable Runnable nextUnattended(GroupQueues group, ContextQueues own) {
+    int last = group.lastKind;
+    for (int step = 1; step <= KINDS.length; step++) {
+      int kind = (last + step) % KINDS.length;
+      Runnable chore =
+          switch (KINDS[kind]) {
+            case RUNNABLE_CONTEXTS -> null;
+            case FIFO -> group.fifo.poll();
+            case LOCAL_QUEUES -> {
+              LocalQueue queue = nextLocalQueue(group);
+              yield queue == null ? null : own.takeOneFrom(queue);
+            }
+            case STEAL_QUEUES -> own.takeOrphan(group);
+          };
+      if (chore != null) {
+        group.lastKind = kind;
+        own.moveTo(group);
+        return chore;
+      }
+    }
+    return null;
+  }
+
+  private static @Nullable LocalQueue nextLocalQueue(GroupQueues group) {
+    LocalQueue queue = group.localQueues.nextWithWork(group.lastLocalQueue);
+    if (queue != null) {
+      group.lastLocalQueue = queue.id;
+    }
+    return queue;
+  }
+
   private static @Nullable Runnable take(GroupQueues group, Kind kind, ContextQueues own) {
     return switch (kind) {
       case RUNNABLE_CONTEXTS -> group.pollRunnable();
       case FIFO -> group.fifo.poll();
       case LOCAL_QUEUES -> {
-        LocalQueue queue = group.localQueues.nextWithWork(group.lastLocalQueue);
-        if (queue == null) {
-          yield null;
-        }
-        group.lastLocalQueue = queue.id;
-        yield queue.isStuck() ? own.takeOneFrom(queue) : null;
+        LocalQueue queue = nextLocalQueue(group);
+        yield queue != null && queue.isStuck() ? own.takeOneFrom(queue) : null;
       }
       case STEAL_QUEUES -> {
         ListedStealQueue victim = group.stealQueues.nextWithWork(group.lastStealQueue);

@@ -85,6 +85,18 @@ public final class SchedulingRings {
     return null;
   }
 
+  /** Whether there are chores that no running context is going to get to by itself. */
+  public boolean hasUnattendedChores() {
+    for (SchedulingRing ring : rings) {
+      for (GroupQueues group : ring.groups.withWork(Roster.BEFORE_ALL)) {
+        if (group.hasUnattendedChores()) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
   public boolean hasRunnable() {
     return findRunnable() != null;
   }

@@ -15,16 +15,30 @@ import org.jspecify.annotations.Nullable;
  * in here, so the state is only ever a hint: a race may change the order, never lose work.
  */
 public abstract class Search extends Padded {
-  /** Dispatches between turns of the rotation. A prime, as in Go, so that no pattern locks on. */
-  private static final int DISPATCHES_PER_TURN = 61;
+  /** The time between turns of the rotation. A count of dispatches stands in for the clock. */
+  private static final long TURN_NANOS = 200_000;
 
-  /** What a long chore counts as, so that three of them bring on a turn. */
-  private static final int LONG_CHORE_DISPATCHES = 20;
+  // The range of that count. The ends are primes, as in Go, so that no pattern locks on.
+  private static final int FEWEST_DISPATCHES = 2;
+  private static final int MOST_DISPATCHES = 251;
+
+  /** How long a task that is asked to share its virtual processor has it, and then does without. */
+  private static final long SLICE_NANOS = 1_000_000;
 
   protected final SchedulingRing home;
   private final Rotation rotation;
   private final boolean inBatches;
-  private int untilTurn = DISPATCHES_PER_TURN;
+  private int dispatchesPerTurn = 61;
+  private int untilTurn = dispatchesPerTurn;
+  private long lastTurnAt = System.nanoTime();
+
+  /** When the watcher asked for a turn that has not come yet; otherwise zero. */
+  private long turnWantedAt;
+
+  /** Until when chores go before runnable contexts, as one has shared this; otherwise zero. */
+  private long sliceEnd;
+
+  private long lastInSlice = Roster.BEFORE_ALL;
 
   /** The group of a context that has just yielded this virtual processor. */
   private @Nullable GroupQueues yieldedIn;
@@ -93,9 +107,29 @@ public abstract class Search extends Padded {
     yieldedIn = yielder;
   }
 
-  /** Any thread: notes that work has been waiting for a while, to bring the next turn closer. */
-  public final void noteLongChore() {
-    untilTurn -= LONG_CHORE_DISPATCHES;
+  /**
+   * Watcher only: makes the next search a turn of the rotation.
+   *
+   * @return whether it asked for that a slice ago, and no search has come since
+   */
+  public final boolean hasMissedTurn(long now) {
+    untilTurn = 0;
+    if (turnWantedAt == 0) {
+      turnWantedAt = now;
+    }
+    return now - turnWantedAt >= SLICE_NANOS;
+  }
+
+  /**
+   * Begins the slice of the work that a running task is about to share this virtual processor with.
+   *
+   * @param withChores whether chores may start in it, and not only contexts resume
+   */
+  public final void beginSlice(boolean withChores) {
+    long now = System.nanoTime();
+    sliceEnd = withChores ? now + SLICE_NANOS : now;
+    turnWantedAt = 0;
+    untilTurn = 0;
   }
 
   /**
@@ -137,13 +171,65 @@ public abstract class Search extends Padded {
     Runnable chore;
     GroupQueues yielder = yieldedIn;
     yieldedIn = null;
-    if (yielder != null && untilTurn > 0) {
+    if (sliceEnd != 0) {
+      chore = inSlice(own);
+    } else if (yielder != null && untilTurn > 0) {
       chore = anyChore(own, yielder);
     } else {
-      untilTurn = DISPATCHES_PER_TURN;
+      beginTurn(System.nanoTime());
       chore = takeTurn(own);
     }
     return chore != null ? chore : nearAtHand(own);
+  }
+
+  /** Fits the count of dispatches to how long the last ones took, as Tokio does. */
+  private void beginTurn(long now) {
+    long fitting = dispatchesPerTurn * TURN_NANOS / Math.max(1, now - lastTurnAt);
+    dispatchesPerTurn = (int) Math.max(FEWEST_DISPATCHES, Math.min(fitting, MOST_DISPATCHES));
+    untilTurn = dispatchesPerTurn;
+    lastTurnAt = now;
+    turnWantedAt = 0;
+  }
+
+  /** Serves each group's waiting chores in turn, and at the end of the slice a runnable context. */
+  private @Nullable Runnable inSlice(ContextQueues own) {
+    long now = System.nanoTime();
+    Runnable chore = now - sliceEnd < 0 ? unattendedChore(own) : null;
+    if (chore != null) {
+      untilTurn = 0; // So that the next search comes here too.
+      turnWantedAt = 0;
+      return chore;
+    }
+    sliceEnd = 0;
+    beginTurn(now);
+    return anyRunnable();
+  }
+
+  /** Leaves alone the tasks of running forkers. Each would be one more long task in flight. */
+  @Nullable Runnable unattendedChore(ContextQueues own) {
+    for (SchedulingRing ring : home.nearestFirst) {
+      for (GroupQueues group : ring.groups.withWork(lastInSlice)) {
+        Runnable chore = Rotation.nextUnattended(group, own);
+        if (chore != null) {
+          lastInSlice = group.id;
+          return chore;
+        }
+      }
+    }
+    return null;
+  }
+
+  private @Nullable RunnableContext anyRunnable() {
+    for (SchedulingRing ring : home.nearestFirst) {
+      for (GroupQueues group : ring.groups.withWork(ring.lastClaimedFrom)) {
+        RunnableContext context = group.pollRunnable();
+        if (context != null) {
+          ring.lastClaimedFrom = group.id;
+          return context;
+        }
+      }
+    }
+    return null;
   }
 
   private @Nullable Runnable fromGroups(ContextQueues own) {

@@ -23,8 +23,17 @@ final class CancellationNode {
 
   CancellationToken.@Nullable Registration registration;
 
-  /** The epoch at which neither this group nor an ancestor was cancelled. */
-  volatile int clearAt = ExecutionContext.ALERT;
+  /** The version of its tree at which neither this group nor an ancestor was cancelled. */
+  volatile long clearAt = -1;
+
+  /** The outermost group around this one, once someone has looked it up. Racy, but never wrong. */
+  @Nullable ForkGroup root;
+
+  /** For a root: how many cancellations there have been in its tree. */
+  volatile long cancellations;
+
+  /** For a root: whether its tree has tasks on more than one scheduler. */
+  volatile boolean crossesSchedulers;
 
   /** Whether the parent's node lists this group. */
   volatile boolean linked;
@@ -48,6 +57,11 @@ final class CancellationNode {
     boolean was = cancelled;
     cancelled = false;
     return was;
+  }
+
+  @SuppressWarnings("NonAtomicVolatileUpdate") // Under the lock.
+  synchronized void countCancellation() {
+    cancellations++;
   }
 
   synchronized void addChild(ForkGroup child) {

@@ -5,39 +5,79 @@ import static java.util.Objects.requireNonNull;
 import dev.baton.CancellationToken;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
  * How a cancellation reaches nested groups, at no cost to those that are never cancelled.
  *
- * <p>Groups point only to their parents. Running tasks find out for themselves: every cancellation
- * moves a global epoch, and a context that sees it move walks up from its own group. Sleeping tasks
- * cannot, so a task that sleeps first links its groups downwards, and is woken along those links.
+ * <p>Groups point only to their parents. Running tasks find out for themselves: a cancellation
+ * alerts the contexts that hold its scheduler's virtual processors, and each walks up from its own
+ * group, as far as the first that is known to be clear since its tree's last cancellation. Sleeping
+ * tasks cannot, so a task that sleeps first links its groups downwards, and is woken along those
+ * links.
  */
 public final class CancellationTree {
-  private static final AtomicInteger EPOCH = new AtomicInteger();
+  /** A walk leaves what it has learnt in every so many groups, so that no later one is long. */
+  private static final int MARKER_DISTANCE = 64;
+
+  /** How many schedulers have been stopped, which cancels groups without visiting them. */
+  private static final AtomicLong STOPS = new AtomicLong();
 
   private CancellationTree() {}
 
-  static int epoch() {
-    return EPOCH.get();
+  /** Makes every context look again. Set the scheduler's flag first, or they may look too early. */
+  public static void noteStop() {
+    STOPS.incrementAndGet();
+    Schedulers.alertAllContexts();
   }
 
-  /** Reads the epoch with no fence: a cancellation on another thread is seen soon, not at once. */
-  static int recentEpoch() {
-    return EPOCH.getOpaque();
-  }
-
-  /** Makes every context look again. Set the flag first, or they may look too early. */
-  public static void advanceEpoch() {
-    EPOCH.addAndGet(4); // The attention word has two flags below the epoch.
+  /**
+   * Call before a task of a scope starts work on another scheduler. Pairs with {@link #cancel},
+   * which counts and then reads the flag: it alerts that scheduler, or the work finds the count.
+   */
+  static void noteCrossing(@Nullable ForkGroup scope) {
+    if (scope != null) {
+      rootOf(scope).ledger().cancellation.crossesSchedulers = true;
+    }
   }
 
   static void cancel(ForkGroup group) {
     StackHeadroom.require();
+    CancellationNode root = rootOf(group).ledger().cancellation;
     markAndWake(group);
-    advanceEpoch();
+    root.countCancellation();
+    Host host = group.ledger().runsOn;
+    if (root.crossesSchedulers) {
+      Schedulers.alertAllContexts();
+    } else if (host != null) {
+      host.alertContexts();
+    }
+  }
+
+  private static ForkGroup rootOf(ForkGroup scope) {
+    ForkGroup root = scope;
+    int steps = 0;
+    while (root.parent != null) {
+      GroupLedger ledger = root.ledger;
+      ForkGroup known = ledger == null ? null : ledger.cancellation.root;
+      root = known != null ? known : root.parent;
+      steps++;
+    }
+    ForkGroup group = scope;
+    for (int step = 1; steps > MARKER_DISTANCE && step < steps; step++) {
+      group = requireNonNull(group.parent);
+      if (step % MARKER_DISTANCE == 0) {
+        group.ledger().cancellation.root = root;
+      }
+    }
+    return root;
+  }
+
+  /** Changes after every cancellation that could reach a group. */
+  private static long versionOf(ForkGroup scope) {
+    GroupLedger root = rootOf(scope).ledger;
+    return STOPS.get() + (root == null ? 0 : root.cancellation.cancellations);
   }
 
   private static void markAndWake(ForkGroup root) {
@@ -57,7 +97,7 @@ public final class CancellationTree {
 
   /** Whether a task of the given group, or of none, is cancelled on the given scheduler. */
   static boolean isCancelled(@Nullable ForkGroup scope, @Nullable Host host) {
-    int epoch = epoch();
+    long version = scope == null ? 0 : versionOf(scope);
     ForkGroup group = scope;
     for (; group != null; group = group.parent) {
       GroupLedger ledger = group.ledger;
@@ -68,16 +108,18 @@ public final class CancellationTree {
       if (node.isCancelled() || (ledger.host != null && ledger.host.isStopping())) {
         return markUpTo(scope, group);
       }
-      if (node.shielded || node.clearAt == epoch) {
+      if (node.shielded || node.clearAt == version) {
         break;
       }
     }
     if (host != null && host.isStopping() && !isShielded(scope)) {
       return markUpTo(scope, group);
     }
-    GroupLedger own = scope == null ? null : scope.ledger;
-    if (own != null && group != scope) {
-      own.cancellation.clearAt = epoch;
+    for (ForkGroup clear = scope; clear != null && clear != group; clear = clear.parent) {
+      GroupLedger ledger = clear.ledger;
+      if (ledger != null) {
+        ledger.cancellation.clearAt = version;
+      }
     }
     return false;
   }
@@ -132,7 +174,7 @@ public final class CancellationTree {
     }
   }
 
-  /** Ignores clearAt, which is out of date between a mark and the epoch's move. */
+  /** Ignores clearAt, which is out of date between a mark and its count. */
   private static boolean isCancelledUncached(ForkGroup scope) {
     for (ForkGroup group = scope; group != null; group = group.parent) {
       CancellationNode node = group.ledger().cancellation;

@@ -15,10 +15,11 @@ import org.jspecify.annotations.Nullable;
  * <p>Only the context's own thread uses it, except where a member says otherwise.
  */
 public abstract class ExecutionContext extends SlowPaths {
-  /** Never equal to an epoch, which is a multiple of four. */
+  // The values of the attention word.
+  static final int CALM = 0;
   static final int ALERT = 1;
 
-  /** Added to a calm word while thieves have enough to steal, so that joins need not fork. */
+  /** Calm, and thieves have enough to steal, so that joins need not fork. */
   private static final int STOCKED = 2;
 
   private static final VarHandle ATTENTION =
@@ -47,9 +48,9 @@ public abstract class ExecutionContext extends SlowPaths {
   private boolean wrapsForks;
 
   /**
-   * The one word that forks, joins and loop chunks read. While it equals the cancellation epoch,
-   * the context holds a virtual processor that is not recalled, its task is not cancelled, and new
-   * groups run here. Any thread may {@link #alert} it.
+   * The one word that forks, joins and loop chunks read. Unless it is {@link #ALERT}, the context
+   * holds a virtual processor that is not recalled, its task is not cancelled, and new groups run
+   * here. Any thread may {@link #alert} it.
    */
   volatile int attention = ALERT;
 
@@ -124,17 +125,17 @@ public abstract class ExecutionContext extends SlowPaths {
   // Attention.
 
   public final boolean isCalm() {
-    return ((int) ATTENTION.getOpaque(this) & ~STOCKED) == CancellationTree.recentEpoch();
+    return (int) ATTENTION.getOpaque(this) != ALERT;
   }
 
-  final boolean isCalmAndStocked() {
-    return (int) ATTENTION.getOpaque(this) - STOCKED == CancellationTree.recentEpoch();
+  final boolean mayJoinWithoutForking() {
+    return (int) ATTENTION.getOpaque(this) == STOCKED;
   }
 
   /** Sets or clears {@link #STOCKED}, and loses no alert by it. */
   final void setStocked(boolean stocked) {
     int seen = attention;
-    int wanted = stocked ? seen | STOCKED : seen & ~STOCKED;
+    int wanted = stocked ? STOCKED : CALM;
     if (seen != ALERT && seen != wanted) {
       ATTENTION.compareAndSet(this, seen, wanted);
     }
@@ -142,7 +143,7 @@ public abstract class ExecutionContext extends SlowPaths {
 
   /** Any thread: follows a steal from this context. */
   final void noteSteal() {
-    if ((attention & STOCKED) != 0) {
+    if (attention == STOCKED) {
       alert();
     }
   }
@@ -162,7 +163,7 @@ public abstract class ExecutionContext extends SlowPaths {
     try {
       // Cleared before the reasons are read, as alert() is set after its reason is written, so an
       // alert that this store overwrites is not lost.
-      attention = CancellationTree.epoch();
+      attention = CALM;
       wakeOwedWaiters();
       boolean seated = blocking || repay();
       boolean cancelled = isCancelled();
@@ -191,18 +192,11 @@ public abstract class ExecutionContext extends SlowPaths {
 
   // Scopes and forks.
 
-  /** Makes a group the running task's, and returns the one before for {@link #exit}. */
+  /** Makes a group the running task's, and returns the one before. */
   final @Nullable ForkGroup enter(ForkGroup scope) {
     ForkGroup outer = cursor.scope;
     cursor.scope = scope;
     return outer;
-  }
-
-  final void exit(@Nullable ForkGroup outer, int attentionOnEntry) {
-    cursor.scope = outer;
-    if (attention != attentionOnEntry) {
-      attention = ALERT; // What was checked meanwhile was checked for the inner scope only.
-    }
   }
 
   final void renewQueue() {

@@ -73,6 +73,9 @@ public final class ForkGroup implements TaskGroup {
 
   /** Opens a group that has no fast path. */
   static ForkGroup openAway(@Nullable ForkGroup parent, Host host) {
+    if (host != ExecutionContext.current().home) {
+      CancellationTree.noteCrossing(parent);
+    }
     ForkGroup group = new ForkGroup(null, parent, depthBelow(parent));
     group.ledger = new GroupLedger(group, host);
     return group;
@@ -179,7 +182,7 @@ public final class ForkGroup implements TaskGroup {
     int done = (int) FINISHED.get(this);
     try {
       boolean failed = false;
-      // Stops if the group feeds itself: it then has to let other work in, as the slow path does.
+
       while (done != count && !failed && forked == count && !seemsCancelled() && context.isCalm()) {
         StealableChore<?> chore = context.queue.popIfOf(this);
         if (chore == null) {

@@ -22,6 +22,10 @@ final class GroupLedger {
 
   final ForkGroup group;
   final @Nullable Host host;
+
+  /** The scheduler whose contexts run the group's tasks, or the stretch of code that it marks. */
+  final @Nullable Host runsOn;
+
   final Thread maker = Thread.currentThread();
   final CancellationNode cancellation = new CancellationNode();
   final WaitList waiters;
@@ -67,6 +71,7 @@ final class GroupLedger {
   GroupLedger(ForkGroup group, @Nullable Host host) {
     this.group = group;
     this.host = host;
+    this.runsOn = host != null ? host : ExecutionContext.current().home;
     this.waiters = new WaitList(group);
   }
 

@@ -10,15 +10,15 @@ import org.jspecify.annotations.Nullable;
  * and no others; with none at hand it passes its virtual processor on.
  */
 final class GroupWait {
-  /** How long a group that keeps adding tasks to itself may keep other ready work waiting. */
-  private static final long SLICE_NANOS = 20_000_000;
+
+  /** A group that keeps adding to itself would otherwise never get to its older tasks. */
+  private static final int PICKS_PER_OLDEST = 61;
 
   private final ExecutionContext context = ExecutionContext.current();
   private final ForkGroup group;
   private final GroupLedger ledger;
   private final GroupLedger.Round round;
-  private int forksSeen;
-  private long sliceStart;
+  private int picks;
   private boolean cancellationSeen;
 
   private GroupWait(ForkGroup group, boolean beganInline) {
@@ -30,7 +30,6 @@ final class GroupWait {
     this.group = group;
     this.ledger = group.ledger();
     this.round = beganInline ? ledger.firstRound : ledger.round();
-    this.forksSeen = ledger.forkCount();
   }
 
   /**
@@ -113,7 +112,7 @@ final class GroupWait {
       }
       if (chore != null) {
         chore.runOn(context);
-        shareIfFeeding();
+
       } else if (!ledger.isDone()) {
         sleep();
       }
@@ -126,7 +125,11 @@ final class GroupWait {
       cancellationSeen = CancellationTree.isCancelled(group);
       return cancellationSeen ? ledger.claimPosted() : null; // To drop it, not to run it.
     }
-    StealableChore<?> chore = context.queue.peek();
+    StealableChore<?> chore = ++picks % PICKS_PER_OLDEST == 0 ? context.queue.steal(group) : null;
+    if (chore != null) {
+      return chore;
+    }
+    chore = context.queue.peek();
     if (chore != null && chore.group.isWithin(group) && context.queue.claimNewest()) {
       return chore;
     }
@@ -171,21 +174,6 @@ final class GroupWait {
       Spin.pauseSince(start);
     } while (!ledger.isDone() && System.nanoTime() - start < patience);
     return null;
-  }
-
-  private void shareIfFeeding() {
-    int forks = ledger.forkCount();
-    if (forks == forksSeen) {
-      return;
-    }
-    forksSeen = forks;
-    long now = System.nanoTime();
-    if (sliceStart == 0) {
-      sliceStart = now;
-    } else if (now - sliceStart > SLICE_NANOS) {
-      context.yieldNow();
-      sliceStart = 0;
-    }
   }
 
   private void sleep() {

@@ -16,6 +16,9 @@ public interface Host extends Scheduler {
 
   Timers timers();
 
+  /** Alerts each context that holds one of its virtual processors. No other is ever calm. */
+  void alertContexts();
+
   /** Hands a failure that nobody else will see to the policy's handler. Never throws. */
   void report(Throwable failure);
 

@@ -22,7 +22,7 @@ public final class Joins {
       R join(Callable<A> left, Callable<B> right, BiFunction<? super A, ? super B, R> merge) {
     ExecutionContext context = ExecutionContext.current();
     StealableChore<B> forked = null;
-    if (!context.isCalmAndStocked()) {
+    if (!context.mayJoinWithoutForking()) {
       if (context.away) {
         return joinOnWorker(context, left, right, merge);
       }

@@ -13,6 +13,7 @@ public final class Schedulers {
 
   private static SchedulerPolicy defaultPolicy = SchedulerPolicy.defaults();
   private static volatile @Nullable Host defaultScheduler;
+  private static volatile @Nullable Runnable alertAll;
 
   static {
     // These load other classes as they initialize, which takes much stack. Were that left to a task
@@ -46,6 +47,18 @@ public final class Schedulers {
               + " and baton-user-mode-scheduler USER_MODE");
     }
     return provider.create(policy);
+  }
+
+  /** Names who can alert the contexts of every scheduler. */
+  public static void alertAllContextsWith(Runnable alerter) {
+    alertAll = alerter;
+  }
+
+  static void alertAllContexts() {
+    Runnable alerter = alertAll;
+    if (alerter != null) {
+      alerter.run();
+    }
   }
 
   public static String dumpAll() {

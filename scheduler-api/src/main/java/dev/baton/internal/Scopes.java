@@ -45,12 +45,11 @@ public final class Scopes {
   /** Calls a body as the only task of a new scope. */
   public static <T extends @Nullable Object> T callIn(
       ExecutionContext context, ForkGroup scope, Callable<T> body) throws Exception {
-    int attention = context.attention;
     ForkGroup outer = context.enter(scope);
     try {
       return body.call();
     } finally {
-      context.exit(outer, attention);
+      context.cursor.scope = outer;
       if (scope.ledger != null) {
         CancellationTree.unlink(scope);
       }
@@ -119,6 +118,7 @@ public final class Scopes {
       return;
     }
     try {
+      CancellationTree.noteCrossing(context.cursor.scope);
       guest.cursor.scope = context.cursor.scope;
       guest.away = false;
       ExecutionContext.setCurrent(guest);
@@ -137,18 +137,14 @@ public final class Scopes {
    * Runs a body here and now as a task of a group that the caller has just opened, and awaits next.
    */
   public static void runAsTask(ExecutionContext context, ForkGroup group, Action body) {
-    int attention = context.attention;
+
     ForkGroup outer = context.enter(group);
     try {
       body.run();
     } catch (Throwable failure) {
       group.unreported = failure;
     } finally {
-      // As exit() does, but with no call that could overflow and leave the caller in its own group.
       context.cursor.scope = outer;
-      if (context.attention != attention) {
-        context.attention = ExecutionContext.ALERT;
-      }
     }
   }
 

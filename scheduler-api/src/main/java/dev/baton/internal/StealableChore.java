@@ -60,7 +60,7 @@ public final class StealableChore<T extends @Nullable Object> implements Task<T>
 
   /** The caller has checked the stack's headroom. */
   void runOn(ExecutionContext context) {
-    int attention = context.attention;
+
     ForkGroup outer = context.enter(group);
     try {
       if (group.closed) {
@@ -75,7 +75,11 @@ public final class StealableChore<T extends @Nullable Object> implements Task<T>
       work = failure;
       group.ledger().fail(failure, context.thread);
     } finally {
-      context.exit(outer, attention);
+      context.cursor.scope = outer;
+      if (outer != null && outer != group.parent) {
+        context.attention =
+            ExecutionContext.ALERT; // The outer task may be cancelled though this was not.
+      }
       try {
         GroupWait.closeUnclosed(context);
       } finally {

@@ -174,7 +174,7 @@ final class Loop {
 
   /** Runs a share's chunks, and returns how long they took. */
   private long drain(ExecutionContext context, Share share, boolean caller) throws Exception {
-    if (wantsHelper() && (share.offered > 1 || richest() != null)) {
+    if (count > 1 && wantsHelper() && (share.offered > 1 || richest() != null)) {
       forkHelper();
     }
     share.quantum = sizes.firstQuantum(brief);

@@ -24,7 +24,7 @@ final class Width {
   /** Parts that wait for a place, newest first. Guarded by this. */
   private @Nullable Waiting waiting;
 
-  private record Waiting(Action part, @Nullable Waiting older) {}
+  private record Waiting(TaskGroup group, Action part, @Nullable Waiting older) {}
 
   Width(Partitioning partitioning, Scheduler scheduler) {
     requested = partitioning.kind() == Kind.CONCURRENT;
@@ -43,8 +43,12 @@ final class Width {
     return free;
   }
 
-  synchronized void leavePlace() {
-    taken = taken - 1;
+  /** For a loop's helper: its place goes to a part that waits for one. */
+  void leavePlace() {
+    Waiting next = takeWaitingOrLeave();
+    if (next != null) {
+      fork(next.group, next.part);
+    }
   }
 
   /** Runs a part in a place that was taken for it. */
@@ -62,28 +66,33 @@ final class Width {
   void offer(TaskGroup group, Action part) {
     synchronized (this) {
       if (!tryTakePlace()) {
-        waiting = new Waiting(part, waiting);
+        waiting = new Waiting(group, part, waiting);
         return;
       }
     }
+    fork(group, part);
+  }
+
+  private void fork(TaskGroup group, Action part) {
     group.run(() -> runAsHelper(ExecutionContext.current(), () -> runParts(part)));
   }
 
   /** Runs a part in the caller's place, then those that wait for one, and then leaves it. */
   void runParts(Action first) throws Exception {
-    for (Action part = first; part != null; part = takeWaitingOrLeave()) {
+    first.run();
+    for (Waiting next = takeWaitingOrLeave(); next != null; next = takeWaitingOrLeave()) {
       Cancellation.check();
-      part.run();
+      next.part.run();
     }
   }
 
-  private synchronized @Nullable Action takeWaitingOrLeave() {
+  private synchronized @Nullable Waiting takeWaitingOrLeave() {
     Waiting newest = waiting;
     if (newest == null) {
-      leavePlace();
-      return null;
+      taken = taken - 1;
+    } else {
+      waiting = newest.older;
     }
-    waiting = newest.older;
-    return newest.part;
+    return newest;
   }
 }

@@ -114,6 +114,10 @@ public abstract class Carriage {
     }
   }
 
+  public final void endSharing() {
+    scheduler.dispatcher.inFlight.addSharing(-1);
+  }
+
   public final void rejectIfShutdown() {
     scheduler.intake.rejectIfShutdown();
   }

@@ -66,7 +66,7 @@ final class CarriedLane extends SerialLane implements Abandonable {
     ExecutionContext context = ExecutionContext.current();
     context.tidyAfterChore();
     Thread.interrupted(); // An interrupt meant for the last task stops here.
-    shareSeat(context);
+
     context.checkpoint();
     Runnable task = next();
     if (task == null) {

@@ -117,10 +117,7 @@ public abstract class Carrier {
    * so contexts that keep waking each other would starve it.
    */
   private void giveUpRunNext() {
-    if (context.queues.hasRunNext()) {
-      context.queues.evictRunNext();
-      context.signalWork();
-    }
+    context.queues.shareRunNext();
   }
 
   /** Queues a context that has yielded, and returns a runnable one to go before it, if any. */
@@ -154,10 +151,26 @@ public abstract class Carrier {
    * Queues again a chore for which no context could be made. One that frees up can still run it.
    */
   public final void putBack(Runnable chore) {
-    context.requeue(ring().defaultGroup(), chore);
+    Retry.insist(Retry.OFFER, ring().defaultGroup(), chore);
     context.signalWork();
     limit.release();
     Retry.pause(); // The next search may well find the same chore.
+  }
+
+  /**
+   * Returns whether the mounted context should now yield, to share the seat for a slice. If so it
+   * calls {@link Carriage#endSharing} afterwards.
+   */
+  public final boolean beginSharing() {
+    Seat seat = context.seat();
+    if (seat == null || !seat.shareWanted) {
+      return false;
+    }
+    seat.shareWanted = false;
+    InFlightLimit inFlight = context.scheduler.dispatcher.inFlight;
+    seat.search.beginSlice(inFlight.mayShareWithNewTask());
+    inFlight.addSharing(1);
+    return true;
   }
 
   /** Whether the mounted context has no reason to yield. Only a hint, so any thread may ask. */

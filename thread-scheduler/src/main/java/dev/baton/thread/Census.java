@@ -8,21 +8,23 @@ import dev.baton.resource.SchedulerProxy;
 import dev.baton.thread.diagnostics.Label;
 import dev.baton.thread.timer.SchedulerTimers;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.WeakHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Knows a scheduler's seats and groups, and sums their meters into {@link SchedulerMetrics}. */
 final class Census {
   final Label label;
-  final Queue<Seat> seats = new ConcurrentLinkedQueue<>();
+
+  /** An array, so that a cancellation can go through it on a full heap. */
+  volatile Seat[] seats = {};
+
   final AtomicLong parks = new AtomicLong();
 
   private final ThreadScheduler scheduler;
@@ -33,6 +35,12 @@ final class Census {
   Census(ThreadScheduler scheduler) {
     this.scheduler = scheduler;
     label = new Label(scheduler.policy().name());
+  }
+
+  synchronized void add(Seat seat) {
+    Seat[] more = Arrays.copyOf(seats, seats.length + 1);
+    more[seats.length] = seat;
+    seats = more;
   }
 
   synchronized GroupQueues enrol(GroupQueues group) {

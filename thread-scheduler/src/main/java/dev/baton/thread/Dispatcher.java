@@ -273,7 +273,7 @@ final class Dispatcher {
             Search.create(
                 scheduler.policy(), ring == null ? rings.first() : ring, scheduler.reporter),
             new SeatMeter(new Track(scheduler.census.label, processor.cpu())));
-    scheduler.census.seats.add(seat);
+    scheduler.census.add(seat);
     processor.attach(new WeakReference<>(seat)); // The resource manager must not keep a scheduler.
     return seat;
   }

@@ -11,6 +11,7 @@ import dev.baton.thread.diagnostics.Activity;
 import dev.baton.thread.diagnostics.Page;
 import dev.baton.thread.diagnostics.WaitGraph;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -95,7 +96,7 @@ final class Dump {
         scheduler.dispatcher.proxy.active(),
         scheduler.virtualProcessorCount(),
         scheduler.dispatcher.proxy.isRequesting() ? ", and wants more" : "");
-    scheduler.census.seats.stream()
+    Arrays.stream(scheduler.census.seats)
         .sorted(comparingInt(seat -> seat.processor.cpu()))
         .forEach(this::describeSeat);
     describeUnseated(scheduler);

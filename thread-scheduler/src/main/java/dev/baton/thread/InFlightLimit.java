@@ -10,6 +10,9 @@ import java.util.concurrent.atomic.AtomicLong;
  * waiting for a lock. The {@link Governor} chooses the number. Contexts that resume always may.
  */
 final class InFlightLimit {
+  /** Each task that shares its seat lets one more begin, which may be as long as itself. */
+  private static final int SHARERS_PER_CORE = 3;
+
   /** Tasks that ended on a context without a seat. The others are counted by their seats. */
   final AtomicLong finishedUnseated = new AtomicLong();
 
@@ -21,6 +24,9 @@ final class InFlightLimit {
    * who queues work and then asks {@link #isReached}: one of the two starts the task.
    */
   private final AtomicInteger stalled = new AtomicInteger();
+
+  /** Tasks that have been asked to share their seats, and are waiting to get one back. */
+  private final AtomicInteger sharing = new AtomicInteger();
 
   /** Zero until the watcher has first looked. */
   private volatile int limit;
@@ -36,6 +42,15 @@ final class InFlightLimit {
   /** How many tasks the scheduler can always have in flight, each with a thread. */
   int floor() {
     return Math.max(promised, proxy.capacity());
+  }
+
+  void addSharing(int change) {
+    sharing.addAndGet(change);
+  }
+
+  /** Whether a task may share its seat with one that has not begun. */
+  boolean mayShareWithNewTask() {
+    return sharing.get() < SHARERS_PER_CORE * proxy.capacity() && !isReached(/* seatsInHand= */ 1);
   }
 
   void addStalled(int change) {

@@ -32,7 +32,6 @@ final class Lookout {
     }
   }
 
-  private static final long LONG_CHORE_NANOS = 5_000_000;
   private static final long RESCUE_NANOS = 10_000_000;
   private static final long SEATLESS_RESCUE_NANOS = 500_000_000;
 
@@ -138,10 +137,24 @@ final class Lookout {
       seen.acquit();
       return urgency;
     }
-    if (seen.hasJustOutlasted(LONG_CHORE_NANOS)) {
-      seat.search.noteLongChore();
+    if (hasWork) {
+      askForTurn(context, seat, now);
     }
     return urgency.or(revokeIfBlocked(context, coreWanted || seat.isRecalled()));
+  }
+
+  /**
+   * Has the seat's next search serve whatever has waited. If no search has come by the next look,
+   * the running task is asked to share the seat at its next fork, join or loop chunk.
+   */
+  private void askForTurn(WorkerContext context, Seat seat, long now) {
+    if (seat.search.hasMissedTurn(now)
+        && (dispatcher.rings.hasRunnable()
+            || (dispatcher.inFlight.mayShareWithNewTask()
+                && dispatcher.rings.hasUnattendedChores()))) {
+      seat.shareWanted = true;
+      context.alertSeatUsers();
+    }
   }
 
   private Urgency freeRunNext(WorkerContext context) {
@@ -150,18 +163,16 @@ final class Lookout {
     boolean stale = occupied && seen.hadRunNext;
     seen.hadRunNext = occupied && !stale;
     if (stale) {
-      // Between the slot and the FIFO the chore is nowhere, and termination must not slip past it.
-      if (scheduler.lifecycle.enter()) {
-        try {
-          context.queues.evictRunNext();
-          dispatcher.lookAgain();
-        } finally {
-          scheduler.lifecycle.exit();
-        }
-      }
+      context.queues.revealRunNext();
+      dispatcher.lookAgain();
     }
     // While other work waits for a seat, the chore could not start any sooner elsewhere.
-    return occupied && !saturated ? Urgency.RUN_NEXT : Urgency.NONE;
+    if (occupied && !saturated) {
+      return Urgency.RUN_NEXT;
+    }
+    return context.seat() != null && context.queues.attendsLocalQueue()
+        ? Urgency.WAITING
+        : Urgency.NONE;
   }
 
   private Urgency revokeIfBlocked(WorkerContext context, boolean coreWanted) {

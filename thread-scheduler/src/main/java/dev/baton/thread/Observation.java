@@ -35,7 +35,6 @@ final class Observation {
   private int section;
 
   private boolean brisk;
-  private boolean countedLong;
   private long now;
 
   /** When the current chore was first seen, and for how long from then it is known to run. */
@@ -53,7 +52,7 @@ final class Observation {
       blockedLooks = 0;
       hadRunNext = false;
       section = 0;
-      countedLong = false;
+
       choreSince = time;
       runningNanos = 0;
     }
@@ -66,13 +65,6 @@ final class Observation {
     boolean same = current != 0 && current == section;
     section = current;
     return same;
-  }
-
-  /** True once for each chore that has lasted this long. */
-  boolean hasJustOutlasted(long nanos) {
-    boolean first = !countedLong && now - choreSince >= nanos;
-    countedLong |= first;
-    return first;
   }
 
   /** Starts the count of looks afresh, as the last was not made or found the thread running. */

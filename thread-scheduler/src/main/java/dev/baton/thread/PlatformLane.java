@@ -95,7 +95,9 @@ final class PlatformLane extends SerialLane {
     private boolean canGoOn() {
       try {
         context.queues.shareRunNext(); // This worker will never run it.
-        shareSeat(context);
+        if (context.isSeated()) {
+          context.checkpoint(); // A busy lane must not starve message loops and task groups.
+        }
         return context.isSeated()
             && (hasTask()
                 || (!dispatcher.proxy.isRequesting()

@@ -13,6 +13,9 @@ final class Seat {
   /** Whom a recall must alert. */
   volatile @Nullable WorkerContext occupant;
 
+  /** Set by the watcher, before it alerts the occupant, while other work waits for a turn. */
+  volatile boolean shareWanted;
+
   Seat(VirtualProcessor processor, Search search, SeatMeter meter) {
     this.processor = processor;
     this.search = search;

@@ -1,7 +1,6 @@
 package dev.baton.thread;
 
 import dev.baton.groups.GroupQueues;
-import dev.baton.internal.ExecutionContext;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -11,8 +10,6 @@ import org.jspecify.annotations.Nullable;
  * flight means that the lane never holds more than one.
  */
 abstract class SerialLane implements Assignment {
-  /** How long the thread keeps a seat for which other work of its scheduler waits. */
-  private static final long SLICE_NANOS = 1_000_000;
 
   private static final Object ASLEEP = new Object();
 
@@ -20,9 +17,6 @@ abstract class SerialLane implements Assignment {
 
   /** The next task, null while the thread is sure to look again, or {@link #ASLEEP}. */
   private final AtomicReference<@Nullable Object> state = new AtomicReference<>(ASLEEP);
-
-  /** The thread's: since when other work has been waiting, or zero. */
-  private long sliceStart;
 
   SerialLane(ThreadScheduler scheduler) {
     this.scheduler = scheduler;
@@ -52,17 +46,5 @@ abstract class SerialLane implements Assignment {
   /** Fails if a task has come. Whoever brings a later one wakes the thread. */
   final boolean trySleep() {
     return state.compareAndSet(null, ASLEEP);
-  }
-
-  /** Call between tasks, so that a busy lane does not starve message loops and task groups. */
-  final void shareSeat(ExecutionContext context) {
-    if (!scheduler.dispatcher.proxy.isRequesting()) {
-      sliceStart = 0;
-    } else if (sliceStart == 0) {
-      sliceStart = System.nanoTime();
-    } else if (System.nanoTime() - sliceStart > SLICE_NANOS) {
-      sliceStart = 0;
-      context.yieldNow();
-    }
   }
 }

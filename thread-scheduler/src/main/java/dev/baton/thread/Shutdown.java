@@ -107,7 +107,8 @@ final class Shutdown {
         List<Runnable> chores = scheduler.intake.drain();
         lifecycle.stop();
         letJvmExit();
-        CancellationTree.advanceEpoch();
+        CancellationTree.noteStop();
+        scheduler.alertContexts(); // It need not be one that the watcher knows.
         List<Runnable> timed = endTimers(Ending.SHUTDOWN_NOW); // Before any loop is abandoned.
         for (Runnable chore : chores) {
           if (!(chore instanceof Abandonable own) || own.handBack()) {

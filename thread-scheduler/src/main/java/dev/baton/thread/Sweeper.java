@@ -25,6 +25,7 @@ final class Sweeper {
 
   private static void sweep(Intake intake, long most) {
     GroupQueues group = intake.callersRing().defaultGroup();
+    group.removeLocalIf(Sweeper::isSpent, Runnable::run);
     Runnable end = new End(); // One full turn leaves the live tasks in their order.
     intake.offer(group, end);
     for (long left = most; left > 0; left--) {
@@ -33,13 +34,18 @@ final class Sweeper {
       if (entry == end) {
         return;
       }
-      Runnable task = entry instanceof Submission submission ? submission.task : entry;
-      if (task instanceof TaskFuture<?> future && future.isSpent()) {
+      if (isSpent(entry)) {
         entry.run(); // Only gives back its slot, if it has one.
       } else {
         intake.offer(group, entry);
       }
     }
+  }
+
+  private static boolean isSpent(Runnable queued) {
+    Runnable entry = Timed.unwrap(queued);
+    Runnable task = entry instanceof Submission submission ? submission.task : entry;
+    return task instanceof TaskFuture<?> future && future.isSpent();
   }
 
   /** Marks where a sweep began. Being Baton's own, {@code shutdownNow} does not hand it back. */

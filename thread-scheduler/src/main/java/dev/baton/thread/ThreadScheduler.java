@@ -311,6 +311,17 @@ public final class ThreadScheduler implements Host {
   }
 
   @Override
+  public void alertContexts() {
+    for (Seat seat : census.seats) {
+      // Pairs with WorkerContext.occupy(), which sets the occupant and then alerts itself.
+      WorkerContext occupant = seat.occupant;
+      if (occupant != null) {
+        occupant.alertSeatUsers();
+      }
+    }
+  }
+
+  @Override
   public boolean isStopping() {
     return lifecycle.isStopping();
   }

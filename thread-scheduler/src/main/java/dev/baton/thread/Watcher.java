@@ -1,5 +1,6 @@
 package dev.baton.thread;
 
+import dev.baton.internal.Schedulers;
 import dev.baton.internal.StackHeadroom;
 import dev.baton.thread.Lookout.Urgency;
 import java.lang.ref.Reference;
@@ -71,6 +72,7 @@ final class Watcher extends Thread {
       Watcher watcher = new Watcher();
       watcher.start();
       instance = watcher;
+      Schedulers.alertAllContextsWith(new Alerter());
     }
   }
 
@@ -255,6 +257,19 @@ final class Watcher extends Thread {
         instance = null;
       }
       return ends;
+    }
+  }
+
+  /** A lambda would slow a cold start. */
+  private static final class Alerter implements Runnable {
+    @Override
+    public void run() {
+      for (Registration registration : SCHEDULERS) {
+        ThreadScheduler scheduler = registration.get();
+        if (scheduler != null) {
+          scheduler.alertContexts();
+        }
+      }
     }
   }
 }

@@ -101,6 +101,7 @@ final class WorkerContext extends HomeContext implements ContextQueues.Owner {
     progress++;
     idle = false;
     taken.meter.start(this);
+    taken.shareWanted = false;
     taken.occupant = this;
     seat = taken;
     alert(); // Covers a recall that came before the occupant was set.
@@ -328,6 +329,10 @@ final class WorkerContext extends HomeContext implements ContextQueues.Owner {
 
   @Override
   protected boolean repay() {
+    Seat own = seat;
+    if (own != null && own.shareWanted) {
+      share(own);
+    }
     if (isSeated()) {
       return true;
     }
@@ -343,6 +348,25 @@ final class WorkerContext extends HomeContext implements ContextQueues.Owner {
     dispatcher.release(held, /* searching= */ false);
     awaitResumption(null);
     return isSeated();
+  }
+
+  /** Lets waiting work have the seat for a slice. The forked tasks stay this context's business. */
+  private void share(Seat own) {
+    StackHeadroom.require();
+    own.shareWanted = false;
+    queues.shareRunNext();
+    boolean withChores =
+        dispatcher.inFlight.mayShareWithNewTask() && dispatcher.rings.hasUnattendedChores();
+    if (!withChores && !dispatcher.rings.hasRunnable()) {
+      return;
+    }
+    dispatcher.inFlight.addSharing(1);
+    try {
+      own.search.beginSlice(withChores);
+      yieldSeat(/* forSlice= */ true);
+    } finally {
+      dispatcher.inFlight.addSharing(-1);
+    }
   }
 
   /** If this throws, nobody will resume the context. */
@@ -370,10 +394,17 @@ final class WorkerContext extends HomeContext implements ContextQueues.Owner {
       return;
     }
     queues.leave();
-    Seat held = dispatcher.rings.hasWork() ? vacate() : null;
+    if (dispatcher.rings.hasWork()) {
+      yieldSeat(/* forSlice= */ false);
+    } else {
+      Waits.yieldToSystem();
+    }
+  }
+
+  private void yieldSeat(boolean forSlice) {
+    Seat held = vacate();
     if (held == null) {
       dispatcher.lookAgain(); // The seat may have been revoked before the queues were left.
-      Waits.yieldToSystem();
       return;
     }
     RunnableContext successor = null;
@@ -392,7 +423,9 @@ final class WorkerContext extends HomeContext implements ContextQueues.Owner {
     if (successor != null) {
       of(successor).handOver(held, /* steer= */ false);
     } else {
-      held.search.preferChore(queues.group());
+      if (!forSlice) {
+        held.search.preferChore(queues.group());
+      }
       dispatcher.passAfterYield(held);
     }
     awaitResumption(null);
@@ -457,11 +490,6 @@ final class WorkerContext extends HomeContext implements ContextQueues.Owner {
       StackHeadroom.require();
       queues.listStealQueue();
     }
-  }
-
-  @Override
-  public void requeue(GroupQueues group, Runnable chore) {
-    Retry.insist(Retry.OFFER, group, chore); // Only the watcher and carriers evict.
   }
 
   @Override

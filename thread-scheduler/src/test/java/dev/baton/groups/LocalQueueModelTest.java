@@ -1,6 +1,5 @@
 package dev.baton.groups;
 
-import dev.baton.groups.fifo.ChoreQueue;
 import dev.baton.policy.ChoreQueueKind;
 import dev.baton.verification.Explorer;
 import dev.baton.verification.ModelCheck;
@@ -11,59 +10,64 @@ import java.util.List;
 import org.jetbrains.lincheck.datastructures.Validate;
 import org.junit.jupiter.api.Test;
 
-/** The local ring and the run-next slot. They promise no order, only that no chore goes astray. */
+/** A worker's own queue. Between threads it promises no order, only that no chore goes astray. */
 @ModelCheck
 class LocalQueueModelTest {
-  public abstract static class Ring extends Race {
+  /** Segments of two cells, so that a few chores cross several. */
+  public abstract static class TinyQueue extends Race {
     final Tally tally = new Tally();
-    final ChoreQueue overflow = ChoreQueue.create(ChoreQueueKind.SEGMENTED);
-    final LocalRing ring;
+    final LocalQueue queue =
+        new LocalQueue(
+            new SchedulingRings(List.of(0), (from, to) -> 0, ChoreQueueKind.SEGMENTED)
+                .first()
+                .defaultGroup(),
+            2);
 
-    Ring(int capacity, int filled) {
-      ring = new LocalRing(capacity, Integer.MAX_VALUE - 1);
-      add(filled);
+    TinyQueue(int filled) {
+      push(filled);
     }
 
-    final void add(int chores) {
+    final void push(int chores) {
       for (int i = 0; i < chores; i++) {
-        ring.add(tally.chore(), overflow);
+        queue.push(tally.chore());
       }
     }
 
     final void stealHalf() {
-      Runnable[] batch = new Runnable[ring.halfCapacity()];
-      int count = ring.stealHalf(batch);
+      Runnable[] batch = new Runnable[2];
+      int count = queue.stealHalf(batch);
       for (int i = 0; i < count; i++) {
         batch[i].run();
       }
     }
 
+    /** Through a searcher's eyes, so that a chore which they could never find counts as lost. */
     @Validate
     public void eachRunsOnce() {
-      while (!ring.isEmpty()) {
-        ring.poll().run();
-      }
-      while (!overflow.isEmpty()) {
-        overflow.poll().run();
+      queue.shareNext();
+      while (queue.hasWork()) {
+        queue.poll().run();
       }
       tally.requireEachRanOnce();
     }
   }
 
   @Test
-  void spillAgainstStealHalf() {
-    Explorer.checkRace(SpillAgainstStealHalf.class, 600, "dev.baton.groups.fifo.");
+  void growthAgainstStealHalf() {
+    Explorer.checkRace(GrowthAgainstStealHalf.class, 600);
   }
 
-  public static class SpillAgainstStealHalf extends Ring {
-    public SpillAgainstStealHalf() {
-      super(4, 4);
+  public static class GrowthAgainstStealHalf extends TinyQueue {
+    public GrowthAgainstStealHalf() {
+      super(3);
     }
 
     @Role
     public void owner() {
-      add(3);
-      Tally.run(ring.poll());
+      push(2);
+      for (int takes = 0; takes < 3; takes++) {
+        Tally.run(queue.take());
+      }
     }
 
     @Role
@@ -74,18 +78,20 @@ class LocalQueueModelTest {
   }
 
   @Test
-  void twoThievesAgainstWrapAround() {
-    Explorer.checkRace(TwoThievesAgainstWrapAround.class, 600, "dev.baton.groups.fifo.");
+  void twoThievesAgainstABatch() {
+    Explorer.checkRace(TwoThievesAgainstABatch.class, 600);
   }
 
-  public static class TwoThievesAgainstWrapAround extends Ring {
-    public TwoThievesAgainstWrapAround() {
-      super(2, 2);
+  public static class TwoThievesAgainstABatch extends TinyQueue {
+    private final Runnable[] batch = {tally.chore(), tally.chore()};
+
+    public TwoThievesAgainstABatch() {
+      super(2);
     }
 
     @Role
     public void owner() {
-      add(2);
+      queue.addAll(batch, 0, batch.length);
     }
 
     @Role
@@ -95,93 +101,54 @@ class LocalQueueModelTest {
 
     @Role
     public void rotation() {
-      Tally.run(ring.poll());
+      Tally.run(queue.poll());
     }
   }
 
   @Test
-  void runNextAgainstEviction() {
-    Explorer.checkRace(RunNextAgainstEviction.class, 600, "dev.baton.groups.fifo.");
+  void runNextAgainstTheWatcher() {
+    Explorer.checkRace(RunNextAgainstTheWatcher.class, 600);
   }
 
-  public static class RunNextAgainstEviction extends Race {
-    private final Tally tally = new Tally();
-    private final LocalQueue queue =
-        new LocalQueue(
-            new SchedulingRings(List.of(0), (from, to) -> 0, ChoreQueueKind.SEGMENTED)
-                .first()
-                .defaultGroup(),
-            4);
+  public static class RunNextAgainstTheWatcher extends TinyQueue {
+    public RunNextAgainstTheWatcher() {
+      super(1);
+    }
 
     @Role
     public void owner() {
-      queue.push(tally.chore());
-      queue.push(tally.chore());
+      Tally.run(queue.takeNext());
+      push(2);
       Tally.run(queue.take());
     }
 
     @Role
     public void watcher() {
-      Tally.run(queue.ring.takeNext());
-    }
-
-    @Role
-    public void thief() {
-      Tally.run(queue.ring.poll());
-    }
-
-    @Validate
-    public void eachRunsOnce() {
-      queue.drain(Runnable::run);
-      tally.requireEachRanOnce();
+      queue.reveal();
+      Tally.run(queue.poll());
     }
   }
 
   @Test
-  void batchAgainstStealHalf() {
-    Explorer.checkRace(BatchAgainstStealHalf.class, 300, "dev.baton.groups.fifo.");
+  void lookAgainstTakes() {
+    Explorer.checkRace(LookAgainstTakes.class, 300);
   }
 
-  /** The batch fits only if the thief has emptied the cells that it claimed. */
-  public static class BatchAgainstStealHalf extends Ring {
-    private final Runnable[] batch = {tally.chore(), tally.chore(), tally.chore()};
-
-    public BatchAgainstStealHalf() {
-      super(4, 3);
+  public static class LookAgainstTakes extends TinyQueue {
+    public LookAgainstTakes() {
+      super(4);
     }
 
     @Role
     public void owner() {
-      ring.addAll(batch, 0, batch.length, overflow);
+      Tally.run(queue.take());
+      Tally.run(queue.take());
     }
 
     @Role
-    public void thief() {
-      stealHalf();
-    }
-  }
-
-  @Test
-  void takeBackAgainstEviction() {
-    Explorer.checkRace(TakeBackAgainstEviction.class, 100, "dev.baton.groups.fifo.");
-  }
-
-  public static class TakeBackAgainstEviction extends Ring {
-    private final Runnable chore = tally.chore();
-
-    public TakeBackAgainstEviction() {
-      super(2, 0);
-      ring.replaceNext(chore, overflow);
-    }
-
-    @Role
-    public void owner() {
-      Tally.run(ring.takeNextIfIs(chore) ? chore : null);
-    }
-
-    @Role
-    public void watcher() {
-      Tally.run(ring.takeNext());
+    public void searcher() {
+      Tally.run(queue.poll());
+      Explorer.require(queue.hasWork(), "the chore that nobody takes is seen");
     }
   }
 }

@@ -25,7 +25,7 @@ public abstract class Stage extends Race {
   private static final String[] PROVEN_ELSEWHERE = {
     "dev.baton.groups.fifo.",
     "dev.baton.groups.Roster",
-    "dev.baton.groups.LocalRing",
+    "dev.baton.groups.LocalQueue",
     "dev.baton.resource.Rebalancer#decideAndApply",
     "dev.baton.resource.Rebalancer#updateAccounts",
     "dev.baton.resource.Rebalancer#isAnyHungry",

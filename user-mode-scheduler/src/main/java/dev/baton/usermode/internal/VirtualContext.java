@@ -34,6 +34,9 @@ final class VirtualContext extends HomeContext implements ContextQueues.Owner {
 
   private int unmountings;
 
+  /** Whether it has yielded only for a slice, so that its forked tasks are still its business. */
+  private boolean sharing;
+
   VirtualContext(Passenger passenger) {
     super(passenger.thread, passenger.carriage.scheduler());
     this.passenger = passenger;
@@ -51,7 +54,9 @@ final class VirtualContext extends HomeContext implements ContextQueues.Owner {
   /** Called by the carrier after each unmounting. */
   void unmounted() {
     unmountings++;
-    queues.leave(); // So that searches skip a blocked context.
+    if (!sharing) {
+      queues.leave(); // So that searches skip a blocked context.
+    }
   }
 
   // Waiting.
@@ -132,8 +137,18 @@ final class VirtualContext extends HomeContext implements ContextQueues.Owner {
 
   @Override
   protected boolean repay() {
+    StackHeadroom.require();
+    VirtualCarrier carrier = passenger.carrier;
+    if (carrier != null && carrier.beginSharing()) {
+      sharing = true;
+      try {
+        tryUnmount(/* park= */ false);
+      } finally {
+        sharing = false;
+        carriage.endSharing();
+      }
+    }
     if (!isSeated()) {
-      StackHeadroom.require();
       // Only a seated carrier takes it up again. If it cannot unmount, it runs on as overshoot.
       tryUnmount(/* park= */ false);
     }
