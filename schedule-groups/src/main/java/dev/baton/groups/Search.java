@@ -20,7 +20,7 @@ public abstract class Search extends Padded {
 
   // The range of that count. The ends are primes, as in Go, so that no pattern locks on.
   private static final int FEWEST_DISPATCHES = 2;
-  private static final int MOST_DISPATCHES = 251;
+  private static final int MOST_DISPATCHES = 2_003;
 
   /** How long a task that is asked to share its virtual processor has it, and then does without. */
   private static final long SLICE_NANOS = 1_000_000;

@@ -224,12 +224,12 @@ public abstract class ExecutionContext extends SlowPaths {
         if (queue.isSpent()) {
           renewQueue();
         }
-        StealableChore<?> chore = victim.steal(stolen.group);
+        StealableChore<?> chore = victim.steal(stolen.group());
         if (chore == null) {
           break;
         }
         queue.push(chore);
-        sibling = chore.group == stolen.group;
+        sibling = chore.group() == stolen.group();
       }
       signalWork(); // A searcher may have given up while a chore was in neither queue.
     } catch (OutOfMemoryError noRoom) {

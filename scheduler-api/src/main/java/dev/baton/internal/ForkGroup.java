@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A stack overflow can strike at any call, so there is no unguarded call between counting a task
  * and queuing it, or between claiming a task and counting it finished.
  */
-public final class ForkGroup implements TaskGroup {
+public final class ForkGroup extends StealableChore<@Nullable Object> implements TaskGroup {
   private static final AtomicReferenceFieldUpdater<ForkGroup, GroupLedger> LEDGER =
       AtomicReferenceFieldUpdater.newUpdater(ForkGroup.class, GroupLedger.class, "ledger");
 
@@ -30,8 +30,12 @@ public final class ForkGroup implements TaskGroup {
   private static final VarHandle FINISHED =
       Handles.field(MethodHandles.lookup(), "finished", int.class);
 
-  private static final VarHandle PLAIN_CLOSED =
-      Handles.field(MethodHandles.lookup(), "closed", boolean.class);
+  private static final VarHandle STATE = Handles.field(MethodHandles.lookup(), "state", byte.class);
+
+  // The states. A group is shared from the first fork that is not its opener's own.
+  private static final byte OPEN = 0;
+  private static final byte SHARED = 1;
+  private static final byte CLOSED = 2;
 
   /**
    * How deeply groups may nest. A stolen level gets a fresh stack, so without a limit an endless
@@ -40,13 +44,10 @@ public final class ForkGroup implements TaskGroup {
   static final int MOST_LEVELS = 30_000;
 
   /** Null if the group was opened away from its scheduler; it then has a ledger from the start. */
-  private final @Nullable ExecutionContext opener;
+  private @Nullable ExecutionContext opener;
 
-  /** The group of the task that opened this one. */
-  final @Nullable ForkGroup parent;
-
-  /** How many task groups this one is or lies within. A short keeps the group at 40 bytes. */
-  private final short depth;
+  /** How many task groups this one is or lies within. */
+  private short depth;
 
   // Written by the opener's fast path alone. All other counts are in the ledger.
   int forked;
@@ -55,12 +56,12 @@ public final class ForkGroup implements TaskGroup {
   /** What a task threw in the fast path, until the ledger has it. Published by finished. */
   @Nullable Throwable unreported;
 
-  volatile boolean closed;
+  private volatile byte state;
   volatile @Nullable GroupLedger ledger;
 
   private ForkGroup(@Nullable ExecutionContext opener, @Nullable ForkGroup parent, int depth) {
+    super(parent, null);
     this.opener = opener;
-    this.parent = parent;
     this.depth = (short) depth;
   }
 
@@ -111,13 +112,17 @@ public final class ForkGroup implements TaskGroup {
     return forkAsOpener(context, body);
   }
 
+  @SuppressWarnings("unchecked") // The chore's value is what the body returns.
   private <T extends @Nullable Object> Task<T> forkAsOpener(
       ExecutionContext context, Callable<T> body) {
-    StealableChore<T> chore = new StealableChore<>(this, context.propagating(body));
+    Callable<T> wrapped = context.propagating(body);
     WorkStealingQueue queue = context.queue;
     if (queue.isSpent()) {
       context.renewQueue();
     }
+    StealableChore<?> chore =
+        forked == 0 && work == null && value == null ? this : new StealableChore<>(this, null);
+    chore.work = wrapped;
     forked++;
     try {
       queue.push(chore);
@@ -128,11 +133,11 @@ public final class ForkGroup implements TaskGroup {
     if (context.searchers.isZero()) {
       context.signalWork();
     }
-    return chore;
+    return (Task<T>) chore;
   }
 
   private <T extends @Nullable Object> Task<T> forkSlowly(Callable<T> body) {
-    if (closed) {
+    if (isClosed()) {
       throw Failures.closed();
     }
     ExecutionContext context = ExecutionContext.current();
@@ -150,7 +155,7 @@ public final class ForkGroup implements TaskGroup {
   @Override
   public void await() {
     boolean alone = isOpenerAlone();
-    if (!(alone && finishInline())) {
+    if (!(alone && (forked == 1 ? finishOnlyTask() : finishInline()))) {
       GroupWait.await(this, alone).throwIfCancelled();
     }
   }
@@ -172,6 +177,29 @@ public final class ForkGroup implements TaskGroup {
         && context.thread == Thread.currentThread()
         && context.cursor.scope == parent
         && unreported == null;
+  }
+
+  /** Like {@link #finishInline}, for a group of one task. Without a loop it is a fifth faster. */
+  @SuppressWarnings("NullAway") // The caller is the opener.
+  private boolean finishOnlyTask() {
+    ExecutionContext context = opener;
+    if (!context.isCalm()
+        || context.thread.isInterrupted()
+        || context.queue.peek() != this
+        || !context.queue.claimNewest()) {
+      return finishInline();
+    }
+    context.cursor.scope = this;
+    try {
+      call();
+    } catch (Throwable failure) {
+      work = failure;
+      unreported = failure;
+    }
+    context.cursor.scope = parent;
+    finished = 1; // As in finishInline(), which does the rest if there is any.
+    return (ledger == null && forked == 1 && unreported == null && context.unclosed == null)
+        || finishInline();
   }
 
   /** Runs the group's tasks off the top of the opener's queue; true if that was all it took. */
@@ -205,7 +233,7 @@ public final class ForkGroup implements TaskGroup {
       // either it sees the last count, or this sees its ledger and wakes it.
       GroupLedger shared = ledger;
       if (shared == null) {
-        return done == forked && !failed && context.unclosed == null;
+        return done == forked && unreported == null && context.unclosed == null;
       }
       StackHeadroom.require();
       shared.afterInlineTask();
@@ -229,11 +257,26 @@ public final class ForkGroup implements TaskGroup {
 
   private boolean seemsCancelled() {
     GroupLedger shared = (GroupLedger) PLAIN_LEDGER.get(this);
-    return shared != null && (shared.cancellation.isCancelled() || closed);
+    return shared != null && (shared.cancellation.isCancelled() || isClosed());
   }
 
   private boolean seemsClosed() {
-    return (boolean) PLAIN_CLOSED.get(this);
+    return (byte) STATE.get(this) == CLOSED;
+  }
+
+  boolean isClosed() {
+    return state == CLOSED;
+  }
+
+  void markClosed() {
+    state = CLOSED;
+  }
+
+  /** Makes the opener's close take the slow path, unless that has already happened. */
+  void markShared() {
+    if (state == OPEN) {
+      STATE.compareAndSet(this, OPEN, SHARED);
+    }
   }
 
   /** Counts a task that ended outside the fast path. */
@@ -261,14 +304,13 @@ public final class ForkGroup implements TaskGroup {
   @Override
   public void close() {
     try {
-      if (forked != (int) FINISHED.get(this) || !seemsUnshared() || unreported != null) {
-        GroupWait.close(this);
-        return;
-      }
-      // Pairs with a fork on another thread, which installs the ledger, counts its task and then
-      // reads this flag. Otherwise each could miss the other, and the task outlive the close.
-      closed = true;
-      if (ledger != null || !isOpener()) {
+      // The CAS races with markShared() on one word, so it needs no fence, which would cost a
+      // quarter of the time. With a plain store, another thread's task could outlive the close.
+      if (!isOpener()
+          || forked != (int) FINISHED.get(this)
+          || !seemsUnshared()
+          || unreported != null
+          || !STATE.weakCompareAndSetPlain(this, OPEN, CLOSED)) {
         GroupWait.close(this);
       }
     } catch (StackOverflowError overflow) {

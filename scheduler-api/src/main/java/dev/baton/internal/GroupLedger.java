@@ -57,6 +57,11 @@ final class GroupLedger {
     /** What the first task that was interrupted threw. */
     private @Nullable InterruptedException interrupt;
 
+    /**
+     * Whether any task ran or was dropped off the fast path. A fork that was refused is neither.
+     */
+    boolean hadTasks;
+
     TaskGroup.Status status() {
       return cancelled ? TaskGroup.Status.CANCELLED : TaskGroup.Status.COMPLETED;
     }
@@ -88,6 +93,7 @@ final class GroupLedger {
     if (context.queue.isSpent()) {
       context.renewQueue();
     }
+    group.markShared();
     forked.incrementAndGet();
     try {
       refuseIfClosed();
@@ -104,7 +110,7 @@ final class GroupLedger {
 
   /** Follows the count of a task. Pairs with a close, which sets the flag and then reads counts. */
   private void refuseIfClosed() {
-    if (group.closed) {
+    if (group.isClosed()) {
       StackHeadroom.require();
       countFinished();
       throw Failures.closed();
@@ -123,9 +129,10 @@ final class GroupLedger {
 
   private void post(PostedChore ticket, Executor scheduler) {
     Queue<PostedChore> tickets = postedChores();
+    group.markShared();
     int count = forked.incrementAndGet();
     try {
-      if (group.closed) {
+      if (group.isClosed()) {
         throw Failures.closed();
       }
       tickets.add(ticket);
@@ -282,6 +289,7 @@ final class GroupLedger {
     stopDeadline();
     // The reset reports a cancellation that came after that look, or neither round would see it.
     awaited.cancelled = cancellation.reset() || cancelled;
+    awaited.hadTasks = unawaited;
     unawaited = false;
     round = new Round();
     awaited.ended = true;

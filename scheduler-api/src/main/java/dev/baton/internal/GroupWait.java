@@ -52,9 +52,11 @@ final class GroupWait {
     GroupLedger.Round abandoned = abandonUnawaited(group);
     // Pairs with a fork, which counts its task and then reads this flag, as does whoever would run
     // the task. So a task that the second look misses never starts.
-    group.closed = true;
+    group.markClosed();
     GroupLedger.Round late = abandonUnawaited(group);
-    abandoned = abandoned != null ? abandoned : late;
+    if (abandoned == null && late != null && late.hadTasks) {
+      abandoned = late;
+    }
     ledger.released = true;
     ledger.stopDeadline();
     CancellationTree.unlink(group);
@@ -130,7 +132,7 @@ final class GroupWait {
       return chore;
     }
     chore = context.queue.peek();
-    if (chore != null && chore.group.isWithin(group) && context.queue.claimNewest()) {
+    if (chore != null && chore.group().isWithin(group) && context.queue.claimNewest()) {
       return chore;
     }
     chore = ledger.claimPosted();
@@ -153,7 +155,7 @@ final class GroupWait {
   private void pushBack(List<StealableChore<?>> newestFirst, boolean awaited) {
     for (int index = newestFirst.size() - 1; index >= 0; index--) {
       StealableChore<?> chore = newestFirst.get(index);
-      if ((chore.group == group) == awaited) {
+      if ((chore.group() == group) == awaited) {
         context.push(chore);
       }
     }

@@ -35,7 +35,7 @@ public final class Joins {
       if (forked == null) {
         throw Failures.ofDirectCall(failure);
       }
-      forked.group.unreported = failure;
+      forked.group().unreported = failure;
     }
     if (forked != null) {
       return merge.apply(first, await(forked));
@@ -83,8 +83,8 @@ public final class Joins {
 
   private static <B extends @Nullable Object> B await(StealableChore<B> forked) {
     ExecutionContext context = ExecutionContext.current();
-    context.cursor.scope = forked.group.parent;
-    try (ForkGroup group = forked.group) {
+    context.cursor.scope = forked.group().parent;
+    try (ForkGroup group = forked.group()) {
       context.setStocked(false);
       group.await();
       return forked.result();

@@ -34,9 +34,9 @@ public final class PostedChore implements Abandonable {
   public void abandon() {
     StealableChore<?> chore = claim();
     if (chore != null) {
-      chore.group.cancel();
+      chore.group().cancel();
       chore.drop();
-      chore.group.countFinished();
+      chore.group().countFinished();
     }
   }
 }

@@ -11,20 +11,30 @@ import org.jspecify.annotations.Nullable;
  * <p>Three fields keep it at 24 bytes. Each ending is one store to one field, so a reader that
  * comes too early sees an unfinished task and never a torn one.
  */
-public final class StealableChore<T extends @Nullable Object> implements Task<T>, Runnable {
+public sealed class StealableChore<T extends @Nullable Object> implements Task<T>, Runnable
+    permits ForkGroup {
   private static final Object NULL_VALUE = new Object();
   private static final Object DROPPED = new Object();
 
-  final ForkGroup group;
+  /**
+   * The task's group. A group is also its own first task, and then this is the group around it. No
+   * field here is final, since on aarch64 that costs each constructor a barrier.
+   */
+  @Nullable ForkGroup parent;
 
   /** The body; in the end null, the {@link Throwable} that it threw, or {@link #DROPPED}. */
   @Nullable Object work;
 
-  private @Nullable Object value;
+  @Nullable Object value;
 
-  StealableChore(ForkGroup group, Callable<? extends T> body) {
-    this.group = group;
+  StealableChore(@Nullable ForkGroup parent, @Nullable Callable<? extends T> body) {
+    this.parent = parent;
     this.work = body;
+  }
+
+  @SuppressWarnings("NullAway") // Only a group can be without a parent.
+  final ForkGroup group() {
+    return this instanceof ForkGroup own ? own : parent;
   }
 
   static Callable<@Nullable Void> callable(Action action) {
@@ -45,7 +55,7 @@ public final class StealableChore<T extends @Nullable Object> implements Task<T>
   /** Like {@link #call}, for a waiter, whose interrupt cancels the group. */
   void callUnlessInterrupted(Thread waiter) throws Exception {
     if (waiter.isInterrupted()) {
-      group.cancel();
+      group().cancel();
       drop();
     } else {
       call();
@@ -61,9 +71,10 @@ public final class StealableChore<T extends @Nullable Object> implements Task<T>
   /** The caller has checked the stack's headroom. */
   void runOn(ExecutionContext context) {
 
+    ForkGroup group = group();
     ForkGroup outer = context.enter(group);
     try {
-      if (group.closed) {
+      if (group.isClosed()) {
         group.cancel(); // Its fork raced with the close, which may already have returned.
         drop();
       } else if (CancellationTree.isCancelled(group)) {

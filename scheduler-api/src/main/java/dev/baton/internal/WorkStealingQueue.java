@@ -156,7 +156,7 @@ public final class WorkStealingQueue extends Padded {
   /** Owner only: takes the newest chore if it belongs to the group. */
   @Nullable StealableChore<?> popIfOf(ForkGroup group) {
     StealableChore<?> chore = peek();
-    return chore != null && chore.group == group && claimNewest() ? chore : null;
+    return chore != null && chore.group() == group && claimNewest() ? chore : null;
   }
 
   /** Owner only: claims the chore that {@link #peek} returned, unless a thief has. */
@@ -192,7 +192,7 @@ public final class WorkStealingQueue extends Padded {
     int deepest = base;
     while (deepest != ownerTop) {
       StealableChore<?> chore = ownerSlots[deepest & (ownerSlots.length - 1)];
-      if (chore != null && chore.group == group) {
+      if (chore != null && chore.group() == group) {
         break;
       }
       deepest++;
@@ -219,7 +219,7 @@ public final class WorkStealingQueue extends Padded {
       if (chore == null) {
         continue; // Someone has taken it, so base has moved on.
       }
-      if (within != null && !chore.group.isWithin(within)) {
+      if (within != null && !chore.group().isWithin(within)) {
         return null;
       }
       if (BASE.compareAndSet(this, position, position + 1)) {

@@ -97,8 +97,9 @@ public abstract class Carrier {
   }
 
   /** Counts a chore that the mounted context has finished. */
-  public final void countFinished() {
-    context.countFinished();
+  public final void countFinished(boolean afterStall) {
+    context.hasBlocked |= afterStall;
+    context.countFinished(/* fromQueue= */ true);
   }
 
   private @Nullable Runnable turnTo(@Nullable Runnable entry, Seat seat) {

@@ -15,6 +15,7 @@ import dev.baton.thread.diagnostics.FlightEvents;
 import dev.baton.thread.diagnostics.Recording;
 import dev.baton.thread.diagnostics.Track;
 import java.lang.ref.WeakReference;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +31,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class Dispatcher {
   final SearcherCount searchers = new SearcherCount();
+
+  /** The searchers that are awake and idle. The others may be on their way to a chore. */
+  final AtomicInteger spinners = new AtomicInteger();
+
   final SchedulerProxy proxy;
   final SchedulingRings rings;
   final InFlightLimit inFlight;
@@ -62,6 +67,7 @@ final class Dispatcher {
       registration.keep(); // The watcher decides when to let more in.
     } else if (searchers.tryIncrement(1)) {
       try {
+        registration.keepUntilIdle();
         proxy.request(preferredNode);
       } catch (OutOfMemoryError noRoom) {
         if (proxy.withdraw()) {

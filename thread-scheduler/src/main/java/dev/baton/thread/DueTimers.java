@@ -75,7 +75,7 @@ final class DueTimers implements Assignment {
 
   /**
    * Watcher only: returns whether to give this assignment to one more worker. If that fails, the
-   * caller calls {@link #ended}. Each one that is stuck in a timer makes the next wait longer.
+   * caller calls {@link #ended}. Each one that is stuck in a timer doubles the wait for the next.
    */
   boolean needsWorker(long now) {
     return oldest != null && isOverdue(now);
@@ -92,7 +92,7 @@ final class DueTimers implements Assignment {
       markedAt = now;
     }
     if (first.number > lastOverdue
-        || (workers > 0 && now - lastStartAt < workers * OVERDUE_NANOS)) {
+        || (workers > 0 && now - lastStartAt < OVERDUE_NANOS << Math.min(workers - 1, 20))) {
       return false;
     }
     workers++;

@@ -3,8 +3,8 @@ package dev.baton.thread;
 /**
  * Decides how many tasks may be in flight while some of them are blocked. It tries twice as many,
  * and keeps that if more get finished; it tries half as many, and keeps that if no fewer do. While
- * nothing finishes at all it lets a few more in at a time, since those in flight may be waiting for
- * them. This is ConcRT's progress feedback, applied to blocking.
+ * none of the blocked tasks finishes it lets a few more in at a time, since those in flight may be
+ * waiting for them. This is ConcRT's progress feedback, applied to blocking.
  *
  * <p>It reads no clock and touches no scheduler, and one thread at a time uses it.
  */
@@ -13,12 +13,20 @@ final class Governor {
    * What one look at a scheduler found.
    *
    * @param finished how many tasks have ever finished
+   * @param unblocked how many of those had been blocked, and so made room for a queued one
    * @param inFlight tasks that run, or that are blocked without having said so
    * @param heldBack whether work is queued, and the limit has been reached with the help of blocked
    *     tasks
    * @param floor the least that the limit may be
    */
-  record Reading(long now, long finished, int inFlight, boolean heldBack, int cores, int floor) {}
+  record Reading(
+      long now,
+      long finished,
+      long unblocked,
+      int inFlight,
+      boolean heldBack,
+      int cores,
+      int floor) {}
 
   private enum Trial {
     NONE,
@@ -67,8 +75,10 @@ final class Governor {
   private int mostInFlight;
   private long mostInFlightSince;
 
-  private long finished;
-  private long finishedAt;
+  // Only tasks that had been blocked count here. A heartbeat or a stream of quick tasks would
+  // otherwise hide that the blocked ones are waiting for a task that is held back.
+  private long unblocked;
+  private long unblockedAt;
   private long creptAt;
 
   /** The longest recent time between two tasks' ends. */
@@ -122,8 +132,8 @@ final class Governor {
   private void beginPressure(Reading reading) {
     pressed = true;
     limit = Math.max(limit, reading.inFlight + reading.cores);
-    finished = reading.finished;
-    finishedAt = reading.now;
+    unblocked = reading.unblocked;
+    unblockedAt = reading.now;
     creptAt = reading.now;
     longestGapNanos = 0;
     startOver(reading, Trial.MORE);
@@ -140,12 +150,12 @@ final class Governor {
   }
 
   private void noteProgress(Reading reading) {
-    long newly = reading.finished - finished;
+    long newly = reading.unblocked - unblocked;
     if (newly > 0) {
       double remembered = longestGapNanos * Math.exp(-(double) newly / limit);
-      longestGapNanos = Math.max(remembered, (double) (reading.now - finishedAt));
-      finished = reading.finished;
-      finishedAt = reading.now;
+      longestGapNanos = Math.max(remembered, (double) (reading.now - unblockedAt));
+      unblocked = reading.unblocked;
+      unblockedAt = reading.now;
     }
   }
 
@@ -153,7 +163,7 @@ final class Governor {
   private boolean hasStalled(long now) {
     double patience =
         Math.max(PATIENCE_NANOS, Math.min(3 * longestGapNanos, LONGEST_PATIENCE_NANOS));
-    return now - finishedAt > patience;
+    return now - unblockedAt > patience;
   }
 
   private void creep(Reading reading) {

@@ -16,6 +16,9 @@ final class InFlightLimit {
   /** Tasks that ended on a context without a seat. The others are counted by their seats. */
   final AtomicLong finishedUnseated = new AtomicLong();
 
+  /** Tasks from the queues that ended after they had stalled, or blocked on their seats. */
+  final AtomicLong unblocked = new AtomicLong();
+
   private final SchedulerProxy proxy;
   private final int promised;
 
@@ -80,7 +83,8 @@ final class InFlightLimit {
     long finished = finishedSeated + finishedUnseated.get();
     int after =
         governor.update(
-            new Governor.Reading(now, finished, inFlight, heldBack, proxy.capacity(), floor()));
+            new Governor.Reading(
+                now, finished, unblocked.get(), inFlight, heldBack, proxy.capacity(), floor()));
     if (after != before) {
       limit = after;
     }

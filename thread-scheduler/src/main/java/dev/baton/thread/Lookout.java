@@ -187,6 +187,7 @@ final class Lookout {
       return Urgency.WAITING;
     }
     if (!coreWanted && !mayUseSeat && wouldStall(context)) {
+      context.hasBlocked = true;
       seatWasted = true; // No task would be let in, so taking the seat would only cost switches.
       return Urgency.WAITING;
     }

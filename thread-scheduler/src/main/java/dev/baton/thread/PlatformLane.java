@@ -68,6 +68,7 @@ final class PlatformLane extends SerialLane {
       }
       while (!scheduler.isTerminated()) {
         if (!awaitOffer()) {
+          scheduler.registration.noteIdleThread();
           return true;
         }
         if (!scheduler.isTerminated()) {

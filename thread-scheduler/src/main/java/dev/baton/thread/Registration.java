@@ -29,10 +29,22 @@ final class Registration extends WeakReference<ThreadScheduler> implements Sched
 
   /** Call after queuing work that no thread is on its way to. */
   void keep() {
+    keepUntilIdle();
+    Watcher.arm();
+  }
+
+  /** Call after queuing work, and before asking for a core, which another thread may deliver. */
+  void keepUntilIdle() {
     if (kept == null) {
       kept = get();
     }
-    Watcher.arm();
+  }
+
+  /** A thread has stopped referring to the scheduler, which the watcher may now let go as well. */
+  void noteIdleThread() {
+    if (kept != null) {
+      Watcher.arm();
+    }
   }
 
   /**

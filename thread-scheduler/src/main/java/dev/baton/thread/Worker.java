@@ -107,7 +107,7 @@ public class Worker {
       } catch (Throwable failure) {
         scheduler.report(failure);
       }
-      seat = endChore();
+      seat = endChore(/* fromQueue= */ true);
       if (seat != null && seat.isRecalled()) {
         return null;
       }
@@ -120,10 +120,10 @@ public class Worker {
   }
 
   /** Returns the seat that the context has now. */
-  private @Nullable Seat endChore() {
+  private @Nullable Seat endChore(boolean fromQueue) {
     context.tidyAfterChore();
     if (carrier == null) {
-      context.countFinished();
+      context.countFinished(fromQueue);
     }
     return context.seat();
   }
@@ -133,13 +133,16 @@ public class Worker {
     boolean seated = context.seat() != null;
     context.queues.moveTo(context.queues.ring().defaultGroup());
     try {
-      while (runNextOf(assignment)
-          && (seated
-              ? context.isSeated()
-              : carrier == null || !dispatcher.inFlight.isReached(0))) {}
+      while (runNextOf(assignment) && (seated ? context.isSeated() : mayGoOnUnseated())) {}
     } finally {
       assignment.ended();
     }
+  }
+
+  /** A timer that has waited comes back with a seat, and that belongs to the dispatch loop. */
+  private boolean mayGoOnUnseated() {
+    return context.seat() == null
+        && (carrier == null || !dispatcher.inFlight.isReached(/* seatsInHand= */ 0));
   }
 
   /** Returns false if there was no chore. */
@@ -154,7 +157,7 @@ public class Worker {
     } catch (Throwable failure) {
       scheduler.report(failure);
     }
-    endChore();
+    endChore(/* fromQueue= */ false);
     return true;
   }
 
@@ -193,6 +196,15 @@ public class Worker {
     if (patience.nanos() == 0 || !(searching || (searching = dispatcher.tryStartSearching()))) {
       return null;
     }
+    dispatcher.spinners.incrementAndGet();
+    try {
+      return spinAsSearcher(seat);
+    } finally {
+      dispatcher.spinners.decrementAndGet();
+    }
+  }
+
+  private @Nullable Runnable spinAsSearcher(Seat seat) {
     long start = System.nanoTime();
     do {
       Spin.pauseSince(start);

@@ -59,6 +59,9 @@ final class WorkerContext extends HomeContext implements ContextQueues.Owner {
   /** One while the context counts as stalled for the {@link InFlightLimit}. */
   private volatile int stalled;
 
+  /** Whether the running task has stalled, or blocked on its seat. The watcher sets it racily. */
+  boolean hasBlocked;
+
   /** Where the context queues when its wait ends; null if it needs no seat to go on. */
   private @Nullable RunnableContext ticket;
 
@@ -116,13 +119,25 @@ final class WorkerContext extends HomeContext implements ContextQueues.Owner {
 
   /** Any thread. Whoever clears the mark looks for work afterwards, as a task may now start. */
   void setStalled(boolean now) {
+    if (now) {
+      hasBlocked = true;
+    }
     int wanted = now ? 1 : 0;
     if (stalled != wanted && STALLED.compareAndSet(this, 1 - wanted, wanted)) {
       dispatcher.inFlight.addStalled(now ? 1 : -1);
     }
   }
 
-  void countFinished() {
+  /**
+   * @param fromQueue false for a task that was started out of turn, whose end lets no other in
+   */
+  void countFinished(boolean fromQueue) {
+    if (hasBlocked) {
+      hasBlocked = false;
+      if (fromQueue) {
+        dispatcher.inFlight.unblocked.incrementAndGet();
+      }
+    }
     Seat held = seat;
     if (held != null) {
       held.meter.finished++;
@@ -307,7 +322,7 @@ final class WorkerContext extends HomeContext implements ContextQueues.Owner {
     SchedulerProxy proxy = dispatcher.proxy;
     boolean otherSeat =
         !proxy.isRequesting()
-            && (proxy.active() < proxy.capacity() || !dispatcher.searchers.isZero());
+            && (proxy.active() < proxy.capacity() || dispatcher.spinners.get() > 0);
     return otherSeat && Waits.spinUntil(future::hasStarted, patienceNanos());
   }
 
@@ -444,7 +459,6 @@ final class WorkerContext extends HomeContext implements ContextQueues.Owner {
 
   @Override
   protected void leave() {
-    setStalled(false);
     scheduler.pool.dismissGuest(this);
   }
 

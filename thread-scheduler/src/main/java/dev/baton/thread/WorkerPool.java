@@ -191,6 +191,7 @@ final class WorkerPool {
       scheduler.lifecycle.exit();
     }
     scheduler.dispatcher.lookAgain(); // A grant may have found it neither spare nor gone.
+    scheduler.registration.noteIdleThread();
   }
 
   /** Ends the spare workers, which after termination are all there are. */
@@ -264,7 +265,9 @@ final class WorkerPool {
   void dismissGuest(WorkerContext guest) {
     guest.queues.leave();
     contexts.remove(guest);
-    scheduler.dispatcher.giveBack(guest.vacate(), /* searching= */ false);
+    Seat seat = guest.vacate();
+    guest.setStalled(false);
+    scheduler.dispatcher.giveBack(seat, /* searching= */ false);
     scheduler.lifecycle.exit();
   }
 }

@@ -28,7 +28,7 @@ class UnclosedGroupTest {
                     }
                     Task<ForkGroup> inner = outer.fork(UnclosedGroupTest::openAndFailToClose);
                     outer.await();
-                    return inner.result().closed;
+                    return inner.result().isClosed();
                   }
                 });
     assertThat(closed).isTrue();

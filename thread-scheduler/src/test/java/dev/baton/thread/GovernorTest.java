@@ -43,6 +43,7 @@ class GovernorTest {
                 new Governor.Reading(
                     now,
                     finished,
+                    finished,
                     inFlight,
                     queued > 0 && inFlight + 2 * cores >= limit && time > 0,
                     cores,

@@ -23,6 +23,7 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 public final class CoreTable {
   private static final int FIBONACCI_FORKS = 3_524_577;
   private static final int COLD_STARTS = 7;
+  private static final String GROUP_TARGET = Runtime.version().feature() > 17 ? "1.5x" : "1.15x";
 
   /** A benchmark that runs on every pool, and how many tasks or joins one operation makes. */
   private record Workload(String title, String method, int tasks, String target) {}
@@ -33,19 +34,20 @@ public final class CoreTable {
               "fib(32), `Parallel.join`",
               "fibonacciJoin",
               FIBONACCI_FORKS,
-              Runtime.version().feature() > 17 ? "3x" : "2x"),
-          new Workload("fib(32), `TaskGroup`", "fibonacciGroup", FIBONACCI_FORKS, "1.5x"),
-          new Workload("skynet, `TaskGroup`", "skynet", 999_999, "1.5x"),
+              Runtime.version().feature() > 17 ? "5x" : "2x"),
+          new Workload("fib(32), `TaskGroup`", "fibonacciGroup", FIBONACCI_FORKS, GROUP_TARGET),
+          new Workload("skynet, `TaskGroup`", "skynet", 999_999, GROUP_TARGET),
           new Workload("12 queens, `TaskGroup`", "queens", 856_188, "1x"),
           new Workload(
               "Unbalanced tree, `TaskGroup`",
               "unbalancedTree",
               UnbalancedTree.forks(UnbalancedTree.SEED, UnbalancedTree.NODES),
-              "1x"),
+              "1.2x"),
           new Workload("chained_spawn", "chainedSpawn", 1_000, "2x"),
           new Workload("spawn_many", "spawnMany", 10_000, "2x"),
-          new Workload("ping_pong", "pingPong", 3_001, "2x"),
-          new Workload("yield_many", "yieldMany", 100_100, "2x"));
+          new Workload("ping_pong", "pingPong", 3_001, "1.6x"),
+          new Workload("yield_many", "yieldMany", 100_100, "2x"),
+          new Workload("A three-way tree of `execute` calls", "tree", 88_573, "1.7x"));
 
   private CoreTable() {}
 

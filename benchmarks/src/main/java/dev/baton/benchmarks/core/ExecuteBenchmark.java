@@ -2,6 +2,7 @@ package dev.baton.benchmarks.core;
 
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.openjdk.jmh.annotations.Benchmark;
 
 /**
@@ -54,5 +55,30 @@ public class ExecuteBenchmark extends PoolBenchmark {
           });
     }
     done.await();
+  }
+
+  /** A three-way tree of tasks, ten deep, in which the last child to end tells its parent. */
+  @Benchmark
+  public void tree() throws InterruptedException {
+    CountDownLatch done = new CountDownLatch(1);
+    executor.execute(() -> branch(10, done::countDown));
+    done.await();
+  }
+
+  private void branch(int depth, Runnable parent) {
+    if (depth == 0) {
+      parent.run();
+      return;
+    }
+    AtomicInteger unfinished = new AtomicInteger(3);
+    Runnable ended =
+        () -> {
+          if (unfinished.decrementAndGet() == 0) {
+            parent.run();
+          }
+        };
+    for (int child = 0; child < 3; child++) {
+      executor.execute(() -> branch(depth - 1, ended));
+    }
   }
 }

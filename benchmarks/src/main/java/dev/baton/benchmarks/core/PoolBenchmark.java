@@ -12,7 +12,7 @@ import org.openjdk.jmh.annotations.Warmup;
 
 /** A benchmark that runs on each {@link Pool}. */
 @OutputTimeUnit(TimeUnit.MICROSECONDS)
-@Warmup(iterations = 3, time = 400, timeUnit = TimeUnit.MILLISECONDS)
+@Warmup(iterations = 5, time = 400, timeUnit = TimeUnit.MILLISECONDS)
 @Measurement(iterations = 3, time = 300, timeUnit = TimeUnit.MILLISECONDS)
 public abstract class PoolBenchmark extends Measured {
   @Param public Pool pool;

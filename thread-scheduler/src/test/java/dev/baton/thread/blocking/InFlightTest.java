@@ -162,4 +162,24 @@ class InFlightTest {
       assertThat(scheduler.metrics().overshoots()).isPositive();
     }
   }
+
+  @Test
+  void neitherAHeartbeatNorQuickTasksHideThatTheBlockedOnesAreStuck() throws Exception {
+    Scheduler scheduler = fixtures.create(2);
+    Future<?> heartbeat = scheduler.scheduleAtFixedRate(() -> {}, 0, 5, MILLISECONDS);
+    CountDownLatch last = new CountDownLatch(1);
+    Callable<Boolean> contender = inFlight.task(Guard.JDK_LOCK.around(last::await));
+    List<Callable<Boolean>> tasks = new ArrayList<>();
+    for (int pair = 0; pair < 40; pair++) {
+      tasks.addAll(List.of(contender, () -> true));
+    }
+    tasks.add(
+        inFlight.task(
+            () -> {
+              eventually(() -> inFlight.now() == 41);
+              last.countDown();
+            }));
+    EveryShape.awaitAll(scheduler.invokeAll(tasks));
+    assertThat(heartbeat.cancel(false)).isTrue();
+  }
 }

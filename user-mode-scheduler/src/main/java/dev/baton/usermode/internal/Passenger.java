@@ -62,6 +62,9 @@ abstract class Passenger extends Carried implements Executor {
   /** Whether it is counted as waiting for a lock. */
   private boolean stalled;
 
+  /** Whether it has been counted so during its present chore. */
+  boolean hasStalled;
+
   private @Nullable Runnable continuation;
   private volatile byte state = HELD;
 
@@ -219,6 +222,7 @@ abstract class Passenger extends Carried implements Executor {
     }
     if (state == MOUNTED && isLimited() && waitsForLock()) {
       stalled = true;
+      hasStalled = true;
       carriage.countStalled(true);
     }
     if (state == MOUNTED && STATE.compareAndSet(this, MOUNTED, BLOCKED)) {

@@ -111,6 +111,8 @@ final class PooledThread extends Passenger implements Runnable {
       return false;
     }
     assigned = null;
+    boolean fromQueue = carrier != null && carrier.isSeated(); // Not an overdue timer.
+    hasStalled = false;
     VirtualContext used = context;
     if (used != null) {
       used.beginChore();
@@ -128,7 +130,7 @@ final class PooledThread extends Passenger implements Runnable {
     }
     VirtualCarrier on = carrier;
     if (on != null) {
-      on.countFinished();
+      on.countFinished(fromQueue && hasStalled);
     }
     return true;
   }
