@@ -12,6 +12,10 @@ module dev.baton.thread {
 
   exports dev.baton.thread to
       dev.baton.usermode;
+  exports dev.baton.thread.dispatch to
+      dev.baton.usermode;
+  exports dev.baton.thread.tasks to
+      dev.baton.usermode;
 
   provides dev.baton.internal.SchedulerProvider with
       dev.baton.thread.ThreadSchedulerProvider;

@@ -1,6 +1,6 @@
 package dev.baton;
 
-import dev.baton.internal.Errands;
+import dev.baton.internal.CallbackThreads;
 import dev.baton.internal.ExecutionContext;
 import dev.baton.internal.Failures;
 import dev.baton.internal.Host;
@@ -81,7 +81,8 @@ public final class CancellationSource implements AutoCloseable {
           }
         };
     Timers.Timer timer =
-        host.timers().start(Waits.nanos(delay), () -> Errands.run("baton-deadline", expiry));
+        host.timers()
+            .start(Waits.nanos(delay), () -> CallbackThreads.run("baton-deadline", expiry));
     keep(timer::stop);
   }
 

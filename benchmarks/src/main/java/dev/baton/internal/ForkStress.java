@@ -45,7 +45,7 @@ public final class ForkStress {
     }
 
     @Override
-    protected long patienceNanos() {
+    protected long spinNanos() {
       return 0;
     }
 

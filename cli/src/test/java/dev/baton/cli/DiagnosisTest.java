@@ -34,9 +34,12 @@ class DiagnosisTest {
     String script =
         JAVA
             + "-Xlog:class+load:file=classes \"$PROJECT/examples/micrometer/BatonMeters.java\"; echo status $?\n"
-            + "grep -E ' (dev.baton.thread.Census|[a-z.]*FlightEvents|javax.management.ObjectName) ' classes";
+            + "grep -E ' (dev.baton.thread.diagnostics.MetricsCollector|[a-z.]*FlightEvents|javax.management.ObjectName) ' classes";
     assertThat(new Terminal(folder).run(script))
-        .contains("baton.tasks.run(COUNTER)[scheduler='shop']; count=100.0", "status 0", "Census")
+        .contains(
+            "baton.tasks.run(COUNTER)[scheduler='shop']; count=100.0",
+            "status 0",
+            "MetricsCollector")
         .doesNotContain("FlightEvents", "javax.management");
   }
 }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.baton.policy.Binding;
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.resource.allocation.Allocator;
-import dev.baton.resource.allocation.Machine;
 import dev.baton.resource.kernel.KernelFiles;
 import java.lang.invoke.MethodHandles;
 import java.util.Optional;
@@ -53,7 +52,7 @@ public final class ResourceManager {
     this.rebalancer =
         new Rebalancer(
             topology,
-            new Machine(topology, budget, rotation),
+            Machines.of(topology, budget, rotation),
             new Monitor(this, testClock == null),
             clock);
     loadSlowPaths();
@@ -174,7 +173,7 @@ public final class ResourceManager {
         budget = after;
       }
       if (coresChanged) {
-        rebalancer.setMachine(new Machine(topology, after, rotation));
+        rebalancer.setMachine(Machines.of(topology, after, rotation));
       }
     } finally {
       refreshing.set(false);

@@ -42,7 +42,7 @@ public final class ContextQueues {
   }
 
   private final Owner owner;
-  private final Restraint restraint = new Restraint();
+  private final StealBackOff backOff = new StealBackOff();
   private GroupQueues group;
   private SchedulingRing ring;
   private @Nullable ListedStealQueue stealable;
@@ -158,7 +158,7 @@ public final class ContextQueues {
     }
   }
 
-  private static void tryDelist(Roster<?> roster, Roster.Member queue) {
+  private static void tryDelist(ReadySet<?> roster, ReadySet.Member queue) {
     try {
       roster.delistIfIdle(queue);
     } catch (OutOfMemoryError noRoom) {
@@ -205,7 +205,7 @@ public final class ContextQueues {
       return victim == null ? chore : takeOneFrom(victim);
     }
     if (!from.fifo.isEmpty()) {
-      restraint.beforeTaking();
+      backOff.beforeTaking();
       Runnable[] batch = new Runnable[BATCH_SIZE];
       return keepAllButFirst(batch, from.fifo.poll(batch, batch.length));
     }
@@ -213,7 +213,7 @@ public final class ContextQueues {
     if (victim == null) {
       return null;
     }
-    restraint.beforeTaking();
+    backOff.beforeTaking();
     Runnable[] batch = new Runnable[BATCH_SIZE];
     int count = victim.stealHalf(batch);
     tookFrom(victim, count);
@@ -253,7 +253,7 @@ public final class ContextQueues {
   }
 
   private @Nullable Runnable keepAllButFirst(Runnable[] batch, int count) {
-    restraint.took(count);
+    backOff.took(count);
     if (count > 1) {
       LocalQueue queue = attendLocal();
       queue.addAll(batch, 1, count);
@@ -278,7 +278,7 @@ public final class ContextQueues {
     if (chore != null) {
       return chore;
     }
-    restraint.beforeTaking();
+    backOff.beforeTaking();
     return from.steal(this, thiefId(), null);
   }
 
@@ -290,12 +290,12 @@ public final class ContextQueues {
       siblings = owner.stealSiblings(victim.queue, stolen, MOST_SIBLINGS);
       owner.stole(from, siblings, victim.ownerRing != ring);
     }
-    restraint.took(1 + siblings);
+    backOff.took(1 + siblings);
   }
 
   /** Where this context starts among its victims, so that thieves spread out. */
   private long thiefId() {
-    return stealable == null ? Roster.BEFORE_ALL : stealable.id;
+    return stealable == null ? ReadySet.BEFORE_ALL : stealable.id;
   }
 
   private LocalQueue attendLocal() {

@@ -36,7 +36,7 @@ final class CustomSearch extends Search {
   private @Nullable GroupQueues choose() {
     List<GroupQueues> ready = new ArrayList<>();
     for (SchedulingRing ring : home.nearestFirst) {
-      for (GroupQueues group : ring.groups.withWork(Roster.BEFORE_ALL)) {
+      for (GroupQueues group : ring.groups.withWork(ReadySet.BEFORE_ALL)) {
         ready.add(group);
       }
     }

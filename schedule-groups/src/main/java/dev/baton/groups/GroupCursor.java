@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 final class GroupCursor {
   private final SchedulingRing[] rings;
   private int ringIndex;
-  private long lastServed = Roster.BEFORE_ALL;
+  private long lastServed = ReadySet.BEFORE_ALL;
 
   /** Groups made during a ring's turn wait for the next, or a stream of them would never end it. */
   private long horizon = Long.MAX_VALUE;
@@ -23,7 +23,7 @@ final class GroupCursor {
         return group;
       }
       ringIndex = (ringIndex + 1) % rings.length;
-      lastServed = Roster.BEFORE_ALL;
+      lastServed = ReadySet.BEFORE_ALL;
       horizon = Long.MAX_VALUE;
     }
     return null;
@@ -31,7 +31,7 @@ final class GroupCursor {
 
   void served(GroupQueues group) {
     if (horizon == Long.MAX_VALUE) {
-      horizon = Roster.horizon();
+      horizon = ReadySet.horizon();
     }
     lastServed = group.id;
   }

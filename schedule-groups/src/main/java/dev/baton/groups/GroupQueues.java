@@ -13,7 +13,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A schedule group's work: runnable contexts, lightweight tasks and stealable tasks. */
-public final class GroupQueues extends Roster.Member implements SearchAlgorithm.Candidate {
+public final class GroupQueues extends ReadySet.Member implements SearchAlgorithm.Candidate {
   /** As a preferred node: none. */
   public static final int ANYWHERE = -1;
 
@@ -26,9 +26,9 @@ public final class GroupQueues extends Roster.Member implements SearchAlgorithm.
   final ChoreQueue fifo;
 
   /** Workers' own lightweight tasks. Only a ring's default group has any. */
-  final Roster<LocalQueue> localQueues = new Roster<>();
+  final ReadySet<LocalQueue> localQueues = new ReadySet<>();
 
-  final Roster<ListedStealQueue> stealQueues = new Roster<>();
+  final ReadySet<ListedStealQueue> stealQueues = new ReadySet<>();
 
   /** Where any thread queues a runnable context. */
   final RunnableQueue runnables = new RunnableQueue();
@@ -40,8 +40,8 @@ public final class GroupQueues extends Roster.Member implements SearchAlgorithm.
   private final int preferredNode;
 
   // The queues that a rotation took from last. Racy, which at worst repeats a turn.
-  long lastLocalQueue = Roster.BEFORE_ALL;
-  long lastStealQueue = Roster.BEFORE_ALL;
+  long lastLocalQueue = ReadySet.BEFORE_ALL;
+  long lastStealQueue = ReadySet.BEFORE_ALL;
   int lastKind;
   private int lastLane;
 
@@ -150,10 +150,10 @@ public final class GroupQueues extends Roster.Member implements SearchAlgorithm.
   /** Estimates, for metrics, how many tasks of both kinds are queued. */
   public long queuedTasks() {
     long tasks = fifo.size();
-    for (LocalQueue queue : localQueues.withWork(Roster.BEFORE_ALL)) {
+    for (LocalQueue queue : localQueues.withWork(ReadySet.BEFORE_ALL)) {
       tasks += queue.count(Integer.MAX_VALUE, /* sharedOnly= */ true);
     }
-    for (ListedStealQueue listed : stealQueues.withWork(Roster.BEFORE_ALL)) {
+    for (ListedStealQueue listed : stealQueues.withWork(ReadySet.BEFORE_ALL)) {
       tasks += listed.queue.size();
     }
     return tasks;
@@ -165,7 +165,7 @@ public final class GroupQueues extends Roster.Member implements SearchAlgorithm.
 
   /** Takes the chores that pass a test out of the workers' own queues. */
   public void removeLocalIf(Predicate<Runnable> test, Consumer<Runnable> taker) {
-    for (LocalQueue queue = localQueues.after(Roster.BEFORE_ALL);
+    for (LocalQueue queue = localQueues.after(ReadySet.BEFORE_ALL);
         queue != null;
         queue = localQueues.after(queue.id)) {
       queue.removeIf(test, taker);

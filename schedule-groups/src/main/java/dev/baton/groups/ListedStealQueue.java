@@ -3,7 +3,7 @@ package dev.baton.groups;
 import dev.baton.internal.WorkStealingQueue;
 
 /** A work-stealing queue's membership of one schedule group. */
-final class ListedStealQueue extends Roster.Member {
+final class ListedStealQueue extends ReadySet.Member {
   final WorkStealingQueue queue;
 
   /** The ring of the node that the owner last ran on. */

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * newest would cost a chain of tasks a thread switch for each link; if its owner is slow to run it,
  * the watcher steps in.
  */
-final class LocalQueue extends Roster.Member {
+final class LocalQueue extends ReadySet.Member {
   /** Bounds how long two tasks that submit each other keep the older ones waiting. */
   private static final int MOST_PICKS_IN_A_ROW = 3;
 

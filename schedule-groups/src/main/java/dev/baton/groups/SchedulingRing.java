@@ -5,13 +5,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A scheduler's schedule groups on one NUMA node. */
 public final class SchedulingRing {
-  final Roster<GroupQueues> groups = new Roster<>();
+  final ReadySet<GroupQueues> groups = new ReadySet<>();
 
   /** All the scheduler's rings, this one first. Filled before the ring is used. */
   final SchedulingRing[] nearestFirst;
 
   /** The group that a runnable context was last claimed from, outside any search. Racy. */
-  long lastClaimedFrom = Roster.BEFORE_ALL;
+  long lastClaimedFrom = ReadySet.BEFORE_ALL;
 
   private final int node;
   private final ChoreQueueKind kind;
@@ -40,7 +40,7 @@ public final class SchedulingRing {
   /** Returns the nearest group with work. It misses none that had work throughout the call. */
   public @Nullable GroupQueues findWork() {
     for (SchedulingRing ring : nearestFirst) {
-      GroupQueues group = ring.groups.nextWithWork(Roster.BEFORE_ALL);
+      GroupQueues group = ring.groups.nextWithWork(ReadySet.BEFORE_ALL);
       if (group != null) {
         return group;
       }

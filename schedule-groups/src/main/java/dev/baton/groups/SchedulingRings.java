@@ -88,7 +88,7 @@ public final class SchedulingRings {
   /** Whether there are chores that no running context is going to get to by itself. */
   public boolean hasUnattendedChores() {
     for (SchedulingRing ring : rings) {
-      for (GroupQueues group : ring.groups.withWork(Roster.BEFORE_ALL)) {
+      for (GroupQueues group : ring.groups.withWork(ReadySet.BEFORE_ALL)) {
         if (group.hasUnattendedChores()) {
           return true;
         }
@@ -117,7 +117,7 @@ public final class SchedulingRings {
     List<Runnable> chores = new ArrayList<>();
     Consumer<Runnable> taker = chores::add;
     for (SchedulingRing ring : rings) {
-      for (GroupQueues group = ring.groups.after(Roster.BEFORE_ALL);
+      for (GroupQueues group = ring.groups.after(ReadySet.BEFORE_ALL);
           group != null;
           group = ring.groups.after(group.id)) {
         group.drain(taker);

@@ -38,7 +38,7 @@ public abstract class Search extends Padded {
   /** Until when chores go before runnable contexts, as one has shared this; otherwise zero. */
   private long sliceEnd;
 
-  private long lastInSlice = Roster.BEFORE_ALL;
+  private long lastInSlice = ReadySet.BEFORE_ALL;
 
   /** The group of a context that has just yielded this virtual processor. */
   private @Nullable GroupQueues yieldedIn;

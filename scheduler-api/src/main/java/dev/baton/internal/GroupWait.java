@@ -166,7 +166,7 @@ final class GroupWait {
     if (!context.runsTasksOf(ledger.host())) {
       return null;
     }
-    long patience = context.patienceNanos();
+    long patience = context.spinNanos();
     long start = System.nanoTime();
     do {
       StealableChore<?> chore = context.stealWithin(group);

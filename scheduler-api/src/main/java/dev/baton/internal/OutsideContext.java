@@ -42,7 +42,7 @@ final class OutsideContext extends ExecutionContext {
   }
 
   @Override
-  protected long patienceNanos() {
+  protected long spinNanos() {
     return 0; // Spinning would take a CPU from the workers that it waits for.
   }
 

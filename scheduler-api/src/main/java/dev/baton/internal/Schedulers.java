@@ -20,7 +20,7 @@ public final class Schedulers {
     // with little to spare, the overflow would make them unusable for the life of the JVM.
     for (String name :
         new String[] {
-          "dev.baton.internal.Errands",
+          "dev.baton.internal.CallbackThreads",
           "dev.baton.internal.SectionHistory",
           "dev.baton.internal.Waiter",
           "dev.baton.parallel.Pace",

@@ -21,7 +21,7 @@ public abstract class SlowPaths extends Padded {
   protected abstract boolean repay();
 
   /** Gets ready for a wait, and returns how long that should spin before it sleeps. */
-  protected abstract long patienceNanos();
+  protected abstract long spinNanos();
 
   /** Passes the virtual processor on and sleeps, if the waiter commits, until it is resumed. */
   protected abstract void suspend(Waiter waiter, long timeoutNanos);

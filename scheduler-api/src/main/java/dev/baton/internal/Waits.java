@@ -46,7 +46,7 @@ public final class Waits {
     }
     ExecutionContext context = ExecutionContext.current();
     StackHeadroom.require();
-    if (!lists.isEmpty() && spinUntil(condition, Math.min(timeoutNanos, context.patienceNanos()))) {
+    if (!lists.isEmpty() && spinUntil(condition, Math.min(timeoutNanos, context.spinNanos()))) {
       return Waiter.Outcome.SIGNALLED;
     }
     Deadline deadline = new Deadline(timeoutNanos);

@@ -3,11 +3,17 @@ package dev.baton.thread;
 import dev.baton.internal.Parker;
 import dev.baton.internal.Timers;
 import dev.baton.resource.ResourceManager;
+import dev.baton.thread.contexts.ThreadLimit;
+import dev.baton.thread.contexts.ThreadSource;
+import dev.baton.thread.diagnostics.RecorderLink;
+import dev.baton.thread.service.ExitGuard;
+import dev.baton.thread.service.Registration;
+import dev.baton.thread.service.Watcher;
 import dev.baton.thread.timer.TimerThread;
 import org.jspecify.annotations.Nullable;
 
 /** What a scheduler takes from the machine. Tests replace it piece by piece. */
-public class Environment {
+public class Environment implements ThreadSource {
   private static volatile @Nullable Timers sharedTimers;
 
   private final ResourceManager resources;
@@ -25,12 +31,13 @@ public class Environment {
     return existing != null ? existing : createSharedTimers();
   }
 
-  ThreadLimit threadLimit() {
+  @Override
+  public ThreadLimit threadLimit() {
     return ThreadLimit.ofProcess();
   }
 
-  void watch(Lookout lookout) {
-    Watcher.watch(lookout.scheduler.registration);
+  void watch(Registration registration) {
+    Watcher.watch(registration);
     RecorderLink.ensure();
   }
 
@@ -38,11 +45,12 @@ public class Environment {
     return new ExitGuard();
   }
 
+  @Override
   public Parker parker(Thread thread) {
     return new Parker(thread);
   }
 
-  /** Starts a worker. Throws {@link OutOfMemoryError} if the operating system refuses. */
+  @Override
   public void start(Thread worker) {
     worker.start();
   }

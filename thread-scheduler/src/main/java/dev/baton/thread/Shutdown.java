@@ -5,14 +5,19 @@ import dev.baton.internal.Abandonable;
 import dev.baton.internal.CancellationTree;
 import dev.baton.internal.Deadline;
 import dev.baton.internal.ExecutionContext;
+import dev.baton.internal.Host;
 import dev.baton.internal.Scopes;
 import dev.baton.internal.StackHeadroom;
 import dev.baton.internal.Waits;
+import dev.baton.thread.contexts.Lifecycle;
+import dev.baton.thread.dispatch.Dispatcher;
+import dev.baton.thread.service.ExitGuard;
+import dev.baton.thread.tasks.Intake;
 import dev.baton.thread.timer.Ending;
+import dev.baton.thread.timer.LazyTimers;
 import dev.baton.thread.timer.SchedulerTimers;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.CancellationException;
 
 /** The three ways to end a scheduler: orderly, at once, and {@code close}. */
@@ -23,22 +28,27 @@ final class Shutdown {
   /** More than there can be worker threads; there can be millions of virtual ones. */
   private static final int MOST_DESCRIBED = 10_000;
 
-  /** The methods under which a context runs a program's code: a task, what it left, its handler. */
-  private static final Set<String> TASK_CALLERS = Set.of("runChore", "tidyAfterChore", "report");
-
   /** Frames that a description passes over if it can. */
   private static final String RUNTIME_PACKAGES =
-      "dev\\.baton(\\.(internal|thread(\\.timer)?|usermode\\.internal|groups.*|resource.*))?|com\\.sun\\.jna";
+      "dev\\.baton(\\.(internal|thread(\\.(contexts|dispatch|service|tasks|timer))?|usermode\\.internal|groups.*|resource.*))?|com\\.sun\\.jna";
 
-  private final ThreadScheduler scheduler;
+  private final Host scheduler;
+  private final Intake intake;
+  private final Dispatcher dispatcher;
+  private final ExitGuard exitGuard;
+  private final LazyTimers lazyTimers;
   private final Lifecycle lifecycle;
 
   /** Guarded by this. */
   private boolean keepsJvmAlive;
 
-  Shutdown(ThreadScheduler scheduler) {
-    this.scheduler = scheduler;
-    this.lifecycle = scheduler.lifecycle;
+  Shutdown(Intake intake, Dispatcher dispatcher, ExitGuard exitGuard, LazyTimers lazyTimers) {
+    this.scheduler = intake.scheduler;
+    this.intake = intake;
+    this.dispatcher = dispatcher;
+    this.lifecycle = dispatcher.lifecycle;
+    this.exitGuard = exitGuard;
+    this.lazyTimers = lazyTimers;
   }
 
   void orderly() {
@@ -52,7 +62,7 @@ final class Shutdown {
         try {
           refuseWork();
           endTimers(Ending.SHUTDOWN);
-          if (cancelsTimers && scheduler.timers != null) {
+          if (cancelsTimers && lazyTimers.ifMade() != null) {
             // Not yet, since a task may be waiting for what one of them does.
             lifecycle.onceQuiet(() -> endTimers(Ending.CLOSE));
           }
@@ -67,27 +77,27 @@ final class Shutdown {
   private synchronized void keepJvmAlive() {
     if (!keepsJvmAlive && !lifecycle.isStopping() && !lifecycle.isTerminated()) {
       keepsJvmAlive = true;
-      scheduler.exitGuard.hold();
+      exitGuard.hold();
     }
   }
 
   private synchronized void letJvmExit() {
     if (keepsJvmAlive) {
       keepsJvmAlive = false;
-      scheduler.exitGuard.release();
+      exitGuard.release();
     }
   }
 
   private void refuseWork() {
     lifecycle.shutDown();
-    scheduler.intake.wakeSubmitters();
-    scheduler.intake.wakeLane();
-    scheduler.dispatcher.lookAgain(); // A submitter may have overflowed before it could signal.
+    intake.wakeSubmitters();
+    intake.wakeLane();
+    dispatcher.lookAgain(); // A submitter may have overflowed before it could signal.
   }
 
   /** Timers that are created after this has read the field find the scheduler shut down. */
   private List<Runnable> endTimers(Ending ending) {
-    SchedulerTimers timers = scheduler.timers;
+    SchedulerTimers timers = lazyTimers.ifMade();
     return timers == null ? List.of() : timers.end(ending);
   }
 
@@ -99,12 +109,12 @@ final class Shutdown {
       }
       try {
         refuseWork();
-        SchedulerTimers timers = scheduler.timers;
+        SchedulerTimers timers = lazyTimers.ifMade();
         if (timers != null) {
           timers.stopDispatching();
         }
         // Drained before anything is woken, so that a task which stops frees no worker for another.
-        List<Runnable> chores = scheduler.intake.drain();
+        List<Runnable> chores = intake.drain();
         lifecycle.stop();
         letJvmExit();
         CancellationTree.noteStop();
@@ -116,7 +126,7 @@ final class Shutdown {
           }
         }
         unstarted.addAll(timed);
-        scheduler.pool.stopContexts();
+        dispatcher.driver.stopContexts();
       } finally {
         lifecycle.exit();
       }
@@ -135,14 +145,14 @@ final class Shutdown {
     long timeout = scheduler.policy().closeTimeout().map(Waits::nanos).orElse(Waits.FOREVER);
     for (; !drainShielded(timeout); timeout = WIND_DOWN_NANOS) {
       String running = describeRunning();
-      if (!running.isEmpty() || scheduler.dispatcher.rings.hasWork() || awaitsTimers()) {
+      if (!running.isEmpty() || dispatcher.rings.hasWork() || awaitsTimers()) {
         throw timedOut(running, now());
       }
     }
   }
 
   private boolean awaitsTimers() {
-    SchedulerTimers timers = scheduler.timers;
+    SchedulerTimers timers = lazyTimers.ifMade();
     return timers != null && scheduler.policy().isPreset() && timers.hasPendingTasks();
   }
 
@@ -196,23 +206,13 @@ final class Shutdown {
 
   private String describeRunning() {
     StringBuilder text = new StringBuilder();
-    for (Thread thread : scheduler.pool.taskThreads().limit(MOST_DESCRIBED).toList()) {
+    for (Thread thread : dispatcher.driver.threadsInTasks().limit(MOST_DESCRIBED).toList()) {
       List<StackTraceElement> stack = List.of(thread.getStackTrace());
-      if (!stack.isEmpty() && (isGuest(thread) || stack.stream().anyMatch(Shutdown::callsTask))) {
+      if (!stack.isEmpty()) {
         text.append("\n  ").append(thread.getName()).append(" at ").append(mostTelling(stack));
       }
     }
     return text.toString();
-  }
-
-  /** A guest is a context only for as long as it runs a task. */
-  private boolean isGuest(Thread thread) {
-    return scheduler.carriage == null && !(thread instanceof WorkerThread);
-  }
-
-  private static boolean callsTask(StackTraceElement frame) {
-    return frame.getClassName().startsWith("dev.baton.")
-        && TASK_CALLERS.contains(frame.getMethodName());
   }
 
   private static StackTraceElement mostTelling(List<StackTraceElement> stack) {

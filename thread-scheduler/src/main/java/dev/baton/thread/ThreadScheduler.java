@@ -10,15 +10,34 @@ import dev.baton.ScheduleGroup;
 import dev.baton.SchedulerMetrics;
 import dev.baton.groups.GroupQueues;
 import dev.baton.groups.SchedulingRing;
+import dev.baton.groups.SchedulingRings;
 import dev.baton.internal.AttachmentFrame;
-import dev.baton.internal.Errands;
+import dev.baton.internal.CallbackThreads;
 import dev.baton.internal.ExecutionContext;
-import dev.baton.internal.Host;
 import dev.baton.internal.Scopes;
 import dev.baton.internal.StackHeadroom;
 import dev.baton.internal.Waits;
 import dev.baton.policy.SchedulerPolicy;
+import dev.baton.resource.ResourceManager;
+import dev.baton.resource.SchedulerProxy;
+import dev.baton.resource.VirtualProcessor;
+import dev.baton.thread.contexts.Lifecycle;
+import dev.baton.thread.diagnostics.Dump;
+import dev.baton.thread.diagnostics.MetricsCollector;
+import dev.baton.thread.dispatch.ContextDriver;
+import dev.baton.thread.dispatch.Dispatcher;
+import dev.baton.thread.dispatch.WorkerThread;
+import dev.baton.thread.service.ExitGuard;
+import dev.baton.thread.service.Registration;
+import dev.baton.thread.service.Watched;
+import dev.baton.thread.service.Watcher;
+import dev.baton.thread.tasks.BulkInvocations;
+import dev.baton.thread.tasks.Intake;
+import dev.baton.thread.tasks.TaskFuture;
+import dev.baton.thread.tasks.UserGroup;
+import dev.baton.thread.timer.LazyTimers;
 import dev.baton.thread.timer.SchedulerTimers;
+import dev.baton.thread.watch.StallDetector;
 import java.lang.Thread.UncaughtExceptionHandler;
 import java.util.Collection;
 import java.util.List;
@@ -30,60 +49,58 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The scheduler whose contexts are platform threads. This class only joins the parts: a chore is
- * queued by {@link Intake}, given a virtual processor by {@link Dispatcher}, and found and run by a
- * {@link Worker}.
+ * A scheduler, of either kind. This class only makes the parts and joins them: a chore is queued by
+ * {@link Intake}, given a virtual processor by {@link Dispatcher}, and found and run by a {@link
+ * Worker}.
  */
-public final class ThreadScheduler implements Host {
-  final Environment environment;
-  final Lifecycle lifecycle = new Lifecycle(this);
-  final Registration registration = new Registration(this);
-  final ExitGuard exitGuard;
+public final class ThreadScheduler implements Watched, MetricsCollector.Owner {
   final Dispatcher dispatcher;
-  final WorkerPool pool;
-  final Intake intake;
-  final Census census;
-  final Consumer<Throwable> reporter = this::report;
-
-  /** Null if the workers are the contexts. */
-  final @Nullable Carriage carriage;
+  final StallDetector stallDetector;
 
   private final SchedulerPolicy policy;
+  private final Environment environment;
   private final @Nullable UncaughtExceptionHandler handler;
-  final Lookout lookout;
+  private final Registration registration = new Registration(this);
+  private final LazyTimers lazyTimers = new LazyTimers();
+  private final ExitGuard exitGuard;
+  private final Lifecycle lifecycle;
+  private final Intake intake;
   private final Shutdown shutdown;
-
-  /** Made on first need, so that a program without timers never loads them. */
-  volatile @Nullable SchedulerTimers timers;
+  private final MetricsCollector collector;
 
   public ThreadScheduler(SchedulerPolicy policy, Environment environment) {
     this(policy, environment, null);
   }
 
-  /** With a carriage, the workers run no chores themselves but carry the contexts that do. */
+  /**
+   * @param drivers makes the driver of its contexts; null for platform threads
+   */
   public ThreadScheduler(
       SchedulerPolicy policy,
       Environment environment,
-      @Nullable Function<ThreadScheduler, Carriage> carriages) {
+      @Nullable Function<Dispatcher, ContextDriver> drivers) {
     StackHeadroom.require(); // Also initializes it, which could fail for good on a full stack.
     this.policy = policy;
     this.environment = environment;
     handler = policy.uncaughtExceptionHandler().orElse(null); // Later there may be no memory.
     exitGuard = environment.newExitGuard();
-    census = new Census(this);
-    carriage = carriages == null ? null : carriages.apply(this);
-    pool = new WorkerPool(this);
-    dispatcher = new Dispatcher(this, environment.resources());
-    intake = new Intake(this);
-    shutdown = new Shutdown(this);
-    lookout = new Lookout(this);
+    ResourceManager resources = environment.resources();
+    SchedulerProxy proxy = resources.register(policy, registration);
+    registration.proxy = proxy;
+    SchedulingRings rings =
+        new SchedulingRings(proxy.nodes(), resources.topology()::distance, policy.choreQueue());
+    lifecycle = new Lifecycle(policy.name(), rings, this::releaseResources);
+    dispatcher = new Dispatcher(this, proxy, rings, lifecycle, registration, environment, drivers);
+    intake = new Intake(this, lifecycle, dispatcher.router, dispatcher.driver, exitGuard);
+    shutdown = new Shutdown(intake, dispatcher, exitGuard, lazyTimers);
+    stallDetector = new StallDetector(dispatcher);
+    collector = new MetricsCollector(dispatcher, intake.admission, stallDetector, lazyTimers);
     try {
-      environment.watch(lookout);
+      environment.watch(registration);
     } catch (OutOfMemoryError noThread) {
       dispatcher.proxy.close();
       throw noThread;
@@ -109,7 +126,7 @@ public final class ThreadScheduler implements Host {
 
   @Override
   public <T extends @Nullable Object> Future<T> submit(Callable<T> task) {
-    TaskFuture<T> future = new TaskFuture<>(this, task);
+    TaskFuture<T> future = new TaskFuture<>(intake, task);
     execute(future);
     return future;
   }
@@ -134,7 +151,7 @@ public final class ThreadScheduler implements Host {
   public <T extends @Nullable Object> List<Future<T>> invokeAll(
       Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit)
       throws InterruptedException {
-    try (BulkInvocations<T> invocations = new BulkInvocations<>(this, unit.toNanos(timeout))) {
+    try (BulkInvocations<T> invocations = new BulkInvocations<>(intake, unit.toNanos(timeout))) {
       return invocations.all(tasks);
     }
   }
@@ -153,7 +170,7 @@ public final class ThreadScheduler implements Host {
   public <T extends @Nullable Object> T invokeAny(
       Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit)
       throws InterruptedException, ExecutionException, TimeoutException {
-    try (BulkInvocations<T> invocations = new BulkInvocations<>(this, unit.toNanos(timeout))) {
+    try (BulkInvocations<T> invocations = new BulkInvocations<>(intake, unit.toNanos(timeout))) {
       return invocations.any(tasks);
     }
   }
@@ -167,8 +184,9 @@ public final class ThreadScheduler implements Host {
   public ScheduleGroup createGroup(String name, Location location) {
     requireNonNull(name, "name");
     int node = location.nodeId().orElse(GroupQueues.ANYWHERE);
-    SchedulingRing ring = node == GroupQueues.ANYWHERE ? intake.callersRing() : ringOn(node);
-    return new UserGroup(intake, census.enrol(ring.createGroup(name, node)), location);
+    SchedulingRing ring =
+        node == GroupQueues.ANYWHERE ? dispatcher.router.callersRing() : ringOn(node);
+    return new UserGroup(intake, driver(), collector.enrol(ring.createGroup(name, node)), location);
   }
 
   private SchedulingRing ringOn(int node) {
@@ -223,8 +241,11 @@ public final class ThreadScheduler implements Host {
 
   @Override
   public SchedulerTimers timers() {
-    SchedulerTimers existing = timers;
-    return existing != null ? existing : TimerAccess.createTimers(this);
+    SchedulerTimers existing = lazyTimers.ifMade();
+    return existing != null
+        ? existing
+        : lazyTimers.make(
+            new TimerAccess(intake, lifecycle, exitGuard, registration), environment.timers());
   }
 
   // Limits and counts.
@@ -246,12 +267,12 @@ public final class ThreadScheduler implements Host {
 
   @Override
   public SchedulerMetrics metrics() {
-    return census.take(lookout);
+    return collector.take();
   }
 
   @Override
   public String dump() {
-    return Dump.of(List.of(this));
+    return Dump.of(List.of(collector));
   }
 
   // Ending.
@@ -292,12 +313,48 @@ public final class ThreadScheduler implements Host {
   }
 
   /** Called once, on termination. */
-  void releaseResources() {
+  private void releaseResources() {
     registration.releaseResources();
     Watcher.forget(registration);
-    pool.dismissSpares();
+    dispatcher.pool.dismissSpares();
     intake.wakeLane();
     exitGuard.end();
+  }
+
+  // What the resource manager, the watcher and the user-mode scheduler need.
+
+  @Override
+  public void granted(VirtualProcessor processor) {
+    dispatcher.granted(processor);
+  }
+
+  @Override
+  public void recalled(VirtualProcessor processor) {
+    dispatcher.recalled(processor);
+  }
+
+  @Override
+  public boolean wantsCore() {
+    return stallDetector.wantsCore();
+  }
+
+  @Override
+  public Urgency look(long now, boolean coreWanted, boolean thorough) {
+    return stallDetector.look(now, coreWanted, thorough);
+  }
+
+  @Override
+  public int workerCount() {
+    return dispatcher.pool.workerCount();
+  }
+
+  @Override
+  public MetricsCollector collector() {
+    return collector;
+  }
+
+  public ContextDriver driver() {
+    return dispatcher.driver;
   }
 
   // What task groups and waits need.
@@ -305,20 +362,14 @@ public final class ThreadScheduler implements Host {
   @Override
   public void post(Runnable chore) {
     if (ExecutionContext.current().home() != this) {
-      intake.rejectIfShutdown();
+      lifecycle.rejectIfShutdown();
     }
-    intake.offer(intake.callersRing().defaultGroup(), chore);
+    dispatcher.router.offer(dispatcher.router.callersGroup(), chore);
   }
 
   @Override
   public void alertContexts() {
-    for (Seat seat : census.seats) {
-      // Pairs with WorkerContext.occupy(), which sets the occupant and then alerts itself.
-      WorkerContext occupant = seat.occupant;
-      if (occupant != null) {
-        occupant.alertSeatUsers();
-      }
-    }
+    dispatcher.alertContexts();
   }
 
   @Override
@@ -328,16 +379,16 @@ public final class ThreadScheduler implements Host {
 
   @Override
   public @Nullable ExecutionContext admitGuest() {
-    return pool.admitGuest();
+    return dispatcher.pool.admitGuest();
   }
 
   @Override
   public void report(Throwable failure) {
     Thread thread = Thread.currentThread();
-    if (carriage != null && thread instanceof WorkerThread) {
+    if (!driver().contextsAreWorkers() && thread instanceof WorkerThread) {
       try {
         // The handler may wait, and nothing resumes a carrier.
-        Errands.run(policy.name() + "-report", () -> report(thread, failure));
+        CallbackThreads.run(policy.name() + "-report", () -> report(thread, failure));
         return;
       } catch (OutOfMemoryError noRoom) {
         // The worker must live, as it may hold a seat.

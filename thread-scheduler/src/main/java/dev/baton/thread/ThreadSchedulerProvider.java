@@ -5,6 +5,8 @@ import dev.baton.internal.SchedulerProvider;
 import dev.baton.policy.SchedulerKind;
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.resource.ResourceManager;
+import dev.baton.thread.diagnostics.Dump;
+import dev.baton.thread.diagnostics.MetricsCollector;
 
 /** Provides {@link SchedulerKind#THREAD}. */
 public final class ThreadSchedulerProvider implements SchedulerProvider {
@@ -22,6 +24,6 @@ public final class ThreadSchedulerProvider implements SchedulerProvider {
 
   @Override
   public String dumpAll() {
-    return Dump.of(Watcher.schedulers());
+    return Dump.of(MetricsCollector.ofAllSchedulers());
   }
 }

@@ -2,49 +2,60 @@ package dev.baton.thread;
 
 import dev.baton.internal.Host;
 import dev.baton.internal.Timers;
+import dev.baton.thread.contexts.Lifecycle;
+import dev.baton.thread.dispatch.ChoreRouter;
+import dev.baton.thread.service.ExitGuard;
+import dev.baton.thread.service.Registration;
+import dev.baton.thread.tasks.Admission;
+import dev.baton.thread.tasks.Intake;
+import dev.baton.thread.tasks.Submission;
+import dev.baton.thread.tasks.TaskFuture;
 import dev.baton.thread.timer.SchedulerAccess;
-import dev.baton.thread.timer.SchedulerTimers;
 
 /** Lets a scheduler's timers and message loops at its queues and its lifecycle. */
 final class TimerAccess implements SchedulerAccess {
-  private final ThreadScheduler scheduler;
+  private final Intake intake;
+  private final ChoreRouter router;
+  private final Lifecycle lifecycle;
+  private final ExitGuard exitGuard;
+  private final Registration registration;
 
-  private TimerAccess(ThreadScheduler scheduler) {
-    this.scheduler = scheduler;
+  TimerAccess(Intake intake, Lifecycle lifecycle, ExitGuard exitGuard, Registration registration) {
+    this.intake = intake;
+    this.router = intake.router;
+    this.lifecycle = lifecycle;
+    this.exitGuard = exitGuard;
+    this.registration = registration;
   }
 
-  static synchronized SchedulerTimers createTimers(ThreadScheduler scheduler) {
-    SchedulerTimers timers = scheduler.timers;
-    if (timers == null) {
-      timers = new SchedulerTimers(new TimerAccess(scheduler), scheduler.environment.timers());
-      scheduler.timers = timers;
-    }
-    return timers;
+  @Override
+  public Intake intake() {
+    return intake;
   }
 
   @Override
   public Host scheduler() {
-    return scheduler;
+    return intake.scheduler;
   }
 
   @Override
   public void enqueue(Runnable chore) {
-    scheduler.intake.enqueue(null, chore);
+    router.enqueue(null, chore);
   }
 
   @Override
   public void enqueueLast(Runnable chore) {
-    scheduler.intake.offer(scheduler.intake.callersRing().defaultGroup(), chore);
+    router.offer(router.callersGroup(), chore);
   }
 
   @Override
   public void enqueueDue(Runnable chore) {
-    scheduler.intake.offerDue(chore);
+    router.offerDue(chore);
   }
 
   @Override
   public boolean admitDue(Runnable timer, TaskFuture<?> future) {
-    Admission admission = scheduler.intake.admission;
+    Admission admission = intake.admission;
     if (admission == null) {
       enqueueDue(timer); // The program has lifted the preset's limit.
       return true;
@@ -57,38 +68,38 @@ final class TimerAccess implements SchedulerAccess {
 
   @Override
   public void addTimeline() {
-    scheduler.lifecycle.addTimeline();
+    lifecycle.addTimeline();
   }
 
   @Override
   public void removeTimeline() {
-    scheduler.lifecycle.removeTimeline();
+    lifecycle.removeTimeline();
   }
 
   @Override
   public void keepJvmAlive(boolean more) {
     if (more) {
-      scheduler.exitGuard.hold();
+      exitGuard.hold();
     } else {
-      scheduler.exitGuard.release();
+      exitGuard.release();
     }
   }
 
   @Override
   public void releaseAtEnd(Timers.Timer hold) {
-    scheduler.registration.holdClock(hold);
-    if (scheduler.isTerminated()) {
-      scheduler.registration.releaseClock();
+    registration.holdClock(hold);
+    if (lifecycle.isTerminated()) {
+      registration.releaseClock();
     }
   }
 
   @Override
   public boolean enter() {
-    return scheduler.lifecycle.enter();
+    return lifecycle.enter();
   }
 
   @Override
   public void exit() {
-    scheduler.lifecycle.exit();
+    lifecycle.exit();
   }
 }

@@ -1,15 +1,6 @@
 /**
- * The scheduler. {@link dev.baton.thread.ThreadScheduler} joins these parts:
- *
- * <ul>
- *   <li>A chore is queued by {@code Intake}, within the limits of {@code Admission}; given a {@code
- *       Seat} by {@code Dispatcher}; found and run by a {@code Worker}; and, if it has a future,
- *       finished by {@code TaskFuture}.
- *   <li>{@code WorkerPool} makes contexts, and {@code WorkerContext} passes their seats on.
- *   <li>{@code Watcher} and its {@code Lookout}s mend what no running code can.
- *   <li>{@code Lifecycle} and {@code Shutdown} end it.
- *   <li>{@code Carriage} and {@code Carrier} let workers carry virtual threads instead.
- *   <li>{@code SeatMeter}, {@code Census} and {@code Dump} say what it is doing.
- * </ul>
+ * The scheduler. {@link dev.baton.thread.ThreadScheduler} makes the parts and joins them. Each
+ * package may use only those before it: {@code service} and {@code recording}, {@code contexts},
+ * {@code dispatch}, {@code tasks}, {@code timer} and {@code watch}, {@code diagnostics}.
  */
 package dev.baton.thread;

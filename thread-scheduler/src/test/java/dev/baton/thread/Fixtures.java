@@ -9,6 +9,7 @@ import dev.baton.policy.SchedulerPolicy;
 import dev.baton.policy.SchedulingProtocol;
 import dev.baton.resource.ResourceManager;
 import dev.baton.resource.Topology;
+import dev.baton.thread.service.Watcher;
 import java.lang.ref.Reference;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;

@@ -4,6 +4,7 @@ import dev.baton.Context;
 import dev.baton.Scheduler;
 import dev.baton.internal.ExecutionContext;
 import dev.baton.resource.StillManagers;
+import dev.baton.thread.dispatch.WorkerContext;
 import dev.baton.verification.ModelCheck;
 import dev.baton.verification.Role;
 import dev.baton.verification.Signal;
@@ -117,7 +118,7 @@ class RecallModelTest {
     public void watcher() {
       scheduler.execute(this::parent);
       started.take();
-      lookout.revoke(context);
+      stallDetector.revoke(context);
     }
 
     private void parent() {
@@ -155,9 +156,9 @@ class RecallModelTest {
             seen.take();
           });
       pushed.take();
-      lookout.look(0, /* coreWanted= */ false, /* thorough= */ true);
+      stallDetector.look(0, /* coreWanted= */ false, /* thorough= */ true);
       seen.give();
-      lookout.look(0, /* coreWanted= */ false, /* thorough= */ true);
+      stallDetector.look(0, /* coreWanted= */ false, /* thorough= */ true);
     }
 
     @Override

@@ -92,7 +92,7 @@ class ShutdownModelTest {
           });
       started.take();
       // As if it had passed the first check for shutdown just before.
-      submitThrough(chore -> scheduler.intake.enqueue(null, chore));
+      submitThrough(chore -> scheduler.dispatcher.router.enqueue(null, chore));
     }
   }
 

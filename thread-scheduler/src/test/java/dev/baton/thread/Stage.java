@@ -6,6 +6,10 @@ import dev.baton.internal.Parker;
 import dev.baton.internal.StrictParker;
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.resource.ResourceManager;
+import dev.baton.thread.contexts.ThreadLimit;
+import dev.baton.thread.service.ExitGuard;
+import dev.baton.thread.service.Registration;
+import dev.baton.thread.watch.StallDetector;
 import dev.baton.verification.Explorer;
 import dev.baton.verification.Race;
 import java.util.ArrayList;
@@ -24,15 +28,15 @@ public abstract class Stage extends Race {
   /** Parts that have checks of their own. */
   private static final String[] PROVEN_ELSEWHERE = {
     "dev.baton.groups.fifo.",
-    "dev.baton.groups.Roster",
+    "dev.baton.groups.ReadySet",
     "dev.baton.groups.LocalQueue",
     "dev.baton.resource.Rebalancer#decideAndApply",
     "dev.baton.resource.Rebalancer#updateAccounts",
     "dev.baton.resource.Rebalancer#isAnyHungry",
     "dev.baton.resource.Monitor",
-    "dev.baton.thread.Patience",
-    "dev.baton.thread.ThreadLimit",
-    "dev.baton.thread.Watcher",
+    "dev.baton.thread.dispatch.SpinBudget",
+    "dev.baton.thread.contexts.ThreadLimit",
+    "dev.baton.thread.service.Watcher",
   };
 
   private final Environment environment;
@@ -42,7 +46,7 @@ public abstract class Stage extends Race {
   private volatile Throwable uncaught;
 
   /** The newest scheduler's, for races that play the watcher. */
-  Lookout lookout;
+  StallDetector stallDetector;
 
   Stage(ResourceManager resources) {
     ThreadLimit threadLimit = new ThreadLimit(8);
@@ -54,7 +58,7 @@ public abstract class Stage extends Race {
           }
 
           @Override
-          ThreadLimit threadLimit() {
+          public ThreadLimit threadLimit() {
             return threadLimit;
           }
 
@@ -69,14 +73,12 @@ public abstract class Stage extends Race {
           ExitGuard newExitGuard() {
             return new ExitGuard() {
               @Override
-              void hold() {} // Its thread would outlive the race.
+              public void hold() {} // Its thread would outlive the race.
             };
           }
 
           @Override
-          void watch(Lookout unwatched) {
-            lookout = unwatched;
-          }
+          void watch(Registration registration) {}
         };
   }
 
@@ -92,6 +94,7 @@ public abstract class Stage extends Race {
     policy.name("checked").uncaughtExceptionHandler((thread, failure) -> uncaught = failure);
     ThreadScheduler scheduler = new ThreadScheduler(policy.build(), environment);
     schedulers.add(scheduler);
+    stallDetector = scheduler.stallDetector;
     return scheduler;
   }
 

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.baton.Event;
 import dev.baton.Scheduler;
 import dev.baton.policy.SchedulerPolicy;
+import dev.baton.thread.contexts.ThreadLimit;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -30,7 +31,7 @@ class ThreadLimitTest {
   private final Environment environment =
       new Environment(machine(1, 2)) {
         @Override
-        ThreadLimit threadLimit() {
+        public ThreadLimit threadLimit() {
           return limit;
         }
       };

@@ -39,13 +39,13 @@ class TimedCloseTest {
             SchedulerPolicy.builder().closeTimeout(Duration.ZERO).build(), environment);
     scheduler.execute(() -> {});
     idle.await();
-    scheduler.lifecycle.enter(); // As a worker has that is slow to stand down.
+    scheduler.dispatcher.lifecycle.enter(); // As a worker has that is slow to stand down.
     CompletableFuture<?> closing = CompletableFuture.runAsync(scheduler::close);
     try {
       assertThatThrownBy(() -> closing.get(200, MILLISECONDS)).isInstanceOf(TimeoutException.class);
     } finally {
       end.countDown();
-      scheduler.lifecycle.exit();
+      scheduler.dispatcher.lifecycle.exit();
     }
     closing.get();
   }

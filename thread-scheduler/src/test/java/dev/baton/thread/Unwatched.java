@@ -2,6 +2,8 @@ package dev.baton.thread;
 
 import dev.baton.resource.ResourceManager;
 import dev.baton.resource.StillManagers;
+import dev.baton.thread.diagnostics.RecorderLink;
+import dev.baton.thread.service.Registration;
 
 /**
  * An environment without the watcher, for tests of an exact order, count or place. The watcher
@@ -22,7 +24,7 @@ public class Unwatched extends Environment {
   }
 
   @Override
-  final void watch(Lookout lookout) {
+  final void watch(Registration registration) {
     RecorderLink.ensure();
   }
 }

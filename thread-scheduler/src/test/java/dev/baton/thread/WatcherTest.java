@@ -3,6 +3,7 @@ package dev.baton.thread;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.Scheduler;
+import dev.baton.thread.service.Watcher;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;

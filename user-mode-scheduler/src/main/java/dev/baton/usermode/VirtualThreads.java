@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.baton.ScheduleGroup;
 import dev.baton.Scheduler;
-import dev.baton.thread.Carriage;
+import dev.baton.thread.ThreadScheduler;
+import dev.baton.thread.dispatch.ContextDriver;
+import dev.baton.thread.tasks.UserGroup;
 import dev.baton.usermode.internal.JdkAccess;
-import dev.baton.usermode.internal.VirtualCarriage;
+import dev.baton.usermode.internal.VirtualDriver;
 import java.util.Optional;
 import java.util.concurrent.ThreadFactory;
 import org.jspecify.annotations.Nullable;
@@ -33,8 +35,9 @@ public final class VirtualThreads {
    * @throws IllegalArgumentException unless the scheduler's kind is {@code USER_MODE}
    */
   public static ThreadFactory factory(Scheduler scheduler) {
-    VirtualCarriage carriage = check(Carriage.of(requireNonNull(scheduler)), scheduler);
-    return carriage.factory(null);
+    ContextDriver driver =
+        requireNonNull(scheduler) instanceof ThreadScheduler own ? own.driver() : null;
+    return check(driver, scheduler).factory(null);
   }
 
   /**
@@ -44,12 +47,12 @@ public final class VirtualThreads {
    * @throws IllegalArgumentException unless the kind of the group's scheduler is {@code USER_MODE}
    */
   public static ThreadFactory factory(ScheduleGroup group) {
-    VirtualCarriage carriage = check(Carriage.of(requireNonNull(group)), group);
-    return carriage.factory(Carriage.queuesOf(group));
+    ContextDriver driver = requireNonNull(group) instanceof UserGroup own ? own.driver : null;
+    return check(driver, group).factory(((UserGroup) group).queues);
   }
 
-  private static VirtualCarriage check(@Nullable Carriage carriage, Object owner) {
-    if (carriage instanceof VirtualCarriage virtual) {
+  private static VirtualDriver check(@Nullable ContextDriver driver, Object owner) {
+    if (driver instanceof VirtualDriver virtual) {
       return virtual;
     }
     throw new IllegalArgumentException(

@@ -2,6 +2,8 @@ package dev.baton.thread;
 
 import dev.baton.resource.MonitorlessManagers;
 import dev.baton.resource.Topology;
+import dev.baton.thread.diagnostics.RecorderLink;
+import dev.baton.thread.service.Registration;
 
 /**
  * For tests of an exact order, count or place: on a stalled machine the watcher adds carriers, and
@@ -13,7 +15,7 @@ public final class WatcherlessEnvironment extends Environment {
   }
 
   @Override
-  void watch(Lookout lookout) {
+  void watch(Registration registration) {
     RecorderLink.ensure();
   }
 }

@@ -1,5 +1,6 @@
 package dev.baton.usermode;
 
+import static dev.baton.thread.Fixtures.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.Context;
@@ -7,7 +8,7 @@ import dev.baton.Event;
 import dev.baton.Scheduler;
 import dev.baton.SchedulerMetrics;
 import dev.baton.policy.SchedulerPolicy;
-import dev.baton.thread.diagnostics.Recording;
+import dev.baton.thread.recording.Recording;
 import java.time.Duration;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;

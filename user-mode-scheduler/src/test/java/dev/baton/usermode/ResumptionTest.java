@@ -1,5 +1,6 @@
 package dev.baton.usermode;
 
+import static dev.baton.thread.Fixtures.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.Action;

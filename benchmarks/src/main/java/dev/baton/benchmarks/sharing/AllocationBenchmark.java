@@ -1,7 +1,6 @@
 package dev.baton.benchmarks.sharing;
 
 import dev.baton.policy.SchedulerPolicy;
-import dev.baton.resource.Budget;
 import dev.baton.resource.ResourceManager;
 import dev.baton.resource.SchedulerClient;
 import dev.baton.resource.SchedulerProxy;
@@ -44,7 +43,21 @@ public class AllocationBenchmark {
     public Holding.State cores;
 
     private final Topology topology = Topology.uniform(16, 64);
-    final Machine machine = new Machine(topology, Budget.whole(topology), 0);
+    final Machine machine =
+        new Machine(
+            topology.cpus().stream()
+                .map(
+                    cpu ->
+                        new Machine.Cpu(
+                            cpu.id(),
+                            cpu.node(),
+                            cpu.core(),
+                            /* efficient= */ false,
+                            /* allowed= */ true))
+                .toList(),
+            topology::distance,
+            topology.cpus().size(),
+            0);
     final List<Demand> demands = new ArrayList<>();
     final List<Standing> standings = new ArrayList<>();
 

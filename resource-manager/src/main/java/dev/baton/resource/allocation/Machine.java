@@ -1,12 +1,12 @@
 package dev.baton.resource.allocation;
 
-import dev.baton.resource.Budget;
-import dev.baton.resource.IdSet;
-import dev.baton.resource.Topology;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.IntBinaryOperator;
 
 /** A topology and a budget, flattened into arrays. A CPU's index does not depend on the budget. */
 public final class Machine {
@@ -26,12 +26,22 @@ public final class Machine {
   private final int[] nodeIds;
   private final boolean[] allowed;
   private final int[] allowedOnNode;
-  private final Map<IdSet, boolean[]> usableAmong = new HashMap<>();
+  private final Map<Set<Integer>, boolean[]> usableAmong = new HashMap<>();
 
-  /** {@code rotation} is any number from 0 up that differs between processes. */
-  public Machine(Topology topology, Budget budget, int rotation) {
-    this.budget = budget.count();
-    IdSet nodes = topology.nodesOf(topology.cpuIds());
+  /** One CPU, by the kernel's numbers. */
+  public record Cpu(int id, int node, int core, boolean efficient, boolean allowed) {}
+
+  /**
+   * @param distance between two nodes
+   * @param budget how many CPUs may be busy at once
+   * @param rotation any number from 0 up that differs between processes
+   */
+  public Machine(List<Cpu> cpus, IntBinaryOperator distance, int budget, int rotation) {
+    this.budget = budget;
+    Set<Integer> nodes = new TreeSet<>();
+    for (Cpu cpu : cpus) {
+      nodes.add(cpu.node());
+    }
     nodeIds = new int[nodes.size()];
     int next = 0;
     for (int node : nodes) {
@@ -40,30 +50,31 @@ public final class Machine {
     distances = new int[nodeIds.length][nodeIds.length];
     for (int a = 0; a < nodeIds.length; a++) {
       for (int b = 0; b < nodeIds.length; b++) {
-        distances[a][b] = a == b ? 0 : topology.distance(nodeIds[a], nodeIds[b]);
+        distances[a][b] = a == b ? 0 : distance.applyAsInt(nodeIds[a], nodeIds[b]);
       }
     }
 
-    List<Topology.Cpu> cpus = topology.cpus();
     cpuIds = new int[cpus.size()];
     nodeOf = new int[cpus.size()];
     coreOf = new int[cpus.size()];
     efficient = new boolean[cpus.size()];
     allowed = new boolean[cpus.size()];
     allowedOnNode = new int[nodeIds.length];
+    int allowedCount = 0;
     Map<Integer, Integer> cores = new HashMap<>();
     for (int i = 0; i < cpus.size(); i++) {
-      Topology.Cpu cpu = cpus.get(i);
+      Cpu cpu = cpus.get(i);
       cpuIds[i] = cpu.id();
       nodeOf[i] = Arrays.binarySearch(nodeIds, cpu.node());
       coreOf[i] = cores.getOrDefault(cpu.core(), cores.size());
       cores.put(cpu.core(), coreOf[i]);
-      efficient[i] = cpu.kind() == Topology.CoreKind.EFFICIENCY;
-      allowed[i] = budget.cpus().contains(cpu.id());
+      efficient[i] = cpu.efficient();
+      allowed[i] = cpu.allowed();
+      allowedCount += allowed[i] ? 1 : 0;
       allowedOnNode[nodeOf[i]] += allowed[i] ? 1 : 0;
     }
     coreCount = cores.size();
-    firstCpu = budget.count() < budget.cpus().size() ? rotation % cpus.size() : 0;
+    firstCpu = budget < allowedCount ? rotation % cpus.size() : 0;
   }
 
   /** How many cores may be busy at once. */
@@ -92,7 +103,7 @@ public final class Machine {
    * every allowed CPU: accepted work must still run. Equal sets give the same array. Not
    * thread-safe.
    */
-  public boolean[] usableCpus(IdSet cpus) {
+  public boolean[] usableCpus(Set<Integer> cpus) {
     boolean[] usable = usableAmong.get(cpus);
     if (usable == null) {
       if (usableAmong.size() == CACHED_SETS) {
@@ -104,7 +115,7 @@ public final class Machine {
     return usable;
   }
 
-  private boolean[] markUsable(IdSet cpus) {
+  private boolean[] markUsable(Set<Integer> cpus) {
     boolean[] usable = new boolean[allowed.length];
     boolean any = false;
     for (int cpu = 0; cpu < usable.length; cpu++) {

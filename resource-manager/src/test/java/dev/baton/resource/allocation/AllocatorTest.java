@@ -2,9 +2,9 @@ package dev.baton.resource.allocation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.baton.resource.Budget;
 import dev.baton.resource.IdSet;
 import dev.baton.resource.Topology;
+import dev.baton.resource.WholeMachines;
 import dev.baton.resource.allocation.Demand.Want;
 import dev.baton.resource.allocation.Holding.State;
 import java.util.ArrayList;
@@ -28,7 +28,7 @@ class AllocatorTest {
       Topology topology = Topology.uniform(nodes, large ? 64 : 1 + random.nextInt(8));
       int cpus = topology.cpus().size();
       int cores = random.nextBoolean() ? cpus : 1 + random.nextInt(cpus);
-      Machine machine = new Machine(topology, Budget.whole(topology), 0);
+      Machine machine = WholeMachines.of(topology);
       int schedulers = large ? 100 : 1 + random.nextInt(12);
       List<Demand> demands = demands(random, machine, topology, schedulers);
       List<Standing> standings = new ArrayList<>();

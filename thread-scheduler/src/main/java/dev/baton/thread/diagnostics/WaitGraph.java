@@ -4,7 +4,7 @@ import dev.baton.internal.ExecutionContext;
 import dev.baton.internal.LockQueue;
 import dev.baton.internal.WaitSubjects;
 import dev.baton.internal.Waiter;
-import dev.baton.thread.TaskFuture;
+import dev.baton.thread.tasks.TaskFuture;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadInfo;
 import java.util.ArrayDeque;

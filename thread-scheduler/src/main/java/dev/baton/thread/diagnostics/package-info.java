@@ -1,5 +1,2 @@
-/** Flight Recorder events, and the analysis of waits behind a dump. Nothing here schedules. */
-@NullMarked
+/** Metrics and dumps. They read the other parts, and none of those knows of them. */
 package dev.baton.thread.diagnostics;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,7 +1,7 @@
 package dev.baton.thread.timer;
 
 import dev.baton.internal.StackHeadroom;
-import dev.baton.thread.Retry;
+import dev.baton.thread.service.Retry;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;

@@ -1,7 +1,7 @@
 package dev.baton.thread.timer;
 
 import dev.baton.internal.StackHeadroom;
-import dev.baton.thread.TaskFuture;
+import dev.baton.thread.tasks.TaskFuture;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
@@ -39,7 +39,7 @@ abstract class OneShot<T extends @Nullable Object> extends TaskTimers.TaskEntry
     if (existing != null) {
       return existing;
     }
-    TaskFuture<T> created = new TaskFuture<>(body(), timers.owner.scheduler);
+    TaskFuture<T> created = new TaskFuture<>(body(), timers.owner.access.intake());
     if (!FUTURE.compareAndSet(this, null, created)) {
       return future();
     }

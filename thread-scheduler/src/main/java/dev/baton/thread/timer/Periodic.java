@@ -1,7 +1,7 @@
 package dev.baton.thread.timer;
 
 import dev.baton.PeriodicTask;
-import dev.baton.thread.TaskFuture;
+import dev.baton.thread.tasks.TaskFuture;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
 import java.util.concurrent.RunnableScheduledFuture;
@@ -25,7 +25,7 @@ final class Periodic extends TaskFuture<@Nullable Void>
       Recurrence recurrence,
       Callable<@Nullable Void> body,
       @Nullable Future<?> programs) {
-    super(body, timers.owner.scheduler);
+    super(body, timers.owner.access.intake());
     this.timers = timers;
     this.recurrence = recurrence;
     this.programs = programs;

@@ -2,11 +2,14 @@ package dev.baton.thread.timer;
 
 import dev.baton.internal.Host;
 import dev.baton.internal.Timers;
-import dev.baton.thread.TaskFuture;
+import dev.baton.thread.tasks.Intake;
+import dev.baton.thread.tasks.TaskFuture;
 
 /** The ways into a scheduler that only its timers and message loops may use. */
 public interface SchedulerAccess {
   Host scheduler();
+
+  Intake intake();
 
   /** Queues a chore whatever the limits, even after shutdown. A worker may keep it for itself. */
   void enqueue(Runnable chore);

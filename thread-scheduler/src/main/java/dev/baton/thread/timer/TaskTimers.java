@@ -5,7 +5,7 @@ import dev.baton.PeriodicTask;
 import dev.baton.internal.Abandonable;
 import dev.baton.internal.StackHeadroom;
 import dev.baton.internal.Waits;
-import dev.baton.thread.TaskFuture;
+import dev.baton.thread.tasks.TaskFuture;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;

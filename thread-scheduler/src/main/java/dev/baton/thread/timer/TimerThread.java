@@ -2,7 +2,7 @@ package dev.baton.thread.timer;
 
 import com.google.common.base.Ticker;
 import dev.baton.internal.Timers;
-import dev.baton.thread.Retry;
+import dev.baton.thread.service.Retry;
 import java.util.concurrent.Executor;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A queue of alarms and the thread that rings them. The thread starts on first need, sleeps until
  * the first alarm, and ends soon after nobody holds it and no alarm is left. While the system
- * refuses the thread, an understudy rings them.
+ * refuses the thread, a substitute rings them.
  */
 public final class TimerThread implements Timers {
   static final int STRIPES = 16;
@@ -29,7 +29,7 @@ public final class TimerThread implements Timers {
   private final TimeBase time;
   private final DeliQueue<Alarm> alarms = new DeliQueue<>(STRIPES, DeliQueue.PILE, this::unpark);
   private final Executor starter;
-  private final Consumer<BooleanSupplier> understudy;
+  private final Consumer<BooleanSupplier> substitute;
 
   // Written under this lock.
   private volatile boolean running;
@@ -38,22 +38,22 @@ public final class TimerThread implements Timers {
 
   private volatile @Nullable Thread thread;
 
-  /** The thread or its understudy. Racy, as each only asks whether it is the one. */
+  /** The thread or its substitute. Racy, as each only asks whether it is the one. */
   private @Nullable Thread ringer;
 
   /**
    * @param starter runs its argument on a new thread, or throws
-   * @param understudy has an existing thread call its argument often, until that returns false
+   * @param substitute has an existing thread call its argument often, until that returns false
    */
-  public TimerThread(Ticker ticker, Executor starter, Consumer<BooleanSupplier> understudy) {
+  public TimerThread(Ticker ticker, Executor starter, Consumer<BooleanSupplier> substitute) {
     this.time = new TimeBase(ticker);
     this.starter = starter;
-    this.understudy = understudy;
+    this.substitute = substitute;
   }
 
   /** Makes timers on the system clock. */
-  public TimerThread(Consumer<BooleanSupplier> understudy) {
-    this(Ticker.systemTicker(), new Starter(), understudy);
+  public TimerThread(Consumer<BooleanSupplier> substitute) {
+    this(Ticker.systemTicker(), new Starter(), substitute);
   }
 
   @Override
@@ -114,7 +114,7 @@ public final class TimerThread implements Timers {
   private synchronized void ensureRunning() {
     if (!running) {
       if (!tryStartThread()) {
-        understudy.accept(this::standIn);
+        substitute.accept(this::standIn);
       }
       running = true;
     }
@@ -133,7 +133,7 @@ public final class TimerThread implements Timers {
     }
   }
 
-  /** The understudy's turn as the consumer; false once the thread runs or no alarm is left. */
+  /** The substitute's turn as the consumer; false once the thread runs or no alarm is left. */
   private boolean standIn() {
     if (tryStartThread()) {
       return false;

@@ -10,6 +10,7 @@ import dev.baton.MessageLoop;
 import dev.baton.Scheduler;
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.thread.Fixtures;
+import dev.baton.thread.recording.Recording;
 import java.time.Duration;
 import java.util.List;
 import java.util.Queue;

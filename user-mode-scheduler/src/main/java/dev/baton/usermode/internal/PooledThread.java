@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * A context: a virtual thread that takes chore after chore from whichever carrier it is on. It
  * unmounts only when a chore blocks, or when the carrier's next work is another thread.
  */
-final class PooledThread extends Passenger implements Runnable {
+final class PooledThread extends MountableThread implements Runnable {
   /**
    * In an array, so that the compiler cannot inline it. Where many tasks are blocked, most are
    * their context's first, and the loop's spilled registers would add a quarter to each saved
@@ -23,8 +23,8 @@ final class PooledThread extends Passenger implements Runnable {
   private @Nullable Runnable assigned;
   private boolean spare;
 
-  private PooledThread(VirtualCarriage carriage, GroupQueues group) {
-    super(carriage, group);
+  private PooledThread(VirtualDriver driver, GroupQueues group) {
+    super(driver, group);
   }
 
   private static MethodHandle findFurtherChores() {
@@ -37,16 +37,16 @@ final class PooledThread extends Passenger implements Runnable {
   }
 
   /** Returns a new context, started but never mounted. */
-  static PooledThread start(VirtualCarriage carriage, GroupQueues group) {
-    PooledThread pooled = new PooledThread(carriage, group);
+  static PooledThread start(VirtualDriver driver, GroupQueues group) {
+    PooledThread pooled = new PooledThread(driver, group);
     pooled.thread = JdkAccess.newThread(pooled, pooled, /* inheritThreadLocals= */ false);
-    pooled.thread.setName(carriage.contextName);
-    pooled.thread.setContextClassLoader(carriage.classLoader);
-    carriage.register(pooled);
+    pooled.thread.setName(driver.contextName);
+    pooled.thread.setContextClassLoader(driver.classLoader);
+    driver.register(pooled);
     try {
       pooled.thread.start();
     } catch (OutOfMemoryError failure) {
-      carriage.forget(pooled);
+      driver.forget(pooled);
       throw failure;
     }
     return pooled;
@@ -64,14 +64,14 @@ final class PooledThread extends Passenger implements Runnable {
   boolean trySpare(VirtualCarrier on) {
     if (spare) {
       on.addSpare(this);
-      carriage.releaseContext();
+      driver.releaseContext();
     }
     return spare;
   }
 
   @Override
   void ended() {
-    carriage.releaseContext();
+    driver.releaseContext();
     super.ended();
   }
 
@@ -113,6 +113,7 @@ final class PooledThread extends Passenger implements Runnable {
     assigned = null;
     boolean fromQueue = carrier != null && carrier.isSeated(); // Not an overdue timer.
     hasStalled = false;
+    inTask = true;
     VirtualContext used = context;
     if (used != null) {
       used.beginChore();
@@ -122,12 +123,13 @@ final class PooledThread extends Passenger implements Runnable {
     try {
       chore.run();
     } catch (Throwable failure) {
-      carriage.scheduler().report(failure);
+      driver.scheduler().report(failure);
     }
     used = context;
     if (used != null) {
       used.tidyAfterChore();
     }
+    inTask = false;
     VirtualCarrier on = carrier;
     if (on != null) {
       on.countFinished(fromQueue && hasStalled);

@@ -11,20 +11,21 @@ import dev.baton.internal.StackHeadroom;
  * A virtual thread that a program made. Until its first mount it queues as a lightweight task, so
  * that threads which have begun go before new ones.
  */
-final class ProgramThread extends Passenger implements Abandonable {
-  private ProgramThread(VirtualCarriage carriage, GroupQueues group) {
-    super(carriage, group);
+final class ProgramThread extends MountableThread implements Abandonable {
+  private ProgramThread(VirtualDriver driver, GroupQueues group) {
+    super(driver, group);
   }
 
-  static Thread unstarted(VirtualCarriage carriage, GroupQueues group, Runnable task) {
+  static Thread unstarted(VirtualDriver driver, GroupQueues group, Runnable task) {
     requireNonNull(task, "task");
-    ProgramThread own = new ProgramThread(carriage, group);
+    ProgramThread own = new ProgramThread(driver, group);
     own.thread =
         JdkAccess.newThread(own, () -> own.runChore(task), /* inheritThreadLocals= */ true);
     return own.thread;
   }
 
   private void runChore(Runnable task) {
+    inTask = true; // Until it ends, which includes its handler.
     interruptIfStopping();
     try {
       task.run();
@@ -39,10 +40,10 @@ final class ProgramThread extends Passenger implements Abandonable {
   @Override
   void started() {
     try (StackHeadroom unused = StackHeadroom.reserve()) {
-      carriage.rejectIfShutdown();
-      entered = carriage.enter();
+      driver.rejectIfShutdown();
+      entered = driver.enter();
       if (!entered) {
-        carriage.rejectIfShutdown();
+        driver.rejectIfShutdown();
       }
       try {
         queue();
@@ -54,18 +55,18 @@ final class ProgramThread extends Passenger implements Abandonable {
   }
 
   private void queue() {
-    carriage.register(this);
-    if (carriage.limitsContexts()) {
-      carriage.resume(new RunnableContext(this, group)); // At the limit no chore is taken.
+    driver.register(this);
+    if (driver.limitsContexts()) {
+      driver.resume(new RunnableContext(this, group)); // At the limit no chore is taken.
     } else {
-      carriage.offer(group, this);
+      driver.offer(group, this);
     }
   }
 
   /** A thread that has been started has to run, if only to find itself interrupted. */
   @Override
   public void abandon() {
-    carriage.resume(new RunnableContext(this, group));
+    driver.resume(new RunnableContext(this, group));
   }
 
   @Override

@@ -28,7 +28,7 @@ public final class UserModeProvider implements SchedulerProvider {
     if (obstacle != null) {
       throw new IllegalStateException(obstacle);
     }
-    ExecutionContext.findCarriedWith(Passenger::currentContext);
-    return new ThreadScheduler(policy, environment, VirtualCarriage::new);
+    ExecutionContext.findCarriedWith(MountableThread::currentContext);
+    return new ThreadScheduler(policy, environment, VirtualDriver::new);
   }
 }

@@ -1,9 +1,8 @@
 package dev.baton.usermode.internal;
 
 import dev.baton.groups.RunnableContext;
-import dev.baton.thread.Assignment;
-import dev.baton.thread.Carrier;
-import dev.baton.thread.Worker;
+import dev.baton.thread.dispatch.Assignment;
+import dev.baton.thread.dispatch.Carrier;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,14 +17,14 @@ final class VirtualCarrier extends Carrier {
   /** What the context that unmounts next is about to wait for. */
   @Nullable Assignment awaited;
 
-  private final VirtualCarriage carriage;
+  private final VirtualDriver driver;
 
   /** Oldest first. Walked by index, as there may be no memory for an iterator. */
   private final List<PooledThread> spares = new ArrayList<>(MOST_SPARES);
 
-  VirtualCarrier(VirtualCarriage carriage, Worker worker) {
-    super(carriage, worker);
-    this.carriage = carriage;
+  VirtualCarrier(VirtualDriver driver, String name) {
+    super(driver, name);
+    this.driver = driver;
   }
 
   /** Whether a queue's entry stands for a thread, and not for a chore. */
@@ -37,14 +36,14 @@ final class VirtualCarrier extends Carrier {
   protected void carry(Runnable first) {
     try {
       for (Runnable entry = first; entry != null; ) {
-        Passenger passenger = passengerFor(entry);
-        boolean yielded = passenger.mount(this);
+        MountableThread mountable = threadFor(entry);
+        boolean yielded = mountable.mount(this);
         entry = handedBack;
         handedBack = null;
         if (yielded && entry == null) {
-          entry = yieldTo(passenger, passenger.group);
+          entry = yieldTo(mountable, mountable.group);
         } else if (yielded) {
-          carriage.requeue(passenger, passenger.group);
+          driver.requeue(mountable, mountable.group);
         }
         entry = takeAwaited(entry);
         if (entry == null) {
@@ -71,9 +70,9 @@ final class VirtualCarrier extends Carrier {
     for (int index = spares.size() - 1; index >= 0 && spares.get(index).stopCounting(); index--) {}
   }
 
-  private Passenger passengerFor(Runnable entry) {
+  private MountableThread threadFor(Runnable entry) {
     if (entry instanceof RunnableContext runnable) {
-      return (Passenger) runnable.context();
+      return (MountableThread) runnable.context();
     }
     if (contentOf(entry) instanceof ProgramThread thread) {
       noteStart(entry);
@@ -82,7 +81,7 @@ final class VirtualCarrier extends Carrier {
     PooledThread pooled = takeSpare();
     if (pooled == null) {
       try {
-        pooled = PooledThread.start(carriage, group());
+        pooled = PooledThread.start(driver, group());
       } catch (OutOfMemoryError failure) {
         putBack(entry);
         throw failure;
@@ -105,7 +104,7 @@ final class VirtualCarrier extends Carrier {
   }
 
   @Override
-  protected int spareCount() {
+  protected int spareContexts() {
     return spares.size();
   }
 

@@ -8,8 +8,8 @@ import dev.baton.internal.StealableChore;
 import dev.baton.internal.Timers;
 import dev.baton.internal.Waiter;
 import dev.baton.internal.Waits;
-import dev.baton.thread.Assignment;
-import dev.baton.thread.HomeContext;
+import dev.baton.thread.dispatch.Assignment;
+import dev.baton.thread.dispatch.HomeContext;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -21,8 +21,8 @@ final class VirtualContext extends HomeContext implements ContextQueues.Owner {
   /** A failed unmounting has walked the whole stack, so every checkpoint cannot try again. */
   private static final long TOO_DEEP_PAUSE_NANOS = 20_000_000;
 
-  private final Passenger passenger;
-  private final VirtualCarriage carriage;
+  private final MountableThread mountable;
+  private final VirtualDriver driver;
 
   /** For stealable tasks only. Lightweight ones queue with the carrier. */
   private final ContextQueues queues;
@@ -37,18 +37,18 @@ final class VirtualContext extends HomeContext implements ContextQueues.Owner {
   /** Whether it has yielded only for a slice, so that its forked tasks are still its business. */
   private boolean sharing;
 
-  VirtualContext(Passenger passenger) {
-    super(passenger.thread, passenger.carriage.scheduler());
-    this.passenger = passenger;
-    carriage = passenger.carriage;
-    queues = new ContextQueues(this, passenger.group.ring());
-    queues.moveTo(passenger.group);
+  VirtualContext(MountableThread mountable) {
+    super(mountable.thread, mountable.driver.dispatcher());
+    this.mountable = mountable;
+    driver = mountable.driver;
+    queues = new ContextQueues(this, mountable.group.ring());
+    queues.moveTo(mountable.group);
   }
 
   void beginChore() {
     progress++;
     tooDeepAt = 0;
-    queues.moveTo(passenger.group);
+    queues.moveTo(mountable.group);
   }
 
   /** Called by the carrier after each unmounting. */
@@ -66,7 +66,7 @@ final class VirtualContext extends HomeContext implements ContextQueues.Owner {
     Timers.Timer timer =
         timeoutNanos == Waits.FOREVER
             ? null
-            : carriage.timers().start(timeoutNanos, waiter.timeout());
+            : driver.timers().start(timeoutNanos, waiter.timeout());
     if (waiter.commit()) {
       beginBlock();
       while (!woken) {
@@ -114,13 +114,13 @@ final class VirtualContext extends HomeContext implements ContextQueues.Owner {
   }
 
   @Override
-  protected long patienceNanos() {
+  protected long spinNanos() {
     return 0; // Unmounting costs less than a spin.
   }
 
   @Override
   public void yieldNow() {
-    VirtualCarrier carrier = passenger.carrier;
+    VirtualCarrier carrier = mountable.carrier;
     if (carrier != null && carrier.hasNothingElseToDo()) {
       return;
     }
@@ -138,14 +138,14 @@ final class VirtualContext extends HomeContext implements ContextQueues.Owner {
   @Override
   protected boolean repay() {
     StackHeadroom.require();
-    VirtualCarrier carrier = passenger.carrier;
+    VirtualCarrier carrier = mountable.carrier;
     if (carrier != null && carrier.beginSharing()) {
       sharing = true;
       try {
         tryUnmount(/* park= */ false);
       } finally {
         sharing = false;
-        carriage.endSharing();
+        driver.endSharing();
       }
     }
     if (!isSeated()) {
@@ -157,7 +157,7 @@ final class VirtualContext extends HomeContext implements ContextQueues.Owner {
   }
 
   private boolean isSeated() {
-    return passenger.carrier != null && passenger.carrier.isSeated();
+    return mountable.carrier != null && mountable.carrier.isSeated();
   }
 
   /** The body may be a call that holds on to the carrier, such as file I/O or native code. */
@@ -168,11 +168,11 @@ final class VirtualContext extends HomeContext implements ContextQueues.Owner {
   }
 
   @Override
-  protected boolean passSeatTo(Assignment chores) {
-    if (carriage.isAtContextLimit()) {
+  public boolean passSeatTo(Assignment chores) {
+    if (driver.isAtContextLimit()) {
       return false;
     }
-    VirtualCarrier carrier = passenger.carrier;
+    VirtualCarrier carrier = mountable.carrier;
     if (carrier != null) {
       carrier.awaited = chores;
     }
@@ -180,12 +180,12 @@ final class VirtualContext extends HomeContext implements ContextQueues.Owner {
   }
 
   private void passSeat() {
-    if (passenger.carrier != null) {
-      passenger.bound = true;
+    if (mountable.carrier != null) {
+      mountable.bound = true;
       try {
-        passenger.carrier.stepAside();
+        mountable.carrier.stepAside();
       } finally {
-        passenger.bound = false;
+        mountable.bound = false;
       }
     }
   }
@@ -195,17 +195,17 @@ final class VirtualContext extends HomeContext implements ContextQueues.Owner {
 
   @Override
   public int cpu() {
-    return passenger.carrier == null ? -1 : passenger.carrier.cpu();
+    return mountable.carrier == null ? -1 : mountable.carrier.cpu();
   }
 
   @Override
   public int node() {
-    return passenger.carrier == null ? -1 : passenger.carrier.node();
+    return mountable.carrier == null ? -1 : mountable.carrier.node();
   }
 
   @Override
   protected void requestWatch() {
-    carriage.requestWatch();
+    driver.requestWatch();
   }
 
   // The work-stealing queue.
@@ -221,7 +221,7 @@ final class VirtualContext extends HomeContext implements ContextQueues.Owner {
 
   @Override
   public void signalWork() {
-    carriage.signal(queues.group());
+    driver.signal(queues.group());
   }
 
   @Override
@@ -232,14 +232,14 @@ final class VirtualContext extends HomeContext implements ContextQueues.Owner {
 
   @Override
   public void stole(GroupQueues group, int tasks, boolean acrossNodes) {
-    if (passenger.carrier != null) {
-      passenger.carrier.stole(group, tasks, acrossNodes);
+    if (mountable.carrier != null) {
+      mountable.carrier.stole(group, tasks, acrossNodes);
     }
   }
 
   private void arrive() {
-    if (passenger.carrier != null) {
-      queues.arrive(passenger.carrier.ring());
+    if (mountable.carrier != null) {
+      queues.arrive(mountable.carrier.ring());
     }
   }
 }

@@ -1,0 +1,194 @@
+package dev.baton.thread.contexts;
+
+import dev.baton.groups.SchedulingRings;
+import dev.baton.internal.CallbackThreads;
+import dev.baton.internal.WaitList;
+import dev.baton.internal.Waits;
+import dev.baton.thread.service.Retry;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A scheduler's way from running to terminated. Tasks are not counted, which would cost each an
+ * atomic update. Contexts are: it has terminated once it is shut down, no context is in use, and
+ * nothing is queued.
+ */
+public final class Lifecycle {
+  private static final long ENTRY = (1L << 32) + 1;
+  private static final long TERMINATED = -1;
+
+  private final String name;
+  private final SchedulingRings rings;
+  private final Runnable onTermination;
+
+  /**
+   * The low half counts those who have entered and not left; the high half counts entries, so that
+   * the CAS to {@link #TERMINATED} fails if anyone came and went while the queues were being read.
+   */
+  private final AtomicLong activity = new AtomicLong();
+
+  /** Timelines that hold off termination for their pending entries, which a close may cancel. */
+  private final AtomicInteger timelines = new AtomicInteger();
+
+  /** What a close has left to do once no task is under way. */
+  private volatile @Nullable Runnable whenQuiet;
+
+  private final WaitList waiters = new WaitList("a scheduler's termination");
+
+  /** One for each caller, who can then neither complete nor cancel another's. */
+  private final Set<CompletableFuture<@Nullable Void>> stages = ConcurrentHashMap.newKeySet();
+
+  private final Retry retry = new Retry(this::tryAgainToTerminate);
+
+  private volatile boolean shutdown;
+  private volatile boolean stopping;
+
+  public Lifecycle(String name, SchedulingRings rings, Runnable onTermination) {
+    this.name = name;
+    this.rings = rings;
+    this.onTermination = onTermination;
+  }
+
+  public boolean isShutdown() {
+    return shutdown;
+  }
+
+  public void rejectIfShutdown() {
+    if (shutdown) {
+      throw rejection();
+    }
+  }
+
+  public RejectedExecutionException rejection() {
+    return new RejectedExecutionException("Scheduler " + name + " has shut down");
+  }
+
+  public boolean isStopping() {
+    return stopping;
+  }
+
+  public boolean isTerminated() {
+    return activity.get() == TERMINATED;
+  }
+
+  /** Holds off termination until {@link #exit}; false if it is too late. */
+  public boolean enter() {
+    for (long seen = activity.get(); seen != TERMINATED; seen = activity.get()) {
+      if (activity.compareAndSet(seen, seen + ENTRY)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  public void exit() {
+    // Pairs with shutDown(), which sets the flag and then enters and exits: the last out sees it.
+    long seen = activity.decrementAndGet();
+    if ((int) seen == 0 && shutdown) {
+      try {
+        if (!rings.hasWork()) {
+          becameQuiet(seen);
+        }
+      } catch (OutOfMemoryError noRoom) {
+        retry.defer();
+      }
+    }
+  }
+
+  private void becameQuiet(long seen) {
+    Runnable action = whenQuiet;
+    if (timelines.get() == 0) {
+      if (activity.compareAndSet(seen, TERMINATED)) {
+        terminate();
+      }
+    } else if (action != null) {
+      String threadName = name + "-close";
+      Runnable callback =
+          () -> {
+            try {
+              action.run();
+            } finally {
+              exit();
+            }
+          };
+      if (activity.compareAndSet(seen, seen + ENTRY)) {
+        whenQuiet = null;
+        CallbackThreads.run(threadName, callback); // It calls the program's listeners.
+      }
+    }
+  }
+
+  /** Runs an action once no task is queued or under way. The caller has entered. */
+  public void onceQuiet(Runnable action) {
+    whenQuiet = action;
+  }
+
+  /** Holds off termination without counting as a task. The caller has entered. */
+  public void addTimeline() {
+    timelines.incrementAndGet();
+  }
+
+  public void removeTimeline() {
+    enter(); // So that whoever has read the queues before its last entry was queued reads again.
+    timelines.decrementAndGet();
+    exit();
+  }
+
+  private void tryAgainToTerminate() {
+    if (enter()) {
+      exit();
+    } else {
+      terminate();
+    }
+  }
+
+  /** Refuses new work. The caller has entered, so that its exit tries to terminate. */
+  public void shutDown() {
+    shutdown = true;
+  }
+
+  public void stop() {
+    stopping = true;
+  }
+
+  private void terminate() {
+    onTermination.run();
+    waiters.wakeAll();
+    // Pairs with termination(), which adds its stage and then reads the state.
+    if (!stages.isEmpty()) {
+      CallbackThreads.run(name + "-termination", this::completeStages);
+    }
+  }
+
+  /** Whoever has waited for the termination also finds its stages complete. */
+  public boolean awaitTermination(long timeoutNanos) throws InterruptedException {
+    boolean terminated = Waits.until(this::isTerminated, List.of(waiters), timeoutNanos);
+    if (terminated) {
+      completeStages();
+    }
+    return terminated;
+  }
+
+  public CompletionStage<Void> termination() {
+    CompletableFuture<@Nullable Void> stage = new CompletableFuture<>();
+    stages.add(stage);
+    CompletableFuture<?> unused = stage.whenComplete((result, failure) -> stages.remove(stage));
+    if (isTerminated()) {
+      stage.complete(null);
+    }
+    return stage;
+  }
+
+  private void completeStages() {
+    for (CompletableFuture<@Nullable Void> stage : stages) {
+      stage.complete(null);
+    }
+  }
+}

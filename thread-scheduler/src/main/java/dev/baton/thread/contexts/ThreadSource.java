@@ -1,0 +1,13 @@
+package dev.baton.thread.contexts;
+
+import dev.baton.internal.Parker;
+
+/** Where a scheduler's threads come from, and how they sleep. Tests replace it. */
+public interface ThreadSource {
+  ThreadLimit threadLimit();
+
+  Parker parker(Thread thread);
+
+  /** Starts a worker. Throws {@link OutOfMemoryError} if the operating system refuses. */
+  void start(Thread worker);
+}

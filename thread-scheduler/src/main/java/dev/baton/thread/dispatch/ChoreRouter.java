@@ -1,0 +1,111 @@
+package dev.baton.thread.dispatch;
+
+import dev.baton.groups.GroupQueues;
+import dev.baton.groups.SchedulingRing;
+import dev.baton.groups.Search;
+import dev.baton.internal.StackHeadroom;
+import dev.baton.policy.SchedulerPolicy;
+import dev.baton.thread.contexts.Lifecycle;
+import dev.baton.thread.service.Retry;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Puts each lightweight chore in the right queue, and signals. It applies no limit. */
+public final class ChoreRouter {
+  public final DueTimers dueTimers = new DueTimers();
+
+  private final Dispatcher dispatcher;
+  private final ContextDriver driver;
+  private final Lifecycle lifecycle;
+  private final boolean usesLocalQueues;
+  private final boolean oneInbox;
+
+  /** Chores queued just too late, until their submitters take them back. Guarded by this. */
+  private final List<Runnable> stranded = new ArrayList<>();
+
+  ChoreRouter(
+      SchedulerPolicy policy, Dispatcher dispatcher, ContextDriver driver, Lifecycle lifecycle) {
+    this.dispatcher = dispatcher;
+    this.driver = driver;
+    this.lifecycle = lifecycle;
+    usesLocalQueues = Search.usesLocalQueues(policy);
+    oneInbox = dispatcher.rings.size() == 1 || policy.maxConcurrency() == 1;
+  }
+
+  /**
+   * Queues a chore, perhaps as the calling worker's next. Only a scheduler that has terminated
+   * rejects it.
+   *
+   * @param group null for the default group of the caller's ring
+   */
+  public void enqueue(@Nullable GroupQueues group, Runnable chore) {
+    if (group != null || !usesLocalQueues || !driver.tryPushLocal(chore)) {
+      offer(group != null ? group : callersGroup(), chore);
+    }
+  }
+
+  /** Like {@link #enqueue}, but always through the group's FIFO. */
+  public void offer(GroupQueues group, Runnable chore) {
+    group.offer(Timed.ifWanted(group, chore));
+    dispatcher.signal(group.preferredNode());
+    // Pairs with Lifecycle.exit(), which reads the flag and then the queues: if this misses the
+    // shutdown, that sees the chore.
+    if (lifecycle.isShutdown()) {
+      settleRaceWithShutdown(chore);
+    }
+  }
+
+  /** Queues a timer that is due, so that it also runs if no seat comes free. */
+  public void offerDue(Runnable timer) {
+    DueTimers.Entry entry = new DueTimers.Entry(timer);
+    offer(callersGroup(), entry);
+    dueTimers.add(entry);
+  }
+
+  /** Queues a chore that has left its queue and must go back. Waits for memory if need be. */
+  public void putBack(Runnable chore) {
+    Retry.insist(Retry.OFFER, callersGroup(), chore);
+    dispatcher.signal(GroupQueues.ANYWHERE);
+  }
+
+  public GroupQueues callersGroup() {
+    return callersRing().defaultGroup();
+  }
+
+  public SchedulingRing callersRing() {
+    if (oneInbox) {
+      return dispatcher.rings.first();
+    }
+    Worker worker = driver.callersWorker();
+    return worker != null
+        ? worker.context.queues.ring()
+        : dispatcher.rings.inboxOf(Thread.currentThread());
+  }
+
+  private void settleRaceWithShutdown(Runnable chore) {
+    StackHeadroom.require();
+    if (lifecycle.enter()) {
+      lifecycle.exit(); // Termination now has to read the queues afresh.
+    } else if (reclaim(chore)) {
+      throw lifecycle.rejection();
+    }
+  }
+
+  /** Whether the chore was still queued at termination; if not, it ran or was handed back. */
+  private synchronized boolean reclaim(Runnable chore) {
+    stranded.addAll(dispatcher.rings.drain());
+    for (int index = 0; index < stranded.size(); index++) {
+      if (Timed.unwrap(stranded.get(index)) == chore) {
+        stranded.remove(index);
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Takes out every lightweight chore, each still in its wrappers. */
+  public List<Runnable> drain() {
+    return dispatcher.rings.drain();
+  }
+}

@@ -1,0 +1,72 @@
+package dev.baton.thread.dispatch;
+
+import dev.baton.groups.GroupQueues;
+import dev.baton.internal.ExecutionContext;
+import dev.baton.internal.Waiter;
+import dev.baton.thread.contexts.RunningTask;
+import dev.baton.thread.recording.FlightEvents;
+import dev.baton.thread.recording.Recording;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** A context that works for a scheduler, whatever kind of thread it is. */
+public abstract class HomeContext extends ExecutionContext {
+  final Dispatcher dispatcher;
+
+  /** How many entries of tasks that it started out of turn are still in the queues, at most. */
+  public int spentEntries;
+
+  /** Counts dispatches and resumptions. The watcher's racy reads may only be late. */
+  public int progress;
+
+  /** The innermost future's task that is running on this stack. */
+  public @Nullable RunningTask runningTask;
+
+  /** How many of its forks a seat's meter has taken over. */
+  long forksCounted;
+
+  private FlightEvents.@Nullable Block blocked;
+
+  protected HomeContext(Thread thread, Dispatcher dispatcher) {
+    super(thread, dispatcher.scheduler, dispatcher.searchers);
+    this.dispatcher = dispatcher;
+  }
+
+  public final long uncountedForks() {
+    return queue().pushes() - forksCounted;
+  }
+
+  /** For recordings: the task goes without a virtual processor from now on. */
+  protected final void beginBlock() {
+    if (Recording.on && blocked == null) {
+      blocked = FlightEvents.beginBlock();
+    }
+  }
+
+  /** Call on the task's own stack. Without a waiter, what has ended is a blocking section. */
+  protected final void endBlock(GroupQueues group, @Nullable Waiter waiter) {
+    FlightEvents.Block ended = blocked;
+    if (ended != null && !isBlocking()) {
+      blocked = null;
+      Object subject = waiter == null ? "a blocking section" : waiter.subject();
+      ended.finish(dispatcher.label, group.name(), subject);
+    }
+  }
+
+  /** Gives another worker a moment to start a queued task, and returns whether one has. */
+  public boolean awaitStartElsewhere(BooleanSupplier started) {
+    return false;
+  }
+
+  /**
+   * Has another context run chores in this one's place, for which this is about to wait.
+   *
+   * @return false if no context can be had
+   */
+  public abstract boolean passSeatTo(Assignment chores);
+
+  /** Takes a chore out of the queues again, if it is the one that this context queued last. */
+  public boolean takeBack(Runnable chore) {
+    return false;
+  }
+}

@@ -1,0 +1,53 @@
+package dev.baton.thread.dispatch;
+
+import dev.baton.groups.GroupQueues;
+import dev.baton.thread.contexts.Lifecycle;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes a serial scheduler's tasks to the one thread that runs them all, and runs nothing else.
+ * Programs rely on that for locks, thread-locals and native handles. The limit of one task in
+ * flight means that the lane never holds more than one.
+ */
+public abstract class SerialLane implements Assignment {
+
+  private static final Object ASLEEP = new Object();
+
+  final Dispatcher dispatcher;
+  final Lifecycle lifecycle;
+
+  /** The next task, null while the thread is sure to look again, or {@link #ASLEEP}. */
+  private final AtomicReference<@Nullable Object> state = new AtomicReference<>(ASLEEP);
+
+  SerialLane(Dispatcher dispatcher) {
+    this.dispatcher = dispatcher;
+    lifecycle = dispatcher.lifecycle;
+  }
+
+  /** Accepts the next task. If this throws, it has not. The caller holds off termination. */
+  public abstract void offer(GroupQueues group, Runnable task);
+
+  /** Called on shutdown, and again on termination. */
+  public abstract void wakeToEnd();
+
+  /** Stores the next task, and returns whether the caller has to wake the thread. */
+  final boolean put(Runnable task) {
+    return state.getAndSet(task) == ASLEEP;
+  }
+
+  final boolean hasTask() {
+    return state.get() instanceof Runnable;
+  }
+
+  /** Any thread may take the task. */
+  @Override
+  public final @Nullable Runnable next() {
+    return state.get() instanceof Runnable task && state.compareAndSet(task, null) ? task : null;
+  }
+
+  /** Fails if a task has come. Whoever brings a later one wakes the thread. */
+  final boolean trySleep() {
+    return state.compareAndSet(null, ASLEEP);
+  }
+}

@@ -1,0 +1,44 @@
+package dev.baton.thread.dispatch;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.baton.internal.ContextThread;
+import java.lang.ref.WeakReference;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** The platform thread of a {@link Worker}. */
+public final class WorkerThread extends ContextThread {
+  /** Null while the thread does not refer to its scheduler. Only the thread itself changes it. */
+  @Nullable Worker worker;
+
+  /** Set by whoever wakes a resident worker, so that it is not collected before it has woken. */
+  volatile @Nullable Worker wanted;
+
+  WorkerThread(String name, long stackBytes) {
+    super(name, stackBytes);
+  }
+
+  void attach(@Nullable Worker served) {
+    worker = served;
+    setContext(served == null ? null : served.context);
+  }
+
+  @Override
+  public void run() {
+    while (work() && sleepDetached(new WeakReference<>(worker))) {}
+    attach(null); // A program may keep the ended thread.
+  }
+
+  private boolean work() {
+    return requireNonNull(worker).run();
+  }
+
+  /** Returns false if the scheduler was collected meanwhile. */
+  private boolean sleepDetached(WeakReference<@Nullable Worker> detached) {
+    attach(null);
+    LockSupport.park();
+    attach(detached.get());
+    return worker != null;
+  }
+}

@@ -1,0 +1,118 @@
+package dev.baton.thread.recording;
+
+import dev.baton.SchedulerMetrics;
+import dev.baton.thread.recording.FlightEvents.Backlog;
+import dev.baton.thread.recording.FlightEvents.GroupBacklog;
+import dev.baton.thread.recording.FlightEvents.Load;
+import dev.baton.thread.recording.FlightEvents.LoopBacklog;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import jdk.jfr.FlightRecorder;
+import jdk.jfr.FlightRecorderListener;
+import jdk.jfr.RecordingState;
+
+/** Registers the events once Flight Recorder starts, and keeps {@link Recording} up to date. */
+public final class RecorderListener implements FlightRecorderListener {
+  private final Supplier<Map<Label, SchedulerMetrics>> schedulers;
+
+  private RecorderListener(Supplier<Map<Label, SchedulerMetrics>> schedulers) {
+    this.schedulers = schedulers;
+  }
+
+  /** Does not start Flight Recorder. */
+  public static void install(Supplier<Map<Label, SchedulerMetrics>> schedulers) {
+    FlightRecorder.addListener(new RecorderListener(schedulers));
+  }
+
+  @Override
+  public void recorderInitialized(FlightRecorder recorder) {
+    FlightEvents.TYPES.forEach(FlightRecorder::register);
+    FlightRecorder.addPeriodicEvent(Load.class, this::emitLoads);
+    FlightRecorder.addPeriodicEvent(GroupBacklog.class, new Backlogs(/* ofLoops= */ false));
+    FlightRecorder.addPeriodicEvent(LoopBacklog.class, new Backlogs(/* ofLoops= */ true));
+    refresh(recorder);
+  }
+
+  @Override
+  public void recordingStateChanged(jdk.jfr.Recording changed) {
+    refresh(FlightRecorder.getFlightRecorder());
+  }
+
+  /** Takes no lock, as Flight Recorder may call with its own held. The last writer rechecks. */
+  private static void refresh(FlightRecorder recorder) {
+    boolean on;
+    do {
+      on = isRecording(recorder);
+      Recording.on = on;
+      Recording.chores = on && new FlightEvents.Chore().isEnabled();
+    } while (on != isRecording(recorder));
+  }
+
+  private static boolean isRecording(FlightRecorder recorder) {
+    return recorder.getRecordings().stream()
+        .anyMatch(recording -> recording.getState() == RecordingState.RUNNING);
+  }
+
+  private void emitLoads() {
+    // A running recording's settings can change, and no listener is told.
+    Recording.chores = Recording.on && new FlightEvents.Chore().isEnabled();
+    schedulers
+        .get()
+        .forEach(
+            (label, metrics) -> {
+              Load event = new Load();
+              event.identify(label);
+              event.coresHeld = metrics.activeProcessors();
+              event.backlog = metrics.queuedTasks() + metrics.heldTasks();
+              event.blockedContexts = metrics.blockedContexts();
+              event.commit();
+            });
+  }
+
+  /** Emits each backlog that is not zero, and one zero when it has gone. */
+  private final class Backlogs implements Runnable {
+    private record Source(Label scheduler, String name) {}
+
+    private final boolean ofLoops;
+    private Set<Source> behind = new HashSet<>();
+
+    Backlogs(boolean ofLoops) {
+      this.ofLoops = ofLoops;
+    }
+
+    @Override
+    public synchronized void run() {
+      Set<Source> caughtUp = behind;
+      behind = new HashSet<>();
+      schedulers.get().forEach(this::emitAll);
+      caughtUp.removeAll(behind);
+      caughtUp.forEach(source -> emit(source, 0));
+    }
+
+    private void emitAll(Label label, SchedulerMetrics metrics) {
+      if (ofLoops) {
+        metrics.loops().forEach(loop -> emitIfBehind(label, loop.name(), loop.backlog()));
+      } else {
+        metrics.groups().forEach(group -> emitIfBehind(label, group.name(), group.queuedTasks()));
+      }
+    }
+
+    private void emitIfBehind(Label label, String name, long backlog) {
+      if (backlog > 0) {
+        Source source = new Source(label, name);
+        behind.add(source);
+        emit(source, backlog);
+      }
+    }
+
+    private void emit(Source source, long backlog) {
+      Backlog event = ofLoops ? new LoopBacklog() : new GroupBacklog();
+      event.identify(source.scheduler());
+      event.name = source.name();
+      event.backlog = backlog;
+      event.commit();
+    }
+  }
+}

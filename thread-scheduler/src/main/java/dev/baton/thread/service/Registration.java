@@ -1,0 +1,98 @@
+package dev.baton.thread.service;
+
+import dev.baton.internal.Timers;
+import dev.baton.resource.SchedulerClient;
+import dev.baton.resource.SchedulerProxy;
+import dev.baton.resource.VirtualProcessor;
+import java.lang.ref.WeakReference;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How the watcher and the resource manager know a scheduler: weakly, so that an idle one which the
+ * program has dropped is collected. A busy one is kept by its threads and its alarms, or, if its
+ * work is waiting for a core or a thread, by {@link #keep}.
+ */
+public final class Registration extends WeakReference<Watched> implements SchedulerClient {
+  /** What to give back once the scheduler has been collected. None of it may refer to that. */
+  public volatile @Nullable SchedulerProxy proxy;
+
+  public volatile @Nullable Thread residentThread;
+
+  private Timers.@Nullable Timer clockHold;
+
+  private volatile @Nullable Watched kept;
+
+  public Registration(Watched scheduler) {
+    super(scheduler, Watcher.COLLECTED);
+  }
+
+  /** Call after queuing work that no thread is on its way to. */
+  public void keep() {
+    keepUntilIdle();
+    Watcher.arm();
+  }
+
+  /** Call after queuing work, and before asking for a core, which another thread may deliver. */
+  public void keepUntilIdle() {
+    if (kept == null) {
+      kept = get();
+    }
+  }
+
+  /** A thread has stopped referring to the scheduler, which the watcher may now let go as well. */
+  public void noteIdleThread() {
+    if (kept != null) {
+      Watcher.arm();
+    }
+  }
+
+  /**
+   * Watcher only: returns whether the scheduler was kept. If so the caller looks for work again,
+   * which pairs with {@link #keep}: otherwise the collector could take accepted tasks.
+   */
+  public boolean letGo() {
+    if (kept == null) {
+      return false;
+    }
+    kept = null;
+    return true;
+  }
+
+  public void releaseResources() {
+    kept = null; // The watcher, who would let it go, is about to forget it.
+    SchedulerProxy registered = proxy;
+    if (registered != null) {
+      registered.close();
+    }
+    releaseClock();
+    LockSupport.unpark(residentThread);
+  }
+
+  public synchronized void holdClock(Timers.Timer hold) {
+    clockHold = hold;
+  }
+
+  public synchronized void releaseClock() {
+    if (clockHold != null) {
+      clockHold.stop();
+      clockHold = null;
+    }
+  }
+
+  @Override
+  public void granted(VirtualProcessor processor) {
+    Watched scheduler = get();
+    if (scheduler != null) {
+      scheduler.granted(processor);
+    }
+  }
+
+  @Override
+  public void recalled(VirtualProcessor processor) {
+    Watched scheduler = get();
+    if (scheduler != null) {
+      scheduler.recalled(processor);
+    }
+  }
+}

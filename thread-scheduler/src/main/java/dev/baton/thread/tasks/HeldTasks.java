@@ -1,0 +1,109 @@
+package dev.baton.thread.tasks;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.baton.internal.StackHeadroom;
+import dev.baton.thread.tasks.Submission.Stage;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The tasks that wait for a slot under {@code maxInFlight}, oldest first. They link to each other,
+ * so that one can leave from the middle. Guarded by the {@link Admission}, except {@link #tryJoin}.
+ */
+final class HeldTasks {
+  private static final Object CLOSED = new Object();
+
+  /**
+   * A stack of newcomers in front of the list, so that submitters and the tasks' runners do not
+   * fight over the lock. It is open only while some task with a slot is sure to look here again.
+   */
+  private final AtomicReference<@Nullable Object> arrivals = new AtomicReference<>(CLOSED);
+
+  private @Nullable Submission oldest;
+  private @Nullable Submission newest;
+  private int count;
+
+  /** Any thread: holds a task if the way in is open. */
+  boolean tryJoin(Submission submission) {
+    for (Object seen = arrivals.get(); seen != CLOSED; seen = arrivals.get()) {
+      submission.older = (Submission) seen;
+      if (arrivals.compareAndSet(seen, submission)) {
+        return true;
+      }
+    }
+
+    submission.older = null;
+    return false;
+  }
+
+  /** Call while every slot is taken. */
+  void open() {
+    arrivals.compareAndSet(CLOSED, null);
+  }
+
+  void add(Submission submission) {
+    gatherArrivals();
+    append(submission);
+  }
+
+  /** Takes the oldest task. If there is none, it closes the way in. */
+  @Nullable Submission poll() {
+    while (oldest == null) {
+      if (arrivals.get() == CLOSED || arrivals.compareAndSet(null, CLOSED)) {
+        return null;
+      }
+      gatherArrivals();
+    }
+    Submission first = oldest;
+    remove(first);
+    return first;
+  }
+
+  int size() {
+    gatherArrivals();
+    return count;
+  }
+
+  /** Moves the newcomers to the list, which makes them {@link Stage#HELD}. */
+  void gatherArrivals() {
+    if (arrivals.get() instanceof Submission) {
+      StackHeadroom.require();
+      append((Submission) requireNonNull(arrivals.getAndSet(null)));
+    }
+  }
+
+  /** Appends a task, and before it those that it links to as older. */
+  private void append(Submission last) {
+    Submission first = last;
+    for (Submission task = last; task != null; task = task.older) {
+      task.stage = Stage.HELD;
+      task.newer = task == last ? null : first;
+      first = task;
+      count++;
+    }
+    first.older = newest;
+    if (newest == null) {
+      oldest = first;
+    } else {
+      newest.newer = first;
+    }
+    newest = last;
+  }
+
+  void remove(Submission held) {
+    count--;
+    if (held.older == null) {
+      oldest = held.newer;
+    } else {
+      held.older.newer = held.newer;
+    }
+    if (held.newer == null) {
+      newest = held.older;
+    } else {
+      held.newer.older = held.older;
+    }
+    held.older = null;
+    held.newer = null;
+  }
+}
