@@ -12,6 +12,8 @@ module dev.baton.cli {
 
   opens dev.baton.cli to
       info.picocli;
+  opens dev.baton.cli.main to
+      info.picocli;
   opens dev.baton.cli.run to
       info.picocli;
   opens dev.baton.cli.topology to

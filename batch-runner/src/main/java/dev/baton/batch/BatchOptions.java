@@ -1,10 +1,7 @@
 package dev.baton.batch;
 
-import dev.baton.batch.spec.Halt;
 import dev.baton.batch.spec.Settings;
-import dev.baton.batch.units.Quantities;
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
+import dev.baton.batch.spec.SettingsBuilder;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -47,205 +44,88 @@ public sealed interface BatchOptions permits Settings {
 
   /** Returns a builder that holds the defaults. */
   static Builder builder() {
-    return new Builder();
+    return new SettingsBuilder();
   }
 
   /** Collects the settings; each starts at the default of {@code baton run}. */
-  final class Builder {
-    private int slots;
-    private int cpus;
-    private long memory;
-    private Layout layout = Layout.COMPACT;
-    private boolean smt = true;
-    private MemoryMode memoryMode = MemoryMode.PREFERRED;
-    private int attempts = 1;
-    private @Nullable Duration timeout;
-    private Duration grace = Duration.ofSeconds(5);
-    private Halt halt = Halt.NEVER;
-    private boolean pipefail = true;
-    private boolean threadVariables = true;
-    private boolean keepOrder;
-    private boolean tag;
-    private boolean lineBuffer;
-    private @Nullable Path results;
-    private @Nullable Path log;
-    private LogMode logMode = LogMode.CREATE;
-    private int shards;
-    private List<String> sbatchOptions = List.of();
-    private boolean progress;
-    private OutputStream out = new FileOutputStream(FileDescriptor.out);
-    private OutputStream err = new FileOutputStream(FileDescriptor.err);
-
-    private Builder() {}
+  abstract class Builder {
+    /** For Baton's own implementation. Programs get a builder from {@link BatchOptions#builder}. */
+    protected Builder() {}
 
     /** The most jobs at once, or 0 for as many as fit. Above the CPU count, jobs share CPUs. */
-    public Builder slots(int slots) {
-      this.slots = (int) Quantities.atLeast(0, slots, "jobs");
-      return this;
-    }
+    public abstract Builder slots(int slots);
 
     /** CPUs for a job that names none. With 0 it gets one or, in a list, an even share per slot. */
-    public Builder cpus(int cpus) {
-      this.cpus = (int) Quantities.atLeast(0, cpus, "cpus");
-      return this;
-    }
+    public abstract Builder cpus(int cpus);
 
     /** Bytes for a job that names none, or 0 to admit it without counting. */
-    public Builder memory(long memory) {
-      this.memory = Quantities.atLeast(0, memory, "memory");
-      return this;
-    }
+    public abstract Builder memory(long memory);
 
     /** How jobs are laid over nodes and cores. */
-    public Builder layout(Layout layout) {
-      this.layout = layout;
-      return this;
-    }
+    public abstract Builder layout(Layout layout);
 
     /** Whether a core's second hardware thread is used. */
-    public Builder smt(boolean smt) {
-      this.smt = smt;
-      return this;
-    }
+    public abstract Builder smt(boolean smt);
 
     /** How a job's memory is tied to its nodes. */
-    public Builder memoryMode(MemoryMode memoryMode) {
-      this.memoryMode = memoryMode;
-      return this;
-    }
+    public abstract Builder memoryMode(MemoryMode memoryMode);
 
     /** How often a job that names no number may be tried in all. */
-    public Builder attempts(int attempts) {
-      this.attempts = (int) Quantities.atLeast(1, attempts, "retries");
-      return this;
-    }
+    public abstract Builder attempts(int attempts);
 
     /** The time limit of a job that names none. */
-    public Builder timeout(@Nullable Duration timeout) {
-      this.timeout = timeout == null ? null : Quantities.positive(timeout, "timeout");
-      return this;
-    }
+    public abstract Builder timeout(@Nullable Duration timeout);
 
     /** How long a job has between TERM and KILL. */
-    public Builder grace(Duration grace) {
-      this.grace = grace;
-      return this;
-    }
+    public abstract Builder grace(Duration grace);
 
     /** When to give up early: {@code never}, {@code now,fail=1}, {@code soon,success=20%}. */
-    public Builder halt(String rule) {
-      this.halt = Halt.parse(rule);
-      return this;
-    }
+    public abstract Builder halt(String rule);
 
     /** Whether a pipeline fails when any of its stages does. */
-    public Builder pipefail(boolean pipefail) {
-      this.pipefail = pipefail;
-      return this;
-    }
+    public abstract Builder pipefail(boolean pipefail);
 
     /** Whether {@code OMP_NUM_THREADS} and its kin are set for each job. */
-    public Builder threadVariables(boolean threadVariables) {
-      this.threadVariables = threadVariables;
-      return this;
-    }
+    public abstract Builder threadVariables(boolean threadVariables);
 
     /** Whether output comes in input order. */
-    public Builder keepOrder(boolean keepOrder) {
-      this.keepOrder = keepOrder;
-      return this;
-    }
+    public abstract Builder keepOrder(boolean keepOrder);
 
     /** Whether each line of output starts with the job's name or values. */
-    public Builder tag(boolean tag) {
-      this.tag = tag;
-      return this;
-    }
+    public abstract Builder tag(boolean tag);
 
     /** Whether output comes a line at a time rather than a job at a time. */
-    public Builder lineBuffer(boolean lineBuffer) {
-      this.lineBuffer = lineBuffer;
-      return this;
-    }
+    public abstract Builder lineBuffer(boolean lineBuffer);
 
     /** A folder that receives each job's output, in place of the two streams. */
-    public Builder results(@Nullable Path results) {
-      this.results = results;
-      return this;
-    }
+    public abstract Builder results(@Nullable Path results);
 
     /** The job log; the journal is kept beside it. */
-    public Builder log(@Nullable Path log) {
-      this.log = log;
-      return this;
-    }
+    public abstract Builder log(@Nullable Path log);
 
     /** What to do with a job log that exists. */
-    public Builder logMode(LogMode logMode) {
-      this.logMode = logMode;
-      return this;
-    }
+    public abstract Builder logMode(LogMode logMode);
 
     /** The size of the Slurm array to run on, or 0 to run on this machine. */
-    public Builder shards(int shards) {
-      this.shards = (int) Quantities.atLeast(0, shards, "slurm");
-      return this;
-    }
+    public abstract Builder shards(int shards);
 
     /** Further options for {@code sbatch}. */
-    public Builder sbatchOptions(List<String> sbatchOptions) {
-      this.sbatchOptions = List.copyOf(sbatchOptions);
-      return this;
-    }
+    public abstract Builder sbatchOptions(List<String> sbatchOptions);
 
     /** Whether the error stream gets a progress bar and a summary. */
-    public Builder progress(boolean progress) {
-      this.progress = progress;
-      return this;
-    }
+    public abstract Builder progress(boolean progress);
 
     /** Where the jobs' standard output goes. */
-    public Builder out(OutputStream out) {
-      this.out = out;
-      return this;
-    }
+    public abstract Builder out(OutputStream out);
 
     /** Where the jobs' standard error and the runner's notes go. */
-    public Builder err(OutputStream err) {
-      this.err = err;
-      return this;
-    }
+    public abstract Builder err(OutputStream err);
 
     /**
      * Returns the options.
      *
      * @throws BatchException if they contradict each other or pass a limit
      */
-    public BatchOptions build() {
-      return new Settings(
-          slots,
-          cpus,
-          memory,
-          layout,
-          smt,
-          memoryMode,
-          attempts,
-          timeout,
-          grace,
-          halt,
-          pipefail,
-          threadVariables,
-          keepOrder,
-          tag,
-          lineBuffer,
-          results,
-          log,
-          logMode,
-          shards,
-          sbatchOptions,
-          progress,
-          out,
-          err);
-    }
+    public abstract BatchOptions build();
   }
 }

@@ -3,6 +3,7 @@ package dev.baton.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.batch.template.Shell;
+import dev.baton.cli.main.Main;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

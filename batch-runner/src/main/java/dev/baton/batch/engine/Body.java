@@ -1,6 +1,6 @@
 package dev.baton.batch.engine;
 
-import dev.baton.batch.journal.Outcome;
+import dev.baton.batch.process.Outcome;
 import java.util.concurrent.CompletableFuture;
 
 /** An attempt that is under way: a process or a {@code Callable}. */

@@ -1,8 +1,8 @@
 package dev.baton.batch.engine;
 
 import dev.baton.Scheduler;
-import dev.baton.batch.journal.Outcome;
 import dev.baton.batch.placement.Placement;
+import dev.baton.batch.process.Outcome;
 import dev.baton.policy.Binding;
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.resource.Affinity;

@@ -1,6 +1,6 @@
 package dev.baton.batch.engine;
 
-import dev.baton.batch.journal.Outcome;
+import dev.baton.batch.process.Outcome;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;

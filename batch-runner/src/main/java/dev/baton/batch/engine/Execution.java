@@ -2,10 +2,10 @@ package dev.baton.batch.engine;
 
 import dev.baton.batch.BatchException;
 import dev.baton.batch.journal.Attempt;
-import dev.baton.batch.journal.Outcome;
-import dev.baton.batch.journal.Outcome.State;
 import dev.baton.batch.output.Capture;
 import dev.baton.batch.placement.Placement;
+import dev.baton.batch.process.Outcome;
+import dev.baton.batch.process.Outcome.State;
 import dev.baton.batch.spec.JobSpec;
 import dev.baton.batch.units.Quantities;
 import java.io.IOException;

@@ -1,9 +1,9 @@
 package dev.baton.batch.engine;
 
-import dev.baton.batch.journal.Outcome;
 import dev.baton.batch.output.Capture;
 import dev.baton.batch.process.Child;
 import dev.baton.batch.process.JobMark;
+import dev.baton.batch.process.Outcome;
 import dev.baton.batch.template.Shell;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -2,7 +2,7 @@ package dev.baton.batch.engine;
 
 import dev.baton.batch.journal.Attempt;
 import dev.baton.batch.journal.JobLog;
-import dev.baton.batch.journal.Outcome.State;
+import dev.baton.batch.process.Outcome.State;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;

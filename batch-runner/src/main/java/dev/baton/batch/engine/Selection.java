@@ -5,7 +5,7 @@ import dev.baton.batch.Job;
 import dev.baton.batch.JobSource;
 import dev.baton.batch.journal.History;
 import dev.baton.batch.journal.Identities;
-import dev.baton.batch.journal.Outcome.State;
+import dev.baton.batch.process.Outcome.State;
 import dev.baton.batch.spec.Graph;
 import dev.baton.batch.spec.JobSpec;
 import java.nio.file.Files;

@@ -3,7 +3,7 @@ package dev.baton.batch.engine;
 import dev.baton.batch.BatchResult;
 import dev.baton.batch.JobSource;
 import dev.baton.batch.journal.Attempt;
-import dev.baton.batch.journal.Outcome.State;
+import dev.baton.batch.process.Outcome.State;
 import dev.baton.batch.spec.Halt;
 import dev.baton.batch.spec.Totals;
 import java.util.ArrayList;

@@ -1,6 +1,7 @@
 package dev.baton.batch.journal;
 
 import dev.baton.batch.BatchResult;
+import dev.baton.batch.process.Outcome;
 import dev.baton.batch.spec.FailedJob;
 import java.util.List;
 

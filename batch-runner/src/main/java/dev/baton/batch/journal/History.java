@@ -1,7 +1,7 @@
 package dev.baton.batch.journal;
 
-import dev.baton.batch.journal.Outcome.State;
 import dev.baton.batch.process.JobMark;
+import dev.baton.batch.process.Outcome.State;
 import dev.baton.batch.process.ProcessTable;
 import java.time.Instant;
 import java.util.Collection;

@@ -3,6 +3,7 @@ package dev.baton.batch.journal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.batch.BatchException;
+import dev.baton.batch.process.Outcome;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;

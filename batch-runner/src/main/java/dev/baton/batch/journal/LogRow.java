@@ -1,5 +1,6 @@
 package dev.baton.batch.journal;
 
+import dev.baton.batch.process.Outcome;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;

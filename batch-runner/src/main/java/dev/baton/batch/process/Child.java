@@ -1,7 +1,5 @@
 package dev.baton.batch.process;
 
-import dev.baton.batch.journal.Outcome;
-
 /** A process that has been started. */
 public interface Child {
   long pid();

@@ -3,7 +3,6 @@ package dev.baton.batch.process;
 import com.sun.jna.Memory;
 import com.sun.jna.Native;
 import com.sun.jna.Pointer;
-import dev.baton.batch.journal.Outcome;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,6 +1,5 @@
 package dev.baton.batch.process;
 
-import dev.baton.batch.journal.Outcome;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;

@@ -2,8 +2,8 @@ package dev.baton.batch.report;
 
 import dev.baton.batch.journal.Attempt;
 import dev.baton.batch.journal.Journal;
-import dev.baton.batch.journal.Outcome.State;
 import dev.baton.batch.journal.Runner;
+import dev.baton.batch.process.Outcome.State;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;

@@ -2,8 +2,8 @@ package dev.baton.batch.report;
 
 import com.google.common.html.HtmlEscapers;
 import dev.baton.batch.journal.Attempt;
-import dev.baton.batch.journal.Outcome.State;
 import dev.baton.batch.output.Console;
+import dev.baton.batch.process.Outcome.State;
 import java.util.Locale;
 
 /** A page being written. Markup comes only from templates; every value is escaped. */

@@ -8,7 +8,7 @@ import com.google.common.io.Resources;
 import dev.baton.batch.BatchException;
 import dev.baton.batch.journal.Attempt;
 import dev.baton.batch.journal.Journal;
-import dev.baton.batch.journal.Outcome.State;
+import dev.baton.batch.process.Outcome.State;
 import dev.baton.resource.IdSet;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.batch.BatchException;
 import dev.baton.batch.engine.Ticket;
-import dev.baton.batch.journal.Outcome;
+import dev.baton.batch.process.Outcome;
 import dev.baton.batch.process.Spawner;
 import dev.baton.batch.spec.JobSpec;
 import dev.baton.batch.spec.Settings;

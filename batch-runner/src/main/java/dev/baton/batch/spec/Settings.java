@@ -2,6 +2,7 @@ package dev.baton.batch.spec;
 
 import dev.baton.batch.BatchException;
 import dev.baton.batch.BatchOptions;
+import dev.baton.batch.BatchOptions.LogMode;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -1,9 +1,11 @@
-package dev.baton.cli;
+package dev.baton.cli.main;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.batch.BatchException;
 import dev.baton.batch.report.Report;
+import dev.baton.cli.HelpOption;
+import dev.baton.cli.OutputFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,4 +1,4 @@
-package dev.baton.batch.journal;
+package dev.baton.batch.process;
 
 /**
  * How an attempt ended.

@@ -1,5 +1,6 @@
-package dev.baton.cli;
+package dev.baton.cli.main;
 
+import dev.baton.cli.HelpOption;
 import picocli.AutoComplete;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

@@ -1,7 +1,8 @@
-package dev.baton.cli;
+package dev.baton.cli.main;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.baton.cli.HelpOption;
 import dev.baton.cli.run.RunCommand;
 import dev.baton.cli.topology.TopologyCommand;
 import dev.baton.cli.trace.TraceCommand;

@@ -1,7 +1,8 @@
-package dev.baton.cli;
+package dev.baton.cli.main;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.baton.cli.HelpOption;
 import java.io.File;
 import java.util.regex.Pattern;
 import picocli.CommandLine.Command;

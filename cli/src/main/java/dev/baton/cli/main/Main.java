@@ -1,4 +1,4 @@
-package dev.baton.cli;
+package dev.baton.cli.main;
 
 import dev.baton.batch.BatchException;
 import dev.baton.resource.Affinity;
