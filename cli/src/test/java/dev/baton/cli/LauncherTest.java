@@ -43,6 +43,20 @@ class LauncherTest {
   }
 
   @Test
+  void exportedFunctionsReachTheJobsAndLeaveTheLauncherAlone() throws Exception {
+    String script =
+        """
+        "$PROJECT/baton" classpath > /dev/null 2>&1
+        for name in build main fail rehearse is_stale java readlink cksum; do
+          eval "$name() { echo -n '$name '; }"; export -f $name; names+=($name)
+        done
+        home=mine "$PROJECT/baton" run -k ::: "${names[@]}" 'echo $home'
+        """;
+    assertThat(new Terminal(folder).run(script))
+        .isEqualTo("build main fail rehearse is_stale java readlink cksum mine\n");
+  }
+
+  @Test
   void aTerminalGetsASummaryAndCtrlCEndsTheJobs() throws Exception {
     String script =
         """

@@ -44,7 +44,8 @@ public final class Shard {
     }
     command.addAll(List.of("-cp", classPath(), Shard.class.getName()));
     command.addAll(List.of(submission.folder().toString(), Integer.toString(stage)));
-    return "#!/bin/sh\nexport %s=\"${LC_ALL-}\" LC_ALL=C.UTF-8\nexec %s \"$SLURM_ARRAY_TASK_ID\"\n"
+    // Not sh: dash drops the functions that the user has exported.
+    return "#!/usr/bin/env bash\nexport %s=\"${LC_ALL-}\" LC_ALL=C.UTF-8\nexec %s \"$SLURM_ARRAY_TASK_ID\"\n"
         .formatted(
             UserEnvironment.SAVED_LOCALE,
             command.stream().map(Shell::word).collect(Collectors.joining(" ")));
