@@ -45,6 +45,14 @@ class BatchRunnerTest {
   }
 
   @Test
+  void anEarlierLineFailsTheJob() throws Exception {
+    assertThat(bench.run(Job.shell("a", "false # why\necho late")).failed()).isOne();
+    assertThat(bench.out()).isEmpty();
+    assertThat(bench.run(Job.shell("a", "set +e\nfalse\ntrue")).failed()).isZero();
+    assertThat(bench.run("false; echo {} \\\n b\n", "a\nvalue").failed()).isZero();
+  }
+
+  @Test
   void retriesCountAllAttemptsAndOnlyTheLastPrints() throws Exception {
     bench.options.attempts(3).keepOrder(true);
     BatchResult result =

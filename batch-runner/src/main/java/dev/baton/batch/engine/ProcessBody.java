@@ -33,7 +33,8 @@ record ProcessBody(Run run, Child child, JobMark mark, Capture capture) implemen
             "--norc",
             run.options.pipefail() ? "-o" : "+o",
             "pipefail",
-            "-c",
+            // Otherwise only the last line could fail the job.
+            Shell.hasSeveralLines(invocation.command()) ? "-ec" : "-c",
             "--",
             script);
     workshop.sentinel.expect(slot, mark);

@@ -1,6 +1,6 @@
 package dev.baton.batch.template;
 
-/** Quoting for bash. */
+/** Writing and reading the text of bash commands. */
 public final class Shell {
   private Shell() {}
 
@@ -12,6 +12,21 @@ public final class Shell {
   /** {@code text} in single quotes. */
   public static String quoted(String text) {
     return "'" + text.replace("'", "'\\''") + "'";
+  }
+
+  /** Whether a command goes on after a line break that is neither quoted nor escaped. */
+  public static boolean hasSeveralLines(String command) {
+    String text = command.strip();
+    if (text.indexOf('\n') < 0) {
+      return false;
+    }
+    ShellScanner scanner = new ShellScanner(text);
+    for (int at = 0; at < text.length(); at = scanner.advance(at)) {
+      if (text.charAt(at) == '\n' && scanner.quoting() == Quoting.BARE) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Whether {@code text} is a word that means itself wherever it stands. */
