@@ -9,6 +9,7 @@ module dev.baton.batch {
   requires com.google.common;
   requires com.sun.jna;
   requires org.apache.commons.csv;
+  requires org.apache.commons.io;
   requires org.tomlj;
 
   exports dev.baton.batch;

@@ -46,36 +46,58 @@ public abstract class Combination implements Rows {
     return new Combination(left, right) {
       @Override
       public @Nullable Row next() {
-        return join(left.next(), right.next());
+        Row pair = join(left.next(), right.next());
+        if (pair != null) {
+          left.gap().requireSame(right.gap());
+        }
+        return pair;
+      }
+
+      @Override
+      public Gap gap() {
+        return left.gap();
       }
     };
   }
 
   /** First with first and so on, until the longest ends; the others start again. */
   public static Rows link(List<Rows> sources) {
-    List<List<Row>> all = sources.stream().map(Rows::toList).toList();
-    int longest = all.stream().mapToInt(List::size).max().orElse(0);
-    Rows linked = recycled(sources.get(0).columns(), all.get(0), longest);
-    for (int i = 1; i < all.size(); i++) {
-      linked = zip(linked, recycled(sources.get(i).columns(), all.get(i), longest));
-    }
-    return linked;
+    List<Recycled> all = sources.stream().map(Recycled::new).toList();
+    int longest = all.stream().mapToInt(source -> source.rows.size()).max().orElse(0);
+    all.forEach(source -> source.length = longest);
+    return all.stream().map(Rows.class::cast).reduce(Combination::zip).orElseThrow();
   }
 
-  private static Rows recycled(List<String> columns, List<Row> rows, int length) {
-    return new Rows() {
-      private int index;
+  /** A source's rows, over and over until there have been {@code length}. */
+  private static final class Recycled implements Rows {
+    private final List<String> columns;
+    private final List<Row> rows = new ArrayList<>();
+    private final List<Gap> gaps = new ArrayList<>();
+    private int length;
+    private int index;
 
-      @Override
-      public List<String> columns() {
-        return columns;
+    Recycled(Rows source) {
+      columns = source.columns();
+      for (Row row = source.next(); row != null; row = source.next()) {
+        rows.add(row);
+        gaps.add(source.gap());
       }
+    }
 
-      @Override
-      public @Nullable Row next() {
-        return index == length || rows.isEmpty() ? null : rows.get(index++ % rows.size());
-      }
-    };
+    @Override
+    public List<String> columns() {
+      return columns;
+    }
+
+    @Override
+    public @Nullable Row next() {
+      return index == length || rows.isEmpty() ? null : rows.get(index++ % rows.size());
+    }
+
+    @Override
+    public Gap gap() {
+      return gaps.get((index - 1) % gaps.size());
+    }
   }
 
   @Override

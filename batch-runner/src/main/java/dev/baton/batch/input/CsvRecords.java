@@ -2,6 +2,7 @@ package dev.baton.batch.input;
 
 import java.io.IOException;
 import java.io.Reader;
+import java.io.StringReader;
 import java.io.UncheckedIOException;
 import java.util.Iterator;
 import java.util.List;
@@ -25,6 +26,16 @@ final class CsvRecords implements Records {
             .get()
             .parse(reader);
     records = parser.iterator();
+  }
+
+  /** How many cells a line has with this separator; 0 if its quotes do not suit the separator. */
+  static int cellsIn(String line, char separator) {
+    try {
+      List<String> cells = new CsvRecords(new StringReader(line), separator).next();
+      return cells == null ? 0 : cells.size();
+    } catch (IOException e) {
+      return 0;
+    }
   }
 
   @Override

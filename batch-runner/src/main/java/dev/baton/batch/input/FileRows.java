@@ -20,6 +20,11 @@ public final class FileRows implements Rows {
   private final Records records;
   private final List<String> columns;
   private boolean ended;
+  private final long headerLine;
+  private Gap gap = Gap.NONE;
+
+  /** A table's first row, which is read early to check the header against. */
+  private @Nullable Row first;
 
   /** Reads {@code bytes}, which messages call {@code name}. */
   public FileRows(String name, InputStream bytes, Format format) {
@@ -32,6 +37,8 @@ public final class FileRows implements Rows {
       throw new BatchException("read " + name, e);
     }
     columns = format.header() ? readHeader() : List.of();
+    headerLine = records.line();
+    first = format.header() ? readRow() : null;
   }
 
   public static FileRows open(Path file, Format format) {
@@ -48,7 +55,18 @@ public final class FileRows implements Rows {
   }
 
   @Override
+  public Gap gap() {
+    return gap;
+  }
+
+  @Override
   public @Nullable Row next() {
+    Row row = first != null ? first : readRow();
+    first = null;
+    return row;
+  }
+
+  private @Nullable Row readRow() {
     List<String> cells = nextCells();
     if (cells == null) {
       return null;
@@ -57,11 +75,12 @@ public final class FileRows implements Rows {
     }
     if (cells.size() < columns.size() || withoutEmptyEnd(cells).size() > columns.size()) {
       throw refusal(
-          "this row has %s, but the header has %d: \"%s\". Check the separator, and that the header comes first"
+          "this row has %s, but the header has %d: \"%s\". Check the separator, and that line %d is the header and not a title or a comment"
               .formatted(
                   Quantities.count(cells.size(), "cell"),
                   columns.size(),
-                  String.join("\", \"", columns)));
+                  String.join("\", \"", columns),
+                  headerLine));
     }
     return new Row(columns, List.copyOf(cells.subList(0, columns.size())));
   }
@@ -77,10 +96,16 @@ public final class FileRows implements Rows {
       throw new BatchException(name + " is empty, but should start with a header");
     }
     List<String> names = withoutEmptyEnd(cells.stream().map(String::strip).toList());
+    // "#name" may well be a column's name.
+    if (!names.isEmpty() && names.get(0).matches("(?s)#[#\\s].*")) {
+      throw refusal(
+          "\"%s\" looks like a comment, but the header must come first; delete the line or, if it is the header, its #"
+              .formatted(names.get(0)));
+    }
     Matcher separator = Pattern.compile("[,;\t]").matcher(String.join("", names));
     if (names.size() == 1 && separator.find()) {
       throw refusal(
-          "the header \"%s\" is a single cell; if '%s' separates the cells, say so with --colsep, or with separator in a plan"
+          "the header \"%s\" is a single cell; if '%s' separates the cells, say so with --colsep, or with separator in a plan; if it is a title, delete the line"
               .formatted(names.get(0), separator.group().replace("\t", "\\t")));
     }
     for (String column : names) {
@@ -101,6 +126,7 @@ public final class FileRows implements Rows {
   }
 
   private @Nullable List<String> nextCells() {
+    gap = Gap.NONE;
     try {
       while (!ended) {
         List<String> cells = records.next();
@@ -109,6 +135,8 @@ public final class FileRows implements Rows {
           bytes.close();
         } else if (holdsText(cells)) {
           return cells;
+        } else {
+          gap = new Gap(name, gap.rows() == 0 ? records.line() : gap.line(), gap.rows() + 1);
         }
       }
       return null;

@@ -1,9 +1,12 @@
 package dev.baton.batch.input;
 
 import dev.baton.batch.BatchException;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Reader;
+import java.util.List;
 import java.util.Locale;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
@@ -13,21 +16,81 @@ import org.jspecify.annotations.Nullable;
  *
  * @param separator what stands between cells: one character, or else a regular expression
  * @param header whether the first row names the columns
+ * @param csv whether it is CSV, whatever its name
  */
-public record Format(boolean nulSeparated, @Nullable String separator, boolean header) {
-  public static final Format LINES = new Format(false, null, false);
+public record Format(
+    boolean nulSeparated, @Nullable String separator, boolean header, boolean csv) {
+  public static final Format LINES = new Format(false, null, false, false);
 
-  Records records(Reader reader, String fileName) throws IOException {
-    String between = separator;
-    if (between == null && header && !nulSeparated) {
-      between = fileName.toLowerCase(Locale.ROOT).endsWith(".csv") ? "," : "\t";
-    }
-    if (between == null) {
+  /** How far a table is read ahead to see what separates its cells. */
+  private static final int PREVIEW_CHARACTERS = 1 << 16;
+
+  /** Whether each line is cut into cells. */
+  boolean isTable() {
+    return separator != null || csv || (header && !nulSeparated);
+  }
+
+  Records records(BufferedReader reader, String fileName) throws IOException {
+    if (!isTable()) {
       return new LineRecords(reader, nulSeparated, null);
     }
+    boolean isCsv = csv || fileName.toLowerCase(Locale.ROOT).endsWith(".csv");
+    String first = nulSeparated ? "" : firstLine(reader);
+    Matcher excel = Pattern.compile("(?i)\"?sep=([^\"])\"?[,;\t]*").matcher(first);
+    if (excel.matches()) {
+      Records records = split(reader, excel.group(1), isCsv);
+      List<String> skipped = records.next();
+      while (skipped != null && String.join("", skipped).isBlank()) {
+        skipped = records.next();
+      }
+      return records;
+    }
+    return split(reader, separator != null ? separator : isCsv ? csvSeparator(first) : "\t", isCsv);
+  }
+
+  /** Spreadsheets in many locales write CSV with semicolons, and some with tabs. */
+  private String csvSeparator(String firstLine) {
+    char best = ',';
+    int most = CsvRecords.cellsIn(firstLine, best);
+    // A row of values may have any number of semicolons in its text; a header hardly does.
+    if (header || most <= 1) {
+      for (char other : new char[] {';', '\t'}) {
+        int cells = CsvRecords.cellsIn(firstLine, other);
+        if (cells > Math.max(1, most)) {
+          best = other;
+          most = cells;
+        }
+      }
+    }
+    return String.valueOf(best);
+  }
+
+  /** The first line that is not blank. It is left in the reader. */
+  private static String firstLine(BufferedReader reader) throws IOException {
+    StringBuilder line = new StringBuilder();
+    reader.mark(PREVIEW_CHARACTERS);
+    for (int count = 1; count < PREVIEW_CHARACTERS; count++) {
+      int c = reader.read();
+      if (c >= 0 && c != '\n' && c != '\r') {
+        line.append((char) c);
+      } else if (c >= 0 && line.toString().isBlank()) {
+        line.setLength(0);
+      } else {
+        break;
+      }
+    }
+    reader.reset();
+    return line.toString();
+  }
+
+  private Records split(Reader reader, String between, boolean isCsv) throws IOException {
     String character =
         between.equals("\\t") ? "\t" : between.replaceFirst("^\\\\(\\p{Punct})$", "$1");
-    if (character.length() == 1 && !nulSeparated && " \"\r\n".indexOf(character.charAt(0)) < 0) {
+    if (character.equals("\t") && !nulSeparated && !isCsv) {
+      return new TsvRecords(reader);
+    } else if (character.length() == 1
+        && !nulSeparated
+        && " \"\r\n".indexOf(character.charAt(0)) < 0) {
       return new CsvRecords(reader, character.charAt(0));
     }
     try {

@@ -17,6 +17,11 @@ public interface Rows {
   /** The next row, or null at the end. */
   @Nullable Row next();
 
+  /** The blank rows that were left out just before the last row. */
+  default Gap gap() {
+    return Gap.NONE;
+  }
+
   /** Reads all that is left. */
   default List<Row> toList() {
     List<Row> all = new ArrayList<>();
@@ -28,12 +33,12 @@ public interface Rows {
 
   /** One row for each word; with a header, the first word names them. */
   static Rows ofWords(List<String> words, Format format) {
-    if (format.separator() != null) {
+    if (format.separator() != null || format.csv()) {
       byte[] lines = String.join("\n", words).getBytes(UTF_8);
       return new FileRows(
           ":::",
           new ByteArrayInputStream(lines),
-          new Format(false, format.separator(), format.header()));
+          new Format(false, format.separator(), format.header(), format.csv()));
     }
     List<String> columns = format.header() && !words.isEmpty() ? List.of(words.get(0)) : List.of();
     Iterator<String> rest = words.listIterator(columns.size());

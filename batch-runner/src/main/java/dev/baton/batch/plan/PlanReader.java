@@ -29,7 +29,7 @@ public final class PlanReader {
   private PlanReader() {}
 
   public static JobGraph read(Path file) {
-    Section plan = new Section(file, parse(file));
+    Section plan = parse(file);
     plan.allowOnly(List.of("jobs"));
     if (plan.keys().isEmpty()) {
       throw new BatchException(file + " has no jobs; each is a [jobs.NAME] section with a command");
@@ -37,15 +37,16 @@ public final class PlanReader {
     return JobGraph.of(file.resolveSibling(""), new PlanReader().expand(plan.section("jobs")));
   }
 
-  private static TomlParseResult parse(Path file) {
+  private static Section parse(Path file) {
     StringWriter text = new StringWriter();
     try (InputStream bytes = Files.newInputStream(file)) {
       Text.open(bytes).transferTo(text);
     } catch (IOException e) {
       throw new BatchException("read " + file, e);
     }
+    List<String> lines = text.toString().lines().toList();
     long number = 0;
-    for (String line : text.toString().lines().toList()) {
+    for (String line : lines) {
       Text.check(line, file.toString(), ++number);
     }
     TomlParseResult result = Toml.parse(text.toString());
@@ -54,7 +55,7 @@ public final class PlanReader {
       throw Text.refusal(
           file.toString(), error.position().line(), String.valueOf(error.getMessage()));
     }
-    return result;
+    return new Section(file, lines, result);
   }
 
   private List<Job> expand(Section sections) {

@@ -36,7 +36,7 @@ record Sheet(Path file, List<String> columns, List<Row> rows, List<String> label
   }
 
   private static Sheet read(Path file, @Nullable String separator) {
-    FileRows source = FileRows.open(file, new Format(false, separator, true));
+    FileRows source = FileRows.open(file, new Format(false, separator, true, false));
     List<Row> rows = new ArrayList<>();
     for (Row row = source.next(); row != null; row = source.next()) {
       if (rows.size() == PlanReader.MOST_JOBS) {

@@ -102,9 +102,10 @@ final class Step {
   }
 
   private static int integer(String text) {
-    if (!text.matches("-?\\d{1,9}")) {
+    // Spreadsheets write 4 as 4.0 or 4,0. With three zeros it could be four thousand.
+    if (!text.matches("-?\\d{1,9}([.,]00?)?")) {
       throw new BatchException("\"" + text + "\" is not a whole number");
     }
-    return Integer.parseInt(text);
+    return Integer.parseInt(text.replaceFirst("[.,].*", ""));
   }
 }

@@ -39,7 +39,19 @@ record Placeholder(int position, String modifier, @Nullable LateValue late) {
         return new Placeholder(0, "", late);
       }
     }
-    return null;
+    return columns == null ? null : inAnotherCase(body, columns);
+  }
+
+  private static @Nullable Placeholder inAnotherCase(String body, List<String> columns) {
+    List<Placeholder> matches = new ArrayList<>();
+    for (int i = 0; i < columns.size(); i++) {
+      for (String modifier : MODIFIERS) {
+        if (body.equalsIgnoreCase(columns.get(i) + modifier)) {
+          matches.add(new Placeholder(i + 1, modifier, null));
+        }
+      }
+    }
+    return matches.size() == 1 ? matches.get(0) : null;
   }
 
   /** The values of {@code row} that this stands for. */

@@ -52,7 +52,9 @@ public final class Template {
                 isTouchy(text, at, close + 1)));
         literal.setLength(0);
         at = close + 1;
-      } else if (body != null && text.startsWith("}}", close) && isEscaped(body, columns)) {
+      } else if (body != null
+          && text.startsWith("}}", close)
+          && isEscaped(body, columns, quoting)) {
         literal.append(body).append('}');
         at = close + 2;
       } else {
@@ -157,14 +159,26 @@ public final class Template {
             && (start == 0 || " \t\n;&|(".indexOf(text.charAt(start - 1)) >= 0));
   }
 
-  private static boolean isEscaped(String body, @Nullable List<String> columns) {
+  private static boolean isEscaped(String body, @Nullable List<String> columns, Quoting quoting) {
     return body.startsWith("{")
         && (Placeholder.parse(body.substring(1), columns) != null
-            || (columns != null && !columns.isEmpty() && looksLikeColumn(body.substring(1))));
+            || (columns != null
+                && !columns.isEmpty()
+                && looksLikeColumn(body.substring(1), columns, quoting)));
   }
 
-  private static boolean looksLikeColumn(String body) {
-    return body.matches("\\p{L}[\\p{L}\\d_-]*(/\\.|//|/|\\.)?");
+  /**
+   * One word always does. Several do outside quotes, where they mean nothing else. In quotes they
+   * could be code, as in {@code "{print NR}"}, so there they count only beside a column like them.
+   */
+  private static boolean looksLikeColumn(String body, List<String> columns, Quoting quoting) {
+    String word = "\\p{L}[\\p{L}\\d_-]*";
+    return body.matches(word + "(/\\.|//|/|\\.)?")
+        || (body.matches("(?!.*\\.\\.)\\d*\\p{L}[\\p{L}\\d_ .()%#/-]*")
+            && (quoting == Quoting.NONE
+                || quoting == Quoting.BARE
+                || columns.stream()
+                    .anyMatch(column -> !column.isEmpty() && !column.matches(word))));
   }
 
   /** In single quotes and here-documents, braces round a word are likely to be awk or the like. */
@@ -174,7 +188,7 @@ public final class Template {
     }
     boolean exposed =
         quoting == Quoting.NONE || quoting == Quoting.BARE || quoting == Quoting.DOUBLE_QUOTES;
-    if (exposed && !columns.isEmpty() && looksLikeColumn(body)) {
+    if (exposed && !columns.isEmpty() && looksLikeColumn(body, columns, quoting)) {
       throw new BatchException(
           "{%s} is not a column; the columns are \"%s\". Write {{%s}} for the braces themselves"
               .formatted(body, String.join("\", \"", columns), body));

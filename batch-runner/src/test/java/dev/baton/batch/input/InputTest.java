@@ -1,21 +1,22 @@
 package dev.baton.batch.input;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.baton.batch.spec.JobSpec;
 import dev.baton.batch.template.Row;
+import dev.baton.batch.template.Template;
 import java.io.ByteArrayInputStream;
+import java.nio.charset.Charset;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class InputTest {
-  private static final Format CSV = new Format(false, ",", true);
+  private static final Format CSV = new Format(false, ",", true, false);
 
   @ParameterizedTest
   @ValueSource(
@@ -41,16 +42,17 @@ class InputTest {
 
   @Test
   void separators() {
-    assertThat(open("a\t\tb c\n", new Format(false, "\\t", false)).next())
+    assertThat(open("a\t\tb c\n", new Format(false, "\\t", false, false)).next())
         .isEqualTo(Row.of("a", "", "b c"));
-    assertThat(open("a|b\n", new Format(false, "\\|", false)).next()).isEqualTo(Row.of("a", "b"));
-    assertThat(open(" a   b\r\n", new Format(false, " +", false)).next())
+    assertThat(open("a|b\n", new Format(false, "\\|", false, false)).next())
+        .isEqualTo(Row.of("a", "b"));
+    assertThat(open(" a   b\r\n", new Format(false, " +", false, false)).next())
         .isEqualTo(Row.of("a", "b"));
   }
 
   @Test
   void nulSeparatedValuesKeepTheirLineEnds() {
-    assertThat(joined(open("a\r\nb\0 \0", new Format(true, null, false))))
+    assertThat(joined(open("a\r\nb\0 \0", new Format(true, null, false, false))))
         .containsExactly("a\r\nb", " ");
   }
 
@@ -69,8 +71,76 @@ class InputTest {
         .hasMessageContaining("longer than");
     assertThatThrownBy(() -> open("a\né\n".getBytes(ISO_8859_1), Format.LINES).toList())
         .hasMessageStartingWith("in:2: this is not UTF-8");
-    assertThatThrownBy(() -> open("a\n".getBytes(UTF_16), Format.LINES).toList())
-        .hasMessageStartingWith("in:1: this is not UTF-8");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "id;path\n1;a,b\n",
+        "\n;;\n\"id\";\"path\";\n1;\"a,b\";\n",
+        "id\tpath\n1\ta,b\n",
+        "sep=|\r\nid|path\r\n1|a,b\r\n",
+        "\uFEFF\"sep=,\"\nid,path\n1,\"a,b\"\n"
+      })
+  void aCsvFileShowsItsOwnSeparator(String text) {
+    Rows rows = open(text, new Format(false, null, true, true));
+    assertThat(rows.toList()).containsExactly(new Row(List.of("id", "path"), List.of("1", "a,b")));
+  }
+
+  @Test
+  void withoutAHeaderACommaWins() {
+    assertThat(open("a;b;c,d\n", new Format(false, null, false, true)).next())
+        .isEqualTo(Row.of("a;b;c", "d"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
+  void anyValidTextIsReadAfterAByteOrderMark(String charset) {
+    String odd = "\uFFFF\uFFFEé\uD83D\uDC00";
+    byte[] bytes = ("\uFEFFid,n\r\n" + odd + ",1\r\n").getBytes(Charset.forName(charset));
+    assertThat(joined(open(bytes, Format.LINES))).containsExactly("id,n", odd + ",1");
+    assertThat(joined(open(bytes, CSV))).containsExactly(odd + " 1");
+  }
+
+  @Test
+  void aStrayQuoteInATsvIsText() {
+    String text = "a\tb\n\"\t1\n\"5 inch\t2\n\"x\" and \"y\"\t\"\n\"say \"\"hi\"\"\"\t\"4\"\n";
+    assertThat(joined(open(text, new Format(false, null, true, false))))
+        .containsExactly("\" 1", "\"5 inch 2", "\"x\" and \"y\" \"", "say \"hi\" 4");
+    assertThat(open("\"a\tb\"\tc\n", new Format(false, "\\t", false, true)).next())
+        .isEqualTo(Row.of("a\tb", "c"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"My samples", "My samples,,", "# My samples, 2024", "#My samples"})
+  void aLineAboveTheHeaderIsNamed(String line) {
+    assertThatThrownBy(() -> open(line + "\nid,path\n1,a\n", CSV))
+        .hasMessageContaining("My samples")
+        .hasMessageContaining("comment");
+  }
+
+  @Test
+  void aBlankLineCannotShiftPairs() {
+    assertThatThrownBy(() -> Combination.zip(lines("a\nb\nc\n"), lines("1\n\n3\n")).toList())
+        .hasMessageStartingWith("in:2: this line is blank");
+    assertThatThrownBy(() -> Combination.link(List.of(lines("\nb\nc\n"), words("1", "2"))).toList())
+        .hasMessageStartingWith("in:1: this line is blank");
+    assertThat(joined(Combination.zip(lines("a\n\nc\n\n\n"), lines("1\n\n3"))))
+        .containsExactly("a 1", "c 3");
+  }
+
+  @Test
+  void aColumnIsFoundInAnyLetterCaseAndAMisspeltOneIsRefused() {
+    List<String> columns = List.of("Sample Name", "READS");
+    Row row = new Row(columns, List.of("s", "r.fq"));
+    assertThat(
+            Template.shell("x {sample name} {reads.} {{Sample ID}} {a..c} '{print NR}'", columns)
+                .fill(row))
+        .isEqualTo("x s r {Sample ID} {a..c} '{print NR}'");
+    for (String command : List.of("x {Sample ID}", "x \"{Sample ID/.}\"", "x {Sample.Name}")) {
+      assertThatThrownBy(() -> Template.shell(command, columns))
+          .hasMessageContaining("is not a column");
+    }
   }
 
   @Test
@@ -95,6 +165,10 @@ class InputTest {
     ListJobs jobs = new ListJobs(words("# why", "find . -exec ls {} +"), null, List.of());
     assertThat(JobSpec.of(jobs.next()).command()).isEqualTo("find . -exec ls {} +");
     assertThat(jobs.next()).isNull();
+  }
+
+  private static Rows lines(String text) {
+    return open(text, Format.LINES);
   }
 
   private static Rows words(String... words) {

@@ -118,6 +118,25 @@ class PlanTest {
   }
 
   @Test
+  void numbersStayAsTheyAreWritten() throws IOException {
+    JobSpec job =
+        JobSpec.of(
+            read("""
+        [jobs.a]
+        command = "true \uFFFF"
+        cpus = 4.0
+        outputs = [1.10, # why
+          2.20,3e0]
+        env = { N = "\uD83D\uDE00", V2 = 3.10, "W" = -1e3 }
+        """)
+                .jobs()
+                .get(0));
+    assertThat(job.environment()).containsEntry("V2", "3.10").containsEntry("W", "-1e3");
+    assertThat(job.outputs()).map(Path::toString).containsExactly("1.10", "2.20", "3e0");
+    assertThat(job.cpus()).isEqualTo(4);
+  }
+
+  @Test
   void aChainMayBeLongerThanAStack() {
     Job[] chain = new Job[50_000];
     for (int i = 0; i < chain.length; i++) {

@@ -37,10 +37,10 @@ final class InputOptions {
       names = {"-C", "--colsep"},
       paramLabel = "SEP",
       description =
-          "Split rows into {1}, {2}, ...: at one character, such as , or '\\t', with CSV quoting, or at a regular expression.")
+          "Split rows into {1}, {2}, ...: at one character, such as , or '\\t', or at a regular expression.")
   @Nullable String separator;
 
-  @Option(names = "--csv", description = "The same as --colsep ,")
+  @Option(names = "--csv", description = "Rows are CSV, with commas, semicolons or tabs.")
   boolean csv;
 
   @Option(
@@ -172,6 +172,6 @@ final class InputOptions {
     } else if (separator != null && separator.isEmpty()) {
       throw new BatchException("--colsep needs a separator");
     }
-    return new Format(nulSeparated, separator == null && csv ? "," : separator, header != null);
+    return new Format(nulSeparated, separator, header != null, csv);
   }
 }
