@@ -16,9 +16,10 @@ public class BatchGraph {
     Job write =
         Job.shell("write", "seq 100000 > \"$FILE\"")
             .environment("FILE", numbers.toString())
+            .output(numbers)
             .build();
     Job add =
-        Job.call("add", () -> sum(Files.readAllLines(numbers))).cpus(cpus).after("write").build();
+        Job.call("add", () -> sum(Files.readAllLines(numbers))).cpus(cpus).input(numbers).build();
     BatchResult result = new BatchRunner().run(JobGraph.of(write, add));
     long total = result.value("add", Long.class);
 

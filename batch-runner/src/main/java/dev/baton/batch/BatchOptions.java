@@ -106,6 +106,15 @@ public sealed interface BatchOptions permits Settings {
     /** What to do with a job log that exists. */
     public abstract Builder logMode(LogMode logMode);
 
+    /**
+     * Runs only these jobs of a graph, and those that they come after. The name of a plan's step
+     * stands for all its jobs. With no names, every job runs.
+     */
+    public abstract Builder only(List<String> names);
+
+    /** Runs these jobs or steps of a graph even if their results stand, and so their dependants. */
+    public abstract Builder force(List<String> names);
+
     /** The size of the Slurm array to run on, or 0 to run on this machine. */
     public abstract Builder shards(int shards);
 

@@ -4,6 +4,7 @@ import dev.baton.batch.spec.JobBuilder;
 import dev.baton.batch.spec.JobSpec;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.Callable;
 
 /**
@@ -60,6 +61,15 @@ public sealed interface Job permits JobSpec {
 
     /** Where the command runs, relative to the graph's directory. */
     public abstract Builder directory(Path directory);
+
+    /**
+     * Adds a file or folder that the job reads, relative to its directory. A resumed run repeats
+     * the job if its content has changed. In a graph, the job comes after any whose output this is.
+     */
+    public abstract Builder input(Path file);
+
+    /** Options for {@code sbatch}, which override {@link BatchOptions.Builder#sbatchOptions}. */
+    public abstract Builder sbatchOptions(List<String> options);
 
     /** Adds a file or folder that the job must leave behind, relative to its directory. */
     public abstract Builder output(Path file);

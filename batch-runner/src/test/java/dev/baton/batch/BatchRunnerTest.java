@@ -123,7 +123,7 @@ class BatchRunnerTest {
             Topology.uniform(2, 4));
     assertThat(bench.out())
         .isEqualTo(
-            "# job 1 a: cpus 4-6, node 1, memory preferred 1, OMP_NUM_THREADS=3\nrun -t 3 -n 1\n");
+            "# job 1 a: cpus 4-6, node 1, memory preferred 1, OMP_NUM_THREADS=3; runs because it has not run here before\nrun -t 3 -n 1\n");
     bench.options.threadVariables(false);
     bench.run(Job.shell("a", print));
     assertThat(bench.out()).isEqualTo("none none none\n");

@@ -42,7 +42,10 @@ public final class Bench {
             ListJobs.checked(
                 () ->
                     new ListJobs(
-                        Rows.ofWords(List.of(values), Format.LINES), inFolder, List.of())));
+                        Rows.ofWords(List.of(values), Format.LINES),
+                        inFolder,
+                        List.of(),
+                        List.of())));
   }
 
   public BatchResult run(Job.Builder... jobs) throws InterruptedException {

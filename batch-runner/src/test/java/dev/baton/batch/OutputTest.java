@@ -123,7 +123,7 @@ class OutputTest {
   @Test
   void onlyATerminalGetsABarAndASummary() throws Exception {
     bench.run("exit", "0", "3");
-    assertThat(bench.err()).isEmpty();
+    assertThat(bench.err()).matches("baton: job 2 failed \\(exit 3\\): .*\n");
 
     bench.options.progress(true).slots(1);
     FutureTask<BatchResult> run =

@@ -18,7 +18,7 @@ class BrowserTest {
         jobs.'</title></svg><img src=x onerror="document.title=1">'.command = "exit 3 # <script>x()</script>"
         jobs.fine.command = "sleep 0.1"
         END
-        baton run --plan plan.toml --joblog log; baton report log
+        baton run --plan plan.toml --joblog log 2> err; baton report log
         [ "$EUID" = 0 ] && sandbox=--no-sandbox
         chromium --headless $sandbox --disable-gpu --disable-quic --no-first-run --disable-sync \\
           --disable-background-networking --disable-component-update --user-data-dir="$PWD/profile" \\

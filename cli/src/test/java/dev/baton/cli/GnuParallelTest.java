@@ -8,7 +8,10 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Each script must print the same whether {@code p} is GNU parallel or {@code baton run}. */
+/**
+ * But for the naming of failed jobs, each script must print the same whether {@code p} is GNU
+ * parallel or {@code baton run}.
+ */
 @Tag("external")
 class GnuParallelTest {
   @ParameterizedTest
@@ -35,8 +38,9 @@ class GnuParallelTest {
     String tail = "\n" + script + "\necho status $?";
     assertThat(terminal.run("parallel --version")).startsWith("GNU parallel");
     assertThat(
-            terminal.run(
-                "mkdir ours; cd ours; export LC_ALL=C.UTF-8; p() { baton run \"$@\"; }" + tail))
+            terminal
+                .run("mkdir ours; cd ours; export LC_ALL=C.UTF-8; p() { baton run \"$@\"; }" + tail)
+                .replaceAll("baton: job \\d+ failed .*\n", ""))
         .isEqualTo(terminal.run("mkdir gnu; cd gnu; p() { parallel --will-cite \"$@\"; }" + tail));
   }
 }

@@ -74,9 +74,9 @@ class NumaTest {
     assertThat(new Terminal(folder).run(script))
         .isEqualTo(
             """
-            # job 1: cpus 0,4,8,12, node 0, memory preferred 0, OMP_NUM_THREADS=4
+            # job 1: cpus 0,4,8,12, node 0, memory preferred 0, OMP_NUM_THREADS=4; runs because it has not run here before
             x -t 4 -n 0 a
-            # job 2: cpus 88,92,96,100, node 8, memory preferred 8, OMP_NUM_THREADS=4
+            # job 2: cpus 88,92,96,100, node 8, memory preferred 8, OMP_NUM_THREADS=4; runs because it has not run here before
             x -t 4 -n 8 b
             """);
   }

@@ -24,7 +24,7 @@ class ProcessTest {
   void jobsStartBeforeStdinEndsAndDoNotReadIt() throws Exception {
     String script =
         """
-        { echo a; await test -e a; echo b; } | baton run -k 'cat; touch {}; echo {}; exit 1'
+        { echo a; await test -e a; echo b; } | baton run -k 'cat; touch {}; echo {}; exit 1' 2> err
         echo "status $?"
         """;
     assertThat(terminal.run(script)).isEqualTo("a\nb\nstatus 2\n");
@@ -87,6 +87,46 @@ class ProcessTest {
   }
 
   @Test
+  void withoutNativeAccessCtrlCLeavesJobsUnfinished() throws Exception {
+    String script =
+        """
+        export BATON_OPTS='-Djna.nosys=true -Djna.noclasspath=true'
+        cat > jobs <<'END'
+        test -e 1 || { touch 1; while :; do sleep 0.1; done; }; echo plain
+        test -e 2 || { trap 'exit 1' INT; touch 2; while :; do sleep 0.1; done; }; echo trapped
+        END
+        set -m; baton run -j2 --joblog log -a jobs 2> /dev/null & runner=$!; set +m
+        await test -e 1 -a -e 2; kill -INT -$runner; wait $runner; echo "status $?"
+        baton run -k --joblog log --resume -a jobs 2> /dev/null
+        """;
+    assertThat(terminal.run(script)).isEqualTo("status 130\nplain\ntrapped\n");
+  }
+
+  @Test
+  void aLogKnowsWhichFolderItsJobsRanIn() throws Exception {
+    String script =
+        """
+        mkdir -p project/a project/b
+        go() { (cd $1; baton run --joblog ../log --resume 'basename $PWD; :' ::: x); }
+        go project/a; go project/b; mv project moved; go moved/a; go moved/b
+        """;
+    assertThat(terminal.run(script)).isEqualTo("a\nb\n");
+  }
+
+  @Test
+  void aListsFilesOrderItsJobsAndMustNotCollide() throws Exception {
+    String script =
+        """
+        echo text > a; printf 'b c\\na b\\n' > pairs
+        baton run -C ' ' --needs {1} --creates {2} 'cp {1} {2}' < pairs; cat c
+        baton run --creates same 'touch same #' ::: 1 2; test -e same || echo untouched
+        """;
+    assertThat(terminal.run(script))
+        .isEqualTo(
+            "text\nbaton: job 2 has the output same, and so has job 1; give each job its own\nuntouched\n");
+  }
+
+  @Test
   void aSlipOfTheNameCostsNoFile() throws Exception {
     String script =
         """
@@ -131,10 +171,11 @@ class ProcessTest {
   void withoutNativeAccessItSaysSoOnceAndCarriesOn() throws Exception {
     String script =
         """
-        BATON_OPTS='-Djna.nosys=true -Djna.noclasspath=true' baton run -k 'echo {}; exit {}' ::: 0 1 2
-        echo "status $?"
+        BATON_OPTS='-Djna.nosys=true -Djna.noclasspath=true' baton run -k 'echo {}; exit {}' ::: 0 1 2 2> err
+        echo "status $?"; cat err
         """;
     assertThat(terminal.run(script))
-        .matches("baton: jobs run without being pinned.*\n0\n1\n2\nstatus 2\n");
+        .matches(
+            "0\n1\n2\nstatus 2\nbaton: jobs run without being pinned.*\n(baton: job . failed.*\n){2}");
   }
 }

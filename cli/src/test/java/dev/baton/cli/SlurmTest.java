@@ -50,6 +50,7 @@ class SlurmTest {
             """
             index\t2 2 356 1 yes
             second[a]\t1
+            baton: job 5 failed (exit 1): second[b]
             baton: skipped merge because second[b] failed
             status 1
             merge\t2
@@ -69,6 +70,42 @@ class SlurmTest {
         await grep -qs rejoining err; touch go; wait $!; echo "status $?"; sort runs | xargs; wc -l < log
         """;
     assertThat(terminal.run(script)).isEqualTo("a\nb\nc\nstatus 0\na b c\n4\n");
+  }
+
+  @Test
+  void statusFollowsStepsWithTheirOwnOptionsAndFiles() throws Exception {
+    String script =
+        """
+        greet() { echo hello; }; export -f greet; echo 1 > in
+        cat > plan.toml <<'END'
+        [jobs.first]
+        command = "greet >> d/a; touch started; until [ -e go ]; do sleep 0.1; done"
+        inputs = ["in"]
+        outputs = ["d/a"]
+        [jobs.second]
+        command = "cat d/a; squeue -h -j $SLURM_JOB_ID -o %l"
+        inputs = ["d/a"]
+        sbatch = "--time=7"
+        END
+        run() { baton run --plan plan.toml --sbatch=--time=5 --slurm 1 --joblog log --resume "$@"; }
+        run & await test -e started
+        await eval 'baton status log > seen; grep -q "pending (Dependency)" seen'; head -n 2 seen
+        baton report log 2> /dev/null; grep -c '</i>running' log.html
+        touch go; wait; touch in; run --dry-run; baton status log | head -n 2
+        echo 2 > in; run --only first; cat d/a
+        """;
+    assertThat(terminal.run(script))
+        .isEqualTo(
+            """
+            log: on Slurm
+            2 jobs: 0 done, 1 running, 0 failed, 1 waiting
+            1
+            hello
+            7:00
+            log: finished
+            2 jobs: 2 done, 0 running, 0 failed, 0 waiting
+            hello
+            """);
   }
 
   @Test

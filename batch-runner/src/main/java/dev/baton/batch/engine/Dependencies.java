@@ -40,8 +40,7 @@ public final class Dependencies {
     for (Waiter waiter : take(id)) {
       waiter.lineage += stamp.getAsLong();
       if (--waiter.missing == 0) {
-        Ticket held = waiter.ticket;
-        ready.add(new Ticket(held.sequence(), held.id(), held.job(), waiter.lineage, List.of()));
+        ready.add(waiter.ticket.advanced(waiter.lineage, List.of()));
       }
     }
     return ready;

@@ -76,8 +76,9 @@ public final class Dispatcher {
   private void await(Runnable begin) {
     try (workshop) {
       CompletableFuture<?> unused = run.stop.thenRun(this::stop);
+      workshop.recorder.count();
       begin.run();
-      run.await(over);
+      run.await(over, this::tick);
       try {
         output.finish();
       } catch (RuntimeException e) {
@@ -96,18 +97,32 @@ public final class Dispatcher {
     }
   }
 
+  private void tick() {
+    try {
+      if (workshop.recorder.isRecording()) {
+        workshop.recorder.tick();
+        workshop.meter.sample();
+      }
+    } catch (RuntimeException e) {
+      abort(e);
+    }
+  }
+
   private void read(Supplier<@Nullable Ticket> source) {
     // A percentage is of all the jobs, so they have to be counted before the first one starts.
     boolean countsFirst =
         run.options.halt().percent() && run.tally.progress().total() == JobSource.UNKNOWN_SIZE;
     try {
-      for (Ticket ticket = source.get(); ticket != null; ticket = source.get()) {
+      Ticket first = source.get();
+      workshop.recorder.count();
+      for (Ticket ticket = first; ticket != null; ticket = source.get()) {
         admit(ticket);
         if (!countsFirst && !launchAndAwaitRoom()) {
           return;
         }
       }
       run.tally.inputEnded();
+      workshop.recorder.count();
     } catch (InterruptedException | RuntimeException | Error e) {
       // The jobs before the fault still run, so what happens does not depend on timing.
       remember(e);
@@ -223,11 +238,14 @@ public final class Dispatcher {
       // Half a job's output would pass for all of it, and come again when the run is resumed.
       result.capture().dropOut();
     }
-    output.deliver(ticket.sequence(), result.capture(), () -> workshop.recorder.ended(attempt));
-    if (attempt.state() == State.FAILED && (halts || !attempt.outcome().detail().isEmpty())) {
-      run.console.note(Summary.failure(attempt.asFailure()) + (halts ? "; halting" : ""));
-    }
-    if (attempt.state() == State.FAILED) {
+    output.deliver(
+        ticket.sequence(),
+        result.capture(),
+        () -> {
+          workshop.recorder.ended(attempt);
+          run.announce(attempt, halts);
+        });
+    if (attempt.state().isFailure()) {
       skipDependants(ticket);
     }
     synchronized (this) {
@@ -243,7 +261,7 @@ public final class Dispatcher {
       dependants = dependencies.failed(failed.id());
     }
     for (Ticket dependant : dependants) {
-      run.tally.skipped(dependant.job().name(), failed.job().name());
+      run.tally.skipped(dependant.job().title(), failed.job().title());
       output.withdraw(dependant.sequence());
     }
   }

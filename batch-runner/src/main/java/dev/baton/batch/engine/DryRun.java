@@ -84,6 +84,7 @@ public final class DryRun {
     }
     Path directory = run.directory.resolve(job.directory());
     comment.append(directory.toString().isEmpty() ? "" : ", in " + directory);
+    comment.append("; runs because ").append(ticket.reason());
     run.console.println(Console.printable(comment.toString()) + "\n" + invocation.command());
   }
 }

@@ -1,15 +1,27 @@
 package dev.baton.batch.engine;
 
 import dev.baton.batch.BatchException;
+import dev.baton.batch.files.DeclaredFiles;
+import dev.baton.batch.files.FileState;
+import dev.baton.batch.files.FileState.Role;
+import dev.baton.batch.files.Ownership;
 import dev.baton.batch.journal.Attempt;
+import dev.baton.batch.journal.Evidence;
 import dev.baton.batch.output.Capture;
 import dev.baton.batch.placement.Placement;
 import dev.baton.batch.process.Outcome;
 import dev.baton.batch.process.Outcome.State;
+import dev.baton.batch.process.Spawner;
+import dev.baton.batch.process.Usage;
 import dev.baton.batch.spec.JobSpec;
 import dev.baton.batch.units.Quantities;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -22,6 +34,11 @@ final class Execution {
   private static final int CANNOT_EXECUTE = 126;
   private static final Outcome STOPPED = new Outcome(State.STOPPED, -1, SIGTERM, "stopped");
 
+  /** What a shell reports of a process that HUP, INT or TERM has ended. */
+  private static final Set<Integer> STOP_STATUSES = Set.of(129, 130, 143);
+
+  private static final long SIGNAL_PATIENCE_MILLIS = 1000;
+
   /** The last attempt, and its output, which is still to be printed. */
   record Result(Attempt attempt, Capture capture) {}
 
@@ -31,6 +48,10 @@ final class Execution {
   private final Run run;
   private final Workshop workshop;
   private final JobSpec job;
+
+  // Only the thread that performs the job uses these.
+  private Ownership ownership;
+  private Usage usage = Usage.NONE;
 
   // Guarded by this, so that no body starts after a stop, and none is ended after it is over.
   private @Nullable Body body;
@@ -44,6 +65,7 @@ final class Execution {
     this.ticket = ticket;
     this.placement = placement;
     job = ticket.job();
+    ownership = ticket.ownership();
   }
 
   /**
@@ -54,12 +76,21 @@ final class Execution {
   Result perform(Consumer<BatchException> onError) {
     int attempts = job.attempts() > 0 ? job.attempts() : run.options.attempts();
     while (true) {
+      DeclaredFiles files;
+      try {
+        files = DeclaredFiles.survey(run.disk, job.inputPaths(), job.outputPaths(), ownership);
+      } catch (DeclaredFiles.Fault e) {
+        Attempt blocked = begin(Invocation.of(ticket, placement, run.options), List.of());
+        Outcome outcome = run.stop.isDone() ? STOPPED : failure(e).as(State.BLOCKED);
+        return new Result(blocked.withOutcome(outcome), workshop.output.nothing());
+      }
       Capture capture = workshop.output.open(ticket.sequence(), job, onError);
-      Attempt attempt = attempt(capture, onError);
+      Attempt attempt = attempt(files, capture, onError);
       if (attempt.state() != State.FAILED || --attempts == 0) {
         return new Result(attempt, capture);
       }
       capture.drop();
+      inherit(Objects.requireNonNull(attempt.evidence().files()));
       workshop.recorder.ended(attempt.withOutcome(attempt.outcome().as(State.RETRIED)));
     }
   }
@@ -70,27 +101,42 @@ final class Execution {
     end(body, STOPPED);
   }
 
-  private Attempt attempt(Capture capture, Consumer<BatchException> onError) {
+  /** Lets the next attempt set aside what this one has left. */
+  private void inherit(List<FileState> files) {
+    Map<String, Role> roles = new HashMap<>();
+    files.forEach(file -> roles.put(file.path(), file.role()));
+    ownership = ownership.with(run.disk, job.outputPaths(), roles::get);
+  }
+
+  private Attempt begin(Invocation invocation, List<FileState> claims) {
+    return new Attempt(
+        ticket.id(),
+        run.id,
+        ticket.sequence(),
+        ticket.lineage(),
+        job.name(),
+        invocation.command(),
+        placement.cpus(),
+        System.currentTimeMillis(),
+        0,
+        Outcome.STARTED,
+        0,
+        Evidence.of(claims));
+  }
+
+  private Attempt attempt(DeclaredFiles files, Capture capture, Consumer<BatchException> onError) {
     Invocation invocation = Invocation.of(ticket, placement, run.options);
     long start = System.nanoTime();
-    Attempt started =
-        new Attempt(
-            ticket.id(),
-            run.id,
-            ticket.sequence(),
-            ticket.lineage(),
-            job.name(),
-            invocation.command(),
-            placement.cpus(),
-            System.currentTimeMillis(),
-            0,
-            Outcome.STARTED,
-            0);
+    Attempt started = begin(invocation, files.claims());
     workshop.recorder.started(started, !job.outputs().isEmpty());
+    usage = Usage.NONE;
     Outcome outcome;
     try {
+      files.prepare();
       Body running = start(invocation, capture);
       outcome = running == null ? STOPPED : supervise(running, onError);
+    } catch (DeclaredFiles.Fault e) {
+      outcome = failure(e);
     } catch (IOException e) {
       outcome = Outcome.failure(CANNOT_EXECUTE, "it could not be started: " + e.getMessage());
     }
@@ -98,10 +144,21 @@ final class Execution {
     long millis = (System.nanoTime() - start) / 1_000_000;
     if (!capture.complete()) {
       outcome = STOPPED;
-    } else if (outcome.state() == State.SUCCEEDED && !job.outputs().isEmpty()) {
-      outcome = DeclaredOutputs.sync(run.directory.resolve(job.directory()), job.outputs());
+    } else if (outcome.state() == State.SUCCEEDED) {
+      try {
+        return started.ended(
+            millis, outcome, capture.outputBytes(), new Evidence(usage, "", files.keep()));
+      } catch (DeclaredFiles.Fault e) {
+        outcome = run.stop.isDone() ? STOPPED : failure(e);
+      }
     }
-    return started.ended(millis, outcome, capture.outputBytes());
+    String errors = outcome.state() == State.FAILED ? capture.lastErrors() : "";
+    return started.ended(
+        millis, outcome, capture.outputBytes(), new Evidence(usage, errors, files.abandon()));
+  }
+
+  private static Outcome failure(DeclaredFiles.Fault fault) {
+    return Outcome.failure(1, fault.reason());
   }
 
   private synchronized @Nullable Body start(Invocation invocation, Capture capture)
@@ -128,8 +185,8 @@ final class Execution {
 
   private Outcome supervise(Body running, Consumer<BatchException> onError) {
     try {
-      if (running instanceof ProcessBody process) {
-
+      if (running instanceof ProcessBody process && workshop.recorder.isRecording()) {
+        workshop.meter.watch(process.child().pid());
         workshop.recorder.spawned(ticket.id(), process.child().pid());
       }
     } catch (BatchException e) {
@@ -142,6 +199,16 @@ final class Execution {
     if (alarm != null) {
       alarm.cancel(false);
     }
+    if (running instanceof ProcessBody process) {
+      usage = workshop.recorder.isRecording() ? workshop.meter.finish(process.child()) : Usage.NONE;
+      // Ctrl-C reaches such a job directly, and the runner a moment later.
+      if (!Spawner.isolatesChildren()
+          && STOP_STATUSES.contains(outcome.exitValue())
+          && !isEnding()
+          && run.await(run.stop, SIGNAL_PATIENCE_MILLIS)) {
+        outcome = STOPPED;
+      }
+    }
     CompletableFuture<?> remains;
     synchronized (this) {
       body = null;
@@ -153,6 +220,10 @@ final class Execution {
     }
 
     return outcome;
+  }
+
+  private synchronized boolean isEnding() {
+    return verdict != null;
   }
 
   private static Outcome timedOut(Duration limit) {

@@ -2,7 +2,9 @@ package dev.baton.batch.engine;
 
 import dev.baton.batch.journal.Attempt;
 import dev.baton.batch.journal.JobLog;
+import dev.baton.batch.journal.Past;
 import dev.baton.batch.process.Outcome.State;
+import dev.baton.batch.process.Spawner;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;
@@ -10,9 +12,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Writes this machine's attempts to the job log, if there is one.
  *
- * <p>At a time limit Slurm signals the jobs and the runner together, so a job may end, even with
- * status 0 from a trap, just before the runner hears of it. Under Slurm, a stop therefore takes
- * back the results of the last moment.
+ * <p>At a time limit Slurm signals the jobs and the runner together, and so does Ctrl-C where jobs
+ * have no session of their own. A job may then end, even with status 0 from a trap, just before the
+ * runner hears of it. There, a stop takes back the results of the last moment.
  */
 final class Recorder {
   private static final long SUSPECT_SUCCESS_MILLIS = 100;
@@ -21,19 +23,44 @@ final class Recorder {
 
   private final Run run;
   private final @Nullable JobLog log;
-  private final boolean underSlurm = System.getenv("SLURM_JOB_ID") != null;
+  private final boolean sharesSignals =
+      System.getenv("SLURM_JOB_ID") != null || !Spawner.isolatesChildren();
+  private final @Nullable RecentFiles recentFiles;
   private final Queue<Attempt> recent = new ArrayDeque<>();
 
   Recorder(Run run, @Nullable JobLog log) {
     this.run = run;
     this.log = log;
+    recentFiles = log == null ? null : new RecentFiles(run.disk, log);
   }
 
-  /** If an earlier success could outlive a power cut, half-written outputs would pass for it. */
+  boolean isRecording() {
+    return log != null;
+  }
+
+  /** Call at intervals, from one thread. */
+  void tick() {
+    count();
+    if (recentFiles != null) {
+      recentFiles.settle();
+    }
+  }
+
+  void count() {
+    if (log != null) {
+      run.recordCounts(log, false);
+    }
+  }
+
+  /**
+   * If a success that says nothing of its files outlived a power cut, half-written outputs would
+   * pass for its own.
+   */
   void started(Attempt attempt, boolean hasOutputs) {
     if (log != null) {
       log.record(attempt, JobLog.LOCAL);
-      if (hasOutputs && log.history().state(attempt.id()) == State.SUCCEEDED) {
+      Past past = hasOutputs ? log.history().past(attempt.id()) : null;
+      if (past != null && past.state() == State.SUCCEEDED && past.files() == null) {
         log.sync();
       }
     }
@@ -48,7 +75,10 @@ final class Recorder {
   void ended(Attempt attempt) {
     if (log != null) {
       log.record(attempt, JobLog.LOCAL);
-      if (underSlurm && attempt.state().isFinished()) {
+      if (recentFiles != null && attempt.state() == State.SUCCEEDED) {
+        recentFiles.add(attempt.id(), attempt.evidence().files());
+      }
+      if (sharesSignals && attempt.state().isFinished() && attempt.state() != State.BLOCKED) {
         remember(attempt);
       }
     }
@@ -64,9 +94,10 @@ final class Recorder {
 
   /** Call when the last job has ended. */
   synchronized void finish() {
-    if (log == null) {
+    if (log == null || recentFiles == null) {
       return;
     }
+    recentFiles.finish();
     if (!recent.isEmpty() && run.await(run.stop, SIGNAL_DELAY_MILLIS)) {
       for (Attempt attempt : recent) {
         long suspect =

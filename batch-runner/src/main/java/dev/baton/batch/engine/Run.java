@@ -1,6 +1,9 @@
 package dev.baton.batch.engine;
 
 import dev.baton.batch.BatchResult;
+import dev.baton.batch.files.Disk;
+import dev.baton.batch.journal.Attempt;
+import dev.baton.batch.journal.JobLog;
 import dev.baton.batch.output.Console;
 import dev.baton.batch.process.Daemons;
 import dev.baton.batch.process.Terminator;
@@ -18,7 +21,7 @@ import java.util.concurrent.TimeoutException;
 
 /** What the parts of one run share, and the way to stop them. */
 public final class Run implements AutoCloseable {
-  private static final long REDRAW_MILLIS = 200;
+  private static final long TICK_MILLIS = 200;
 
   /** Beyond the jobs' grace. It is used up only if the run is stuck, as on a full pipe. */
   private static final long SHUTDOWN_PATIENCE_MILLIS = 15_000;
@@ -29,12 +32,16 @@ public final class Run implements AutoCloseable {
   /** What the jobs' paths are relative to. */
   public final Path directory;
 
+  public final Disk disk;
   public final Console console;
   public final Tally tally;
   public final Terminator terminator;
 
   /** Completes, with {@link System#currentTimeMillis}, when the user stops the run. */
   public final CompletableFuture<Long> stop = new CompletableFuture<>();
+
+  /** A Slurm shard leaves it to the submitting runner to name failures and to count. */
+  final boolean isShard;
 
   private final long start = System.nanoTime();
   private final CountDownLatch closed = new CountDownLatch(1);
@@ -43,6 +50,16 @@ public final class Run implements AutoCloseable {
   private boolean interrupted;
 
   public Run(Settings options, Path directory) {
+    this(options, directory, false);
+  }
+
+  public static Run ofShard(Settings options, Path directory) {
+    return new Run(options, directory, true);
+  }
+
+  private Run(Settings options, Path directory, boolean isShard) {
+    this.isShard = isShard;
+    disk = new Disk(directory, stop::isDone);
     this.options = options;
     this.directory = directory;
     console = new Console(options.out(), options.err());
@@ -63,9 +80,31 @@ public final class Run implements AutoCloseable {
   }
 
   /** Waits for {@code event} and keeps the progress bar fresh. An interrupt stops the run. */
-  void await(CompletableFuture<?> event) {
-    while (!await(event, options.progress() ? REDRAW_MILLIS : Long.MAX_VALUE)) {
-      showProgress(tally.progress());
+  void await(CompletableFuture<?> event, Runnable onTick) {
+    while (!await(event, TICK_MILLIS)) {
+      onTick.run();
+      if (options.progress()) {
+        showProgress(tally.progress());
+      }
+    }
+  }
+
+  /** Notes in the journal how far the run is, for {@code baton status}. */
+  public void recordCounts(JobLog log, boolean ended) {
+    if (!isShard) {
+      log.record(tally.counts(id, ended));
+    }
+  }
+
+  /** Names a job that has failed, unless the closing summary will say as much. */
+  public void announce(Attempt attempt, boolean halts) {
+    if (!attempt.state().isFailure() || isShard) {
+      return;
+    }
+    boolean inSummary =
+        options.progress() && tally.progress().failed() <= Summary.MOST_NAMED_FAILURES;
+    if (halts || !inSummary || !attempt.outcome().detail().isEmpty()) {
+      console.note(Summary.failure(attempt.asFailure()) + (halts ? "; halting" : ""));
     }
   }
 

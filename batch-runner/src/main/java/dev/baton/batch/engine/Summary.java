@@ -10,7 +10,7 @@ import java.util.List;
 /** The progress bar and the closing words, as text. */
 final class Summary {
   private static final int BAR_WIDTH = 24;
-  private static final int MOST_NAMED_FAILURES = 20;
+  static final int MOST_NAMED_FAILURES = 20;
   private static final int LONGEST_TITLE = 200;
 
   private Summary() {}

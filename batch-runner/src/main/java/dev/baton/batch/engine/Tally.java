@@ -3,6 +3,7 @@ package dev.baton.batch.engine;
 import dev.baton.batch.BatchResult;
 import dev.baton.batch.JobSource;
 import dev.baton.batch.journal.Attempt;
+import dev.baton.batch.journal.Counts;
 import dev.baton.batch.process.Outcome.State;
 import dev.baton.batch.spec.Halt;
 import dev.baton.batch.spec.Totals;
@@ -37,6 +38,7 @@ public final class Tally {
   private long failed;
   private long succeededBefore;
   private long failedBefore;
+  private long failedBeforeWithOutputs;
   private long admitted;
   private long rejoinedFailures;
   private int haltStatus = NOT_HALTED;
@@ -65,11 +67,12 @@ public final class Tally {
     rejoinedFailures += count;
   }
 
-  synchronized void leftAlone(State state) {
+  synchronized void leftAlone(State state, boolean hasOutputs) {
     if (state == State.SUCCEEDED) {
       succeededBefore++;
     } else {
       failedBefore++;
+      failedBeforeWithOutputs += hasOutputs ? 1 : 0;
     }
   }
 
@@ -91,7 +94,7 @@ public final class Tally {
   public synchronized boolean ended(Attempt attempt) {
     if (attempt.state() == State.SUCCEEDED) {
       succeeded++;
-    } else if (attempt.state() == State.FAILED && failed++ < MOST_LISTED_FAILURES) {
+    } else if (attempt.state().isFailure() && failed++ < MOST_LISTED_FAILURES) {
       failures.add(attempt.asFailure());
     }
     if (haltStatus != NOT_HALTED || !halt.reached(succeeded, failed, total())) {
@@ -119,6 +122,10 @@ public final class Tally {
     return new Progress(succeeded + failed + skipped.size(), failed, total());
   }
 
+  synchronized Counts counts(long run, boolean ended) {
+    return new Counts(run, inputSize, succeededBefore, failedBefore, skipped.size(), ended);
+  }
+
   private long total() {
     return inputSize == JobSource.UNKNOWN_SIZE
         ? inputSize
@@ -134,9 +141,9 @@ public final class Tally {
   synchronized BatchResult result(boolean stopped) {
     long unfinished = Math.max(0, Math.max(admitted, total()) - progress().done());
     boolean incomplete = stopped || unfinished > 0 || !skipped.isEmpty();
-    int status =
-        (int)
-            Math.min(Math.max(failed + rejoinedFailures, incomplete ? 1 : 0), MANY_FAILURES_STATUS);
+    // Status 0 promises that every declared output is there, whichever run failed to make one.
+    long allFailed = failed + Math.max(rejoinedFailures, failedBeforeWithOutputs);
+    int status = (int) Math.min(Math.max(allFailed, incomplete ? 1 : 0), MANY_FAILURES_STATUS);
     if (halt.percent() && failed > 0 && total() > 0) {
       status = statusAtHalt(status);
     }

@@ -2,6 +2,7 @@ package dev.baton.batch.engine;
 
 import dev.baton.batch.output.Output;
 import dev.baton.batch.process.Daemons;
+import dev.baton.batch.process.Meter;
 import dev.baton.batch.process.Sentinel;
 import dev.baton.batch.process.Spawner;
 import java.time.Duration;
@@ -14,6 +15,7 @@ final class Workshop implements AutoCloseable {
   final Output output;
   final Recorder recorder;
   final Sentinel sentinel;
+  final Meter meter = new Meter();
 
   private final String bash = Spawner.locate("bash");
   private final ThreadLocal<Spawner> spawners = ThreadLocal.withInitial(Spawner::create);

@@ -28,13 +28,14 @@ final class CsvRecords implements Records {
     records = parser.iterator();
   }
 
-  /** How many cells a line has with this separator; 0 if its quotes do not suit the separator. */
-  static int cellsIn(String line, char separator) {
+  /** The cells of a text that is one record with this separator; otherwise none. */
+  static List<String> cellsOf(String text, char separator) {
     try {
-      List<String> cells = new CsvRecords(new StringReader(line), separator).next();
-      return cells == null ? 0 : cells.size();
+      Records records = new CsvRecords(new StringReader(text), separator);
+      List<String> cells = records.next();
+      return cells == null || records.next() != null ? List.of() : cells;
     } catch (IOException e) {
-      return 0;
+      return List.of();
     }
   }
 

@@ -51,11 +51,11 @@ public record Format(
   /** Spreadsheets in many locales write CSV with semicolons, and some with tabs. */
   private String csvSeparator(String firstLine) {
     char best = ',';
-    int most = CsvRecords.cellsIn(firstLine, best);
+    int most = CsvRecords.cellsOf(firstLine, best).size();
     // A row of values may have any number of semicolons in its text; a header hardly does.
     if (header || most <= 1) {
       for (char other : new char[] {';', '\t'}) {
-        int cells = CsvRecords.cellsIn(firstLine, other);
+        int cells = CsvRecords.cellsOf(firstLine, other).size();
         if (cells > Math.max(1, most)) {
           best = other;
           most = cells;
@@ -87,7 +87,7 @@ public record Format(
     String character =
         between.equals("\\t") ? "\t" : between.replaceFirst("^\\\\(\\p{Punct})$", "$1");
     if (character.equals("\t") && !nulSeparated && !isCsv) {
-      return new TsvRecords(reader);
+      return new TsvRecords(reader, header);
     } else if (character.length() == 1
         && !nulSeparated
         && " \"\r\n".indexOf(character.charAt(0)) < 0) {

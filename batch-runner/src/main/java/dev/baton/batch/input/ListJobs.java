@@ -2,6 +2,7 @@ package dev.baton.batch.input;
 
 import dev.baton.batch.Job;
 import dev.baton.batch.JobSource;
+import dev.baton.batch.spec.Independence;
 import dev.baton.batch.spec.JobSpec;
 import dev.baton.batch.template.Row;
 import dev.baton.batch.template.Template;
@@ -13,30 +14,43 @@ import org.jspecify.annotations.Nullable;
 public final class ListJobs implements JobSource {
   private final Rows rows;
   private final @Nullable Template command;
+  private final List<Template> inputs;
   private final List<Template> outputs;
+  private long count;
   private long size = UNKNOWN_SIZE;
 
   /**
    * Reads the rows as the jobs are needed.
    *
    * @param template the command; if it uses no value, the values are added at its end
+   * @param inputs templates of the files that each job reads
    * @param outputs templates of the files that each job must leave behind
    */
-  public ListJobs(Rows rows, @Nullable String template, List<String> outputs) {
+  public ListJobs(Rows rows, @Nullable String template, List<String> inputs, List<String> outputs) {
     this.rows = rows;
     this.command = template == null ? null : parse(template, rows.columns());
+    this.inputs = inputs.stream().map(path -> Template.plain(path, rows.columns())).toList();
     this.outputs = outputs.stream().map(path -> Template.plain(path, rows.columns())).toList();
   }
 
   /** Reads input that can be read twice through once, so that a bad row stops nothing halfway. */
   public static ListJobs checked(Supplier<ListJobs> opener) {
-    long count = 0;
-    for (ListJobs trial = opener.get(); trial.next() != null; ) {
-      count++;
+    ListJobs trial = opener.get();
+    if (trial.declaresInputs()) {
+      return trial;
+    }
+    Independence independence = new Independence();
+    for (Job job = trial.next(); job != null; job = trial.next()) {
+      independence.check(JobSpec.of(job));
     }
     ListJobs jobs = opener.get();
-    jobs.size = count;
+    jobs.size = trial.count;
     return jobs;
+  }
+
+  /** If so, one job may have to wait for another, and the runner reads the whole list first. */
+  public boolean declaresInputs() {
+    return !inputs.isEmpty();
   }
 
   private static Template parse(String template, List<String> columns) {
@@ -56,8 +70,12 @@ public final class ListJobs implements JobSource {
       return null;
     }
     Job.Builder job = Job.verbatim("", command == null ? row.joined() : command.fill(row));
+    count++;
+    for (Template input : inputs) {
+      job.input(input.fillPath(row, count));
+    }
     for (Template output : outputs) {
-      job.output(output.fillPath(row));
+      job.output(output.fillPath(row, count));
     }
     return JobSpec.of(job.build()).madeFrom(row, "");
   }

@@ -2,8 +2,8 @@ package dev.baton.batch.input;
 
 import java.io.IOException;
 import java.io.Reader;
+import java.util.Arrays;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,15 +12,51 @@ import org.jspecify.annotations.Nullable;
  */
 final class TsvRecords implements Records {
   private final Records lines;
+  private final boolean hasHeader;
+  private int headerCells;
+  private long line;
 
-  TsvRecords(Reader reader) {
-    lines = new LineRecords(reader, false, Pattern.compile("\t"));
+  TsvRecords(Reader reader, boolean hasHeader) {
+    lines = new LineRecords(reader, false, null);
+    this.hasHeader = hasHeader;
   }
 
   @Override
   public @Nullable List<String> next() throws IOException {
-    List<String> cells = lines.next();
-    return cells == null ? null : cells.stream().map(TsvRecords::unquoted).toList();
+    List<String> text = lines.next();
+    line = lines.line();
+    if (text == null) {
+      return null;
+    }
+    String row = text.get(0);
+    List<String> cells =
+        Arrays.stream(row.split("\t", -1)).map(cell -> unquoted(cell.strip())).toList();
+    if (headerCells == 0) {
+      headerCells = hasHeader && !row.isBlank() ? cells.size() : 0;
+    } else if (cells.size() != headerCells && row.contains("\"")) {
+      return withQuotedBreaks(row, cells);
+    }
+    return cells;
+  }
+
+  /** A row that does not fit the header may do so if its quotes hold tabs or line breaks. */
+  private List<String> withQuotedBreaks(String row, List<String> cells) throws IOException {
+    StringBuilder text = new StringBuilder(row);
+    boolean open = cells.size() < headerCells && hasOddQuotes(row);
+    while (open && text.length() < Text.LONGEST_VALUE) {
+      List<String> more = lines.next();
+      if (more == null) {
+        break;
+      }
+      text.append('\n').append(more.get(0));
+      open = !hasOddQuotes(more.get(0));
+    }
+    List<String> quoted = CsvRecords.cellsOf(text.toString(), '\t');
+    return quoted.size() == headerCells ? quoted : cells;
+  }
+
+  private static boolean hasOddQuotes(String text) {
+    return text.chars().filter(c -> c == '"').count() % 2 == 1;
   }
 
   private static String unquoted(String cell) {
@@ -33,6 +69,6 @@ final class TsvRecords implements Records {
 
   @Override
   public long line() {
-    return lines.line();
+    return line;
   }
 }

@@ -1,6 +1,7 @@
 package dev.baton.batch.journal;
 
 import dev.baton.batch.BatchResult;
+import dev.baton.batch.files.FileState;
 import dev.baton.batch.process.Outcome;
 import dev.baton.batch.spec.FailedJob;
 import java.util.List;
@@ -27,16 +28,33 @@ public record Attempt(
     long start,
     long millis,
     Outcome outcome,
-    long outputBytes) {
+    long outputBytes,
+    Evidence evidence) {
 
   /** The same attempt, ended. */
-  public Attempt ended(long millis, Outcome outcome, long outputBytes) {
+  public Attempt ended(long millis, Outcome outcome, long outputBytes, Evidence evidence) {
     return new Attempt(
-        id, run, sequence, lineage, name, command, cpus, start, millis, outcome, outputBytes);
+        id,
+        run,
+        sequence,
+        lineage,
+        name,
+        command,
+        cpus,
+        start,
+        millis,
+        outcome,
+        outputBytes,
+        evidence);
   }
 
   public Attempt withOutcome(Outcome other) {
-    return ended(millis, other, outputBytes);
+    return ended(millis, other, outputBytes, evidence);
+  }
+
+  public Attempt withFiles(List<FileState> files) {
+    return ended(
+        millis, outcome, outputBytes, new Evidence(evidence.usage(), evidence.errors(), files));
   }
 
   public Outcome.State state() {

@@ -2,14 +2,12 @@ package dev.baton.batch.journal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.zip.CRC32;
-import org.jspecify.annotations.Nullable;
 
-/** A line of tab-separated fields behind a checksum. */
+/** Writes a line of tab-separated fields behind a checksum, for {@link Line} to read. */
 public final class Fields {
   private static final String SPECIAL = "\\\t\n\r\0";
   private static final String ESCAPED = "\\tnr0";
@@ -21,6 +19,10 @@ public final class Fields {
     StringBuilder body = new StringBuilder();
     for (Object field : fields) {
       body.append('\t');
+      if (field instanceof Number) {
+        body.append(field);
+        continue;
+      }
       String text = field.toString();
       for (int i = 0; i < text.length(); i++) {
         int special = SPECIAL.indexOf(text.charAt(i));
@@ -34,19 +36,6 @@ public final class Fields {
     return checksum(body.toString()) + body + "\n";
   }
 
-  /** The fields of a line, or null if it is damaged. */
-  public static @Nullable List<String> decode(String line) {
-    int tab = line.indexOf('\t');
-    if (tab < 0 || !line.substring(0, tab).equals(checksum(line.substring(tab)))) {
-      return null;
-    }
-    List<String> fields = new ArrayList<>();
-    for (String field : line.substring(tab + 1).split("\t", -1)) {
-      fields.add(field.indexOf('\\') < 0 ? field : unescape(field));
-    }
-    return fields;
-  }
-
   /** Numbers with commas between them. */
   public static String join(List<? extends Number> numbers) {
     return numbers.size() == 1
@@ -56,12 +45,13 @@ public final class Fields {
 
   /** The reverse of {@link #join}. */
   public static List<Integer> split(String numbers) {
-    return numbers.isEmpty()
-        ? List.of()
-        : Arrays.stream(numbers.split(",", -1)).map(Integer::valueOf).toList();
+    if (numbers.indexOf(',') < 0) {
+      return numbers.isEmpty() ? List.of() : List.of(Integer.valueOf(numbers));
+    }
+    return Arrays.stream(numbers.split(",", -1)).map(Integer::valueOf).toList();
   }
 
-  private static String unescape(String field) {
+  static String unescape(String field) {
     StringBuilder text = new StringBuilder();
     for (int i = 0; i < field.length(); i++) {
       char c = field.charAt(i);

@@ -13,6 +13,13 @@ import java.util.TreeMap;
 public final class Identities {
   private final LongIntMap occurrences = new LongIntMap();
 
+  private final long folder;
+
+  /** For the jobs of the {@link Folder} with this id. */
+  public Identities(long folder) {
+    this.folder = folder;
+  }
+
   /** The id of the next job. The second of two identical jobs has an id of its own. */
   public long next(JobSpec job) {
     StringBuilder text = new StringBuilder();
@@ -20,6 +27,9 @@ public final class Identities {
     append(text, job.command());
     append(text, job.directory().toString());
     new TreeMap<>(job.environment()).forEach((name, value) -> append(text, name + "=" + value));
+    if (folder != 0) {
+      text.append('@').append(folder);
+    }
     long content = fingerprint(text.toString());
     int occurrence = occurrences.get(content) + 1;
     occurrences.put(content, occurrence);
@@ -38,7 +48,7 @@ public final class Identities {
     text.append(field.length()).append(':').append(field);
   }
 
-  private static long fingerprint(String text) {
+  static long fingerprint(String text) {
     return Hashing.farmHashFingerprint64().hashBytes(text.getBytes(UTF_8)).asLong();
   }
 }

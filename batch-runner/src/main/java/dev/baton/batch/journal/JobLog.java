@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.batch.BatchException;
 import dev.baton.batch.BatchOptions.LogMode;
+import dev.baton.batch.files.FileState;
 import dev.baton.batch.process.Terminator;
 import dev.baton.batch.units.Quantities;
 import java.io.BufferedReader;
@@ -12,6 +13,7 @@ import java.io.InputStreamReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
@@ -31,6 +33,7 @@ public final class JobLog implements AutoCloseable {
   private final AppendFile log;
   private History history = new History();
   private boolean fresh;
+  private String lastCounts = "";
 
   private JobLog(Path path, AppendFile journal, AppendFile log) {
     this.path = path;
@@ -71,11 +74,12 @@ public final class JobLog implements AutoCloseable {
   }
 
   /** What a resumed run would find, without touching anything. */
-  public static History peek(Path path) {
+  public static History peek(Path path, Path directory) {
     History history = new History();
     if (path.toFile().length() > 0) {
       Journal.read(Journal.beside(path), history);
     }
+    history.enter(directory, path);
     return history;
   }
 
@@ -209,6 +213,28 @@ public final class JobLog implements AutoCloseable {
       log.append(LogRow.encode(attempt, host));
     }
     journal.append(Journal.encode(attempt));
+  }
+
+  /** Says which folder this run's jobs work in. Call it before asking the history about them. */
+  public synchronized void enter(Path directory) {
+    journal.append(Journal.encode(history.enter(directory, path)));
+  }
+
+  /** Records how far the run is, unless that is what was last recorded. */
+  public synchronized void record(Counts counts) {
+    String record = Journal.encode(counts);
+    if (!record.equals(lastCounts)) {
+      lastCounts = record;
+      journal.append(record);
+    }
+  }
+
+  public synchronized void recordFiles(long id, List<FileState> files) {
+    journal.append(Journal.encodeFiles(id, files));
+  }
+
+  public synchronized void recordFailureKept(long run, long id) {
+    journal.append(Journal.encodeKept(run, id));
   }
 
   public synchronized void recordProcess(long id, long pid) {

@@ -52,7 +52,8 @@ final class LogRow {
         ? started.ended(
             Long.parseLong(result.group(1) + result.group(2)),
             Outcome.of(Integer.parseInt(result.group(4)), Integer.parseInt(result.group(5))),
-            Long.parseLong(result.group(3)))
+            Long.parseLong(result.group(3)),
+            started.evidence())
         : null;
   }
 

@@ -28,6 +28,16 @@ public record Runner(
         id, localHost(), System.currentTimeMillis(), nodes, ProcessTable.ownIdentity());
   }
 
+  public boolean isLocal() {
+    return host.equals(localHost());
+  }
+
+  /** Whether its process still lives. Ask only of a local runner. */
+  public boolean isAlive() {
+    return process.equals(ProcessTable.ownIdentity())
+        || ProcessTable.identities().contains(process);
+  }
+
   /** This host's name, found without asking a name server. */
   static String localHost() {
     try {

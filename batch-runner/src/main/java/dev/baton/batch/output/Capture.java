@@ -33,6 +33,7 @@ public final class Capture {
   private final byte[] tag;
   private final Channel out;
   private final Channel err;
+  private final Tail errors = new Tail();
   private volatile boolean lost;
 
   Capture(Route route, Spool.Store store) {
@@ -52,6 +53,11 @@ public final class Capture {
 
   public long outputBytes() {
     return out.total;
+  }
+
+  /** The last few kilobytes of the standard error. */
+  public String lastErrors() {
+    return errors.text();
   }
 
   /** Call when the job has ended. Returns whether all that it wrote was kept. */
@@ -114,6 +120,9 @@ public final class Capture {
         return;
       }
       total += length;
+      if (this == err) {
+        errors.append(bytes, length);
+      }
       try {
         if (copy != null) {
           copy.write(bytes, 0, length);

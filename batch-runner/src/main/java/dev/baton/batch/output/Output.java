@@ -67,6 +67,11 @@ public final class Output {
         store);
   }
 
+  /** The output of a job that never started. It leaves the job's earlier results as they are. */
+  public Capture nothing() {
+    return new Capture(new Capture.Route(null, "", () -> false, null, loss -> {}), store);
+  }
+
   private @Nullable Path prepareFolder(long sequence, JobSpec job) {
     Path results = options.results();
     Path folder =

@@ -4,13 +4,13 @@ import dev.baton.batch.BatchException;
 import dev.baton.batch.Job;
 import dev.baton.batch.JobGraph;
 import dev.baton.batch.input.Text;
+import dev.baton.batch.spec.Graph;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +21,6 @@ import org.tomlj.TomlParseResult;
 /** Turns a TOML plan into a graph. Its paths are relative to the plan's folder. */
 public final class PlanReader {
   static final int MOST_JOBS = 1_000_000;
-  private static final int MOST_EDGES = 20_000_000;
 
   private final Map<String, Step> steps = new LinkedHashMap<>();
   private long edges;
@@ -61,8 +60,7 @@ public final class PlanReader {
   private List<Job> expand(Section sections) {
     Sheet.Shelf shelf = new Sheet.Shelf();
     long total = 0;
-    for (String name :
-        sections.keys().stream().sorted(Comparator.comparing(sections::line)).toList()) {
+    for (String name : sections.keys()) {
       Step step = new Step(name, sections, shelf);
       steps.put(name, step);
       total += step.size();
@@ -76,9 +74,10 @@ public final class PlanReader {
       for (int row = 0; row < step.size(); row++) {
         List<String> after = new ArrayList<>();
         for (Step other : earlier) {
-          boolean sameRows = sharesRows(step, other);
-          for (int i = sameRows ? row : 0; i < (sameRows ? row + 1 : other.size()); i++) {
-            after.add(other.jobName(i));
+          int own = row;
+          for (int index :
+              step.section.citing("after", () -> other.grid.agreeing(step.grid, own))) {
+            after.add(other.jobName(index));
           }
         }
         jobs.add(step.job(row, after));
@@ -95,18 +94,14 @@ public final class PlanReader {
         throw step.section.refusal(
             "after", "job " + step.name + " comes after " + name + ", but there is no such job");
       }
-      edges += (long) step.size() * (sharesRows(step, other) ? 1 : other.size());
-      if (edges > MOST_EDGES) {
+      edges += step.size() * other.grid.countAgreeing(step.grid);
+      if (edges > Graph.MOST_EDGES) {
         throw step.section.refusal(
-            "after", "the plan has over " + MOST_EDGES + " dependencies; put one job in between");
+            "after",
+            "the plan has over " + Graph.MOST_EDGES + " dependencies; put one job in between");
       }
       earlier.add(other);
     }
     return earlier;
-  }
-
-  /** Steps over the same table depend on each other row by row. */
-  private static boolean sharesRows(Step one, Step other) {
-    return one.sheet != null && other.sheet != null && one.sheet.file().equals(other.sheet.file());
   }
 }

@@ -4,8 +4,8 @@ import dev.baton.batch.BatchException;
 import dev.baton.batch.input.Text;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -25,8 +25,18 @@ record Section(Path file, List<String> source, TomlTable table) {
       Pattern.compile(
           "(?:[^=,\\n]*=)??[\\s,\\[]*([-+]?(?:inf|nan|\\d[\\d_.eE+-]*))\\s*(?:[,\\]}#]|$)");
 
-  Set<String> keys() {
-    return table.keySet();
+  /** In the order in which they are written. */
+  List<String> keys() {
+    return table.keySet().stream().sorted(Comparator.comparingLong(this::offset)).toList();
+  }
+
+  boolean has(String key) {
+    return table.get(List.of(key)) != null;
+  }
+
+  private long offset(String key) {
+    TomlPosition position = table.inputPositionOf(List.of(key));
+    return position == null ? 0 : ((long) position.line() << 32) + position.column();
   }
 
   void allowOnly(List<String> allowed) {
@@ -41,7 +51,10 @@ record Section(Path file, List<String> source, TomlTable table) {
     if (table.get(List.of(key)) instanceof TomlTable inner) {
       return new Section(file, source, inner);
     }
-    throw refusal(key, key + " must be a table, such as [jobs.NAME] or env = { NAME = \"value\" }");
+    throw refusal(
+        key,
+        key
+            + " must be a table, such as [jobs.NAME], env = { TZ = \"UTC\" } or matrix = { k = [1, 2] }");
   }
 
   /** A string or a number, as text; null if the key is absent. */

@@ -5,15 +5,17 @@ import dev.baton.batch.Job;
 import dev.baton.batch.spec.JobSpec;
 import dev.baton.batch.template.LateValue;
 import dev.baton.batch.template.Row;
+import dev.baton.batch.template.Shell;
 import dev.baton.batch.template.Template;
 import dev.baton.batch.units.Quantities;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** One {@code [jobs.NAME]} section: a job, or a job for each row of a table. */
+/** One {@code [jobs.NAME]} section: a job, or one for each place in a {@link Grid}. */
 final class Step {
   private static final List<String> KEYS =
       List.of(
@@ -26,16 +28,20 @@ final class Step {
           "timeout",
           "env",
           "directory",
+          "inputs",
           "outputs",
           "table",
-          "separator");
+          "separator",
+          "matrix",
+          "sbatch");
 
   final String name;
   final Section section;
-  final @Nullable Sheet sheet;
+  final Grid grid;
   private final String origin;
   private final @Nullable List<String> columns;
   private final Map<String, Template> plainTemplates = new HashMap<>();
+  private final Map<String, List<String>> optionWords = new HashMap<>();
   private final Template command;
 
   Step(String name, Section jobs, Sheet.Shelf shelf) {
@@ -47,24 +53,23 @@ final class Step {
     if (text == null || text.isBlank()) {
       throw jobs.refusal(name, "job " + name + " has no command");
     }
-    Sheet table = shelf.sheetOf(section);
-    List<String> names = table == null ? null : table.columns();
-    sheet = table;
+    grid = new Grid(section, shelf.sheetOf(section));
+    List<String> names = grid.columns();
     columns = names;
     command = section.citing("command", () -> Template.shell(text, names));
   }
 
   int size() {
-    return sheet == null ? 1 : sheet.rows().size();
+    return grid.size();
   }
 
   String jobName(int row) {
-    return sheet == null ? name : name + "[" + sheet.labels().get(row) + "]";
+    return name + grid.label(row);
   }
 
   /** The job for a row, which comes after the named jobs. */
   Job job(int index, List<String> after) {
-    Row row = sheet == null ? Row.EMPTY : sheet.rows().get(index);
+    Row row = grid.row(index);
     Job.Builder job =
         Job.verbatim(jobName(index), section.citing("command", () -> command.fill(row)));
     after.forEach(job::after);
@@ -77,10 +82,16 @@ final class Step {
     if (directory != null) {
       section.citing("directory", () -> job.directory(plain(directory).fillPath(row)));
     }
+    for (String input : section.texts("inputs")) {
+      section.citing("inputs", () -> job.input(plain(input).fillPath(row)));
+    }
+    if (section.has("sbatch")) {
+      section.citing("sbatch", () -> job.sbatchOptions(sbatchOptions(row)));
+    }
     for (String output : section.texts("outputs")) {
       section.citing("outputs", () -> job.output(plain(output).fillPath(row)));
     }
-    if (section.keys().contains("env")) {
+    if (section.has("env")) {
       Section variables = section.section("env");
       for (String variable : variables.keys()) {
         String value = String.valueOf(variables.text(variable));
@@ -88,6 +99,21 @@ final class Step {
       }
     }
     return JobSpec.of(job.build()).madeFrom(row, origin);
+  }
+
+  /** The text is split before values go in, so that a cell cannot add an option. */
+  private List<String> sbatchOptions(Row row) {
+    List<String> words = new ArrayList<>();
+    for (String text : section.texts("sbatch")) {
+      for (String word : optionWords.computeIfAbsent(text, Shell::options)) {
+        String filled = plain(word).fill(row);
+        if (LateValue.occursIn(filled)) {
+          throw new BatchException(word + " needs a value that is not known until the job starts");
+        }
+        words.add(filled);
+      }
+    }
+    return words;
   }
 
   private void setting(String key, Row row, Function<String, Job.Builder> setter) {
@@ -102,10 +128,13 @@ final class Step {
   }
 
   private static int integer(String text) {
-    // Spreadsheets write 4 as 4.0 or 4,0. With three zeros it could be four thousand.
-    if (!text.matches("-?\\d{1,9}([.,]00?)?")) {
-      throw new BatchException("\"" + text + "\" is not a whole number");
+    // Spreadsheets write 4 as 4.0, 4,0 or 4E+00. With three zeros it could be four thousand.
+    if (text.matches("-?\\d{1,9}([.,](\\d{1,2}|\\d+(?=[eE])))?([eE]\\+?0?\\d)?")) {
+      double number = Double.parseDouble(text.replace(',', '.'));
+      if (number == (int) number) {
+        return (int) number;
+      }
     }
-    return Integer.parseInt(text.replaceFirst("[.,].*", ""));
+    throw new BatchException("\"" + text + "\" is not a whole number");
   }
 }

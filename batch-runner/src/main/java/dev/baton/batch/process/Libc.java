@@ -11,6 +11,10 @@ final class Libc {
   static final int EINTR = 4;
   static final int O_CLOEXEC = 0x80000;
   static final int SIGTERM = 15;
+
+  /** The size of a {@code struct rusage}. */
+  static final int RUSAGE_LONGS = 18;
+
   private static final int SIGCHLD = 17;
   private static final long SIG_DFL = 0;
 
@@ -67,7 +71,9 @@ final class Libc {
 
   static native int poll(int[] descriptors, long count, int timeoutMillis);
 
-  static native int waitpid(int pid, int[] status, int options);
+  static native int wait4(int pid, int[] status, int options, long[] usage);
+
+  static native int getrusage(int who, long[] usage);
 
   static native int kill(int pid, int signal);
 

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 final class NativeChild implements Child {
   private static final int POLLIN = 1;
   private static final int WNOHANG = 1;
+  private static final int RUSAGE_SELF = 0;
+  private static final int PEAK = 4;
   private static final int CLOSED = -1;
   private static final int DAEMON_CHECK_MILLIS = 1000;
 
@@ -31,6 +33,9 @@ final class NativeChild implements Child {
 
   /** Two {@code struct pollfd}: a descriptor, then its wanted and returned events in one int. */
   private final int[] pipes;
+
+  /** A {@code struct rusage}: two pairs of seconds and microseconds, then the peak in KiB. */
+  private final long[] counted = new long[Libc.RUSAGE_LONGS];
 
   private @Nullable Outcome outcome;
 
@@ -70,6 +75,17 @@ final class NativeChild implements Child {
     return ended;
   }
 
+  @Override
+  public Usage usage() {
+    // Until it ran its program the child shared this JVM's memory, and its peak includes that.
+    long[] own = new long[Libc.RUSAGE_LONGS];
+    Libc.getrusage(RUSAGE_SELF, own);
+    return new Usage(
+        (counted[0] + counted[2]) * 1000 + (counted[1] + counted[3]) / 1000,
+        counted[PEAK] * 1024,
+        counted[PEAK] <= own[PEAK]);
+  }
+
   private void serve(int pipe, Sink sink) {
     if (pipes[pipe + 1] == POLLIN) {
       return;
@@ -96,7 +112,7 @@ final class NativeChild implements Child {
   private @Nullable Outcome reap(int options) {
     if (outcome == null) {
       int[] status = {0};
-      int result = Libc.waitpid(pid, status, options);
+      int result = Libc.wait4(pid, status, options, counted);
       if (result == pid) {
         outcome = Outcome.of((status[0] >> 8) & 0xff, status[0] & 0x7f);
       } else if (result < 0 && Native.getLastError() != Libc.EINTR) {

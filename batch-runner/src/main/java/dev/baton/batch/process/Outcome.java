@@ -11,20 +11,28 @@ public record Outcome(State state, int exitValue, int signal, String detail) {
   public static final Outcome STARTED = new Outcome(State.STARTED, 0, 0, "");
   public static final Outcome SUCCESS = new Outcome(State.SUCCEEDED, 0, 0, "");
 
+  private static final int SIGPIPE_STATUS = 128 + 13;
+
   /** The journal stores these names, so they cannot change. */
   public enum State {
     /** Still running, or its runner was killed. */
     STARTED,
     SUCCEEDED,
     FAILED,
+    /** Failed before it started, because of its files. An earlier result still stands. */
+    BLOCKED,
     /** Failed, and another attempt follows. */
     RETRIED,
     /** Cut off because the run was stopped. */
     STOPPED;
 
-    /** Whether the job ran to an end of its own, and a resumed run may leave it alone. */
+    /** Whether the job ran to an end of its own, and so has a row in the job log. */
     public boolean isFinished() {
-      return this == SUCCEEDED || this == FAILED;
+      return this == SUCCEEDED || isFailure();
+    }
+
+    public boolean isFailure() {
+      return this == FAILED || this == BLOCKED;
     }
   }
 
@@ -52,6 +60,8 @@ public record Outcome(State state, int exitValue, int signal, String detail) {
   public String describe() {
     if (!detail.isEmpty()) {
       return detail;
+    } else if (exitValue == SIGPIPE_STATUS) {
+      return "exit 141: SIGPIPE, as when head cuts off an earlier stage of a pipeline; --no-pipefail allows that";
     }
     return signal != 0 ? "signal " + signal : "exit " + exitValue;
   }

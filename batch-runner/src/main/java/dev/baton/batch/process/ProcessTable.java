@@ -6,6 +6,7 @@ import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
@@ -22,6 +23,8 @@ public final class ProcessTable {
   private static final int PARENT = 1;
   private static final int GROUP = 2;
   private static final int SESSION = 3;
+  private static final int FIRST_CPU_TIME = 11;
+  private static final int LAST_CPU_TIME = 14;
   private static final int THREADS = 17;
   private static final int START_TIME = 19;
 
@@ -39,6 +42,8 @@ public final class ProcessTable {
       return JobMark.allIn(read(pid, "environ"));
     }
   }
+
+  private static final int MILLIS_PER_TICK = 10;
 
   private ProcessTable() {}
 
@@ -69,15 +74,57 @@ public final class ProcessTable {
     return scan().stream().anyMatch(entry -> entry.session() == session);
   }
 
+  /** What these processes, and the children that they have waited for, have used so far. */
+  static Usage usageOf(List<Long> pids) {
+    long cpuMillis = 0;
+    long resident = 0;
+    long largest = 0;
+    for (long pid : pids) {
+      String status = read(pid, "status");
+      resident += bytes(status, "VmRSS:");
+      largest = Math.max(largest, bytes(status, "VmHWM:"));
+      cpuMillis += cpuMillis(pid);
+    }
+    return new Usage(cpuMillis, largest == 0 ? Usage.UNKNOWN : Math.max(resident, largest), false);
+  }
+
+  private static long bytes(String status, String label) {
+    int at = status.indexOf("\n" + label);
+    return at < 0
+        ? 0
+        : 1024
+            * Long.parseLong(
+                status.substring(at + 1 + label.length(), status.indexOf("kB", at)).strip());
+  }
+
+  private static long cpuMillis(long pid) {
+    if (!hasProc()) {
+      return ProcessHandle.of(pid)
+          .flatMap(process -> process.info().totalCpuDuration())
+          .map(Duration::toMillis)
+          .orElse(0L);
+    }
+    String[] fields = statFields(pid);
+    long ticks = 0;
+    for (int i = FIRST_CPU_TIME; i <= LAST_CPU_TIME && i < fields.length; i++) {
+      ticks += Long.parseLong(fields[i]);
+    }
+    return ticks * MILLIS_PER_TICK;
+  }
+
+  private static String[] statFields(long pid) {
+    String stat = read(pid, "stat");
+    // The fields follow the program's name, which is in parentheses and may hold anything.
+    return stat.substring(stat.lastIndexOf(')') + 1).strip().split(" ", -1);
+  }
+
   private static boolean hasProc() {
     return new File("/proc/self/stat").exists();
   }
 
   /** Null if the process has gone, or is a zombie whose last thread has. */
   private static @Nullable Entry fromProc(long pid) {
-    String stat = read(pid, "stat");
-    // The fields follow the program's name, which is in parentheses and may hold anything.
-    String[] fields = stat.substring(stat.lastIndexOf(')') + 1).strip().split(" ", -1);
+    String[] fields = statFields(pid);
     if (fields.length <= START_TIME
         || ("ZX".contains(fields[STATE]) && Long.parseLong(fields[THREADS]) <= 1)) {
       return null;

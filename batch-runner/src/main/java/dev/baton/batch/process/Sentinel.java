@@ -112,7 +112,7 @@ public final class Sentinel implements AutoCloseable {
     if (pid != NONE) {
       Libc.close(lifeline);
       Libc.close(table);
-      Libc.waitpid(pid, new int[1], 0);
+      Libc.wait4(pid, new int[1], 0, new long[Libc.RUSAGE_LONGS]);
     }
   }
 }

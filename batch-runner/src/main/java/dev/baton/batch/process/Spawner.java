@@ -23,6 +23,11 @@ public interface Spawner {
     return Libc.isAvailable() ? new NativeSpawner() : new PortableSpawner();
   }
 
+  /** Whether children get a session of their own, so that Ctrl-C reaches only the runner. */
+  static boolean isolatesChildren() {
+    return Libc.isAvailable();
+  }
+
   /** The full path of a program on the {@code PATH}. */
   static String locate(String program) {
     for (String folder : System.getenv().getOrDefault("PATH", "/usr/bin:/bin").split(":", -1)) {

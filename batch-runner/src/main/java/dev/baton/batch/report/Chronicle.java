@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** All that a journal records, on a clock that stands still while no runner is at work. */
@@ -38,13 +39,18 @@ final class Chronicle implements Journal.Listener {
     lastAttempts.put(attempt.id(), attempt);
   }
 
-  /** Call when the whole journal has been read. */
-  void complete() {
+  /**
+   * Call when the whole journal has been read, with the ids of the jobs that run at {@code now}.
+   */
+  void complete(Set<Long> running, long now) {
     Map<Long, long[]> spans = new HashMap<>();
     for (Attempt attempt : attempts.values()) {
       long[] span = spans.computeIfAbsent(attempt.run(), run -> new long[] {Long.MAX_VALUE, 0});
       span[0] = Math.min(span[0], attempt.start());
       span[1] = Math.max(span[1], attempt.start() + attempt.millis());
+      if (running.contains(attempt.id()) && attempt.equals(lastAttempts.get(attempt.id()))) {
+        span[1] = Math.max(span[1], now);
+      }
     }
     // An attempt without an end was still running when its runner was last heard of.
     attempts.replaceAll(
@@ -54,7 +60,8 @@ final class Chronicle implements Journal.Listener {
                 : attempt.ended(
                     spans.getOrDefault(key.run(), new long[2])[1] - attempt.start(),
                     attempt.outcome(),
-                    0));
+                    0,
+                    attempt.evidence()));
     long end = Long.MIN_VALUE;
     for (long[] span :
         spans.values().stream().sorted(Comparator.comparingLong(s -> s[0])).toList()) {

@@ -3,12 +3,10 @@ package dev.baton.batch.report;
 import com.google.common.html.HtmlEscapers;
 import dev.baton.batch.journal.Attempt;
 import dev.baton.batch.output.Console;
-import dev.baton.batch.process.Outcome.State;
-import java.util.Locale;
 
 /** A page being written. Markup comes only from templates; every value is escaped. */
 final class Html {
-  private static final int LONGEST_TEXT = 2000;
+  private static final int LONGEST_TEXT = 5000;
 
   private final StringBuilder page = new StringBuilder();
 
@@ -23,6 +21,13 @@ final class Html {
     page.append(template, from, template.length()).append('\n');
   }
 
+  /** Appends text whose line breaks are kept. */
+  void addLines(String text) {
+    page.append("<pre>");
+    text.replace("\t", "  ").lines().forEach(line -> add("{}", line));
+    page.append("</pre>\n");
+  }
+
   private static String text(Object value) {
     if (value instanceof Double number) {
       return Double.toString(Math.round(number * 1000) / 1000.0);
@@ -34,16 +39,19 @@ final class Html {
 
   /** The style class of an attempt. */
   static String kind(Attempt attempt) {
-    return attempt.state() == State.STARTED
-        ? "stopped"
-        : attempt.state().name().toLowerCase(Locale.ROOT);
+    return switch (attempt.state()) {
+      case SUCCEEDED -> "succeeded";
+      case FAILED, BLOCKED -> "failed";
+      case RETRIED -> "retried";
+      case STARTED, STOPPED -> "stopped";
+    };
   }
 
   /** What became of an attempt, in words. */
   static String verdict(Attempt attempt) {
     return switch (attempt.state()) {
       case SUCCEEDED -> "succeeded";
-      case FAILED -> attempt.outcome().describe();
+      case FAILED, BLOCKED -> attempt.outcome().describe();
       case RETRIED -> attempt.outcome().describe() + ", tried again";
       case STARTED, STOPPED -> "unfinished";
     };

@@ -5,19 +5,21 @@ import static dev.baton.batch.units.Quantities.formatMillis;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.io.Resources;
-import dev.baton.batch.BatchException;
 import dev.baton.batch.journal.Attempt;
 import dev.baton.batch.journal.Journal;
 import dev.baton.batch.process.Outcome.State;
+import dev.baton.batch.process.Usage;
+import dev.baton.batch.slurm.Unmerged;
 import dev.baton.resource.IdSet;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** A run's journal as one HTML page, which has no scripts and loads nothing. */
 public final class Report {
@@ -30,25 +32,29 @@ public final class Report {
   private final Html html = new Html();
   private final Chronicle chronicle = new Chronicle();
 
+  private final Set<Long> running = new HashSet<>();
+
   private Report() {}
 
   /** The page for a job log, or for its journal. */
   public static String render(Path log) {
-    Path journal = Journal.beside(log);
-    if (!Files.exists(journal) && log.toString().endsWith(".journal")) {
-      journal = log;
-    } else if (!Files.exists(journal)) {
-      throw new BatchException(
-          log + " is not a job log of baton run --joblog: there is no " + journal.getFileName());
-    }
+    Path journal = Journal.find(log);
+    Unmerged unmerged = new Unmerged(Journal.logOf(journal));
     Report report = new Report();
+    LatestRun latest = new LatestRun();
     long damaged = Journal.read(journal, report.chronicle);
-    report.chronicle.complete();
-    report.write(String.valueOf(log.getFileName()), damaged);
+    Journal.read(journal, latest);
+    unmerged.replay(report.chronicle);
+    unmerged.replay(latest);
+    long now = System.currentTimeMillis();
+    Standing standing = new Standing(latest, unmerged, now);
+    report.running.addAll(standing.running().stream().map(Attempt::id).toList());
+    report.chronicle.complete(report.running, now);
+    report.write(String.valueOf(log.getFileName()), damaged, standing);
     return report.html.toString();
   }
 
-  private void write(String name, long damaged) {
+  private void write(String name, long damaged, Standing standing) {
     html.add(SIGNATURE);
     html.add(
         """
@@ -59,6 +65,7 @@ public final class Report {
         name);
     html.add(style());
     html.add("</style></head><body><h1>{}</h1>", name);
+    html.add("<p>Latest run: {}.</p>", String.join("; ", standing.lines()));
     if (damaged > 0) {
       html.add("<p>{} left out.</p>", count(damaged, "damaged record"));
     }
@@ -87,6 +94,7 @@ public final class Report {
             .sorted(Comparator.comparingLong(Attempt::sequence))
             .toList(),
         MOST_FAILURES);
+    writeUsage();
     writeTable(
         "Slowest jobs",
         chronicle.lastAttempts().stream()
@@ -95,11 +103,38 @@ public final class Report {
             .limit(SLOWEST_JOBS)
             .toList(),
         SLOWEST_JOBS);
+    writeTable(
+        "Largest jobs",
+        chronicle.lastAttempts().stream()
+            .filter(attempt -> peak(attempt) > 0 && !attempt.evidence().usage().peakIsBound())
+            .sorted(Comparator.comparingLong(Report::peak).reversed())
+            .limit(SLOWEST_JOBS)
+            .toList(),
+        SLOWEST_JOBS);
+  }
+
+  private static long peak(Attempt attempt) {
+    return attempt.evidence().usage().peakBytes();
+  }
+
+  private void writeUsage() {
+    List<StepUsage> steps = StepUsage.of(chronicle.lastAttempts());
+    if (!steps.isEmpty()) {
+      html.add("<h2>The most that one job used</h2><table class=\"usage\">");
+      html.add("<tr>" + "<th>{}".repeat(StepUsage.HEADINGS.size()), StepUsage.HEADINGS.toArray());
+      steps.stream()
+          .limit(MOST_FAILURES)
+          .forEach(
+              step ->
+                  html.add(
+                      "<tr>" + "<td>{}".repeat(StepUsage.HEADINGS.size()), step.cells().toArray()));
+      html.add("</table>");
+    }
   }
 
   private void writeFigures(List<Lanes.Group> groups) {
     long succeeded = jobsThat(State.SUCCEEDED);
-    long failed = jobsThat(State.FAILED);
+    long failed = jobsThat(State.FAILED) + jobsThat(State.BLOCKED);
     long busy = groups.stream().mapToLong(Lanes.Group::busyMillis).sum();
     int cpus = groups.stream().mapToInt(group -> group.lanes().size()).sum();
     html.add(
@@ -127,18 +162,24 @@ public final class Report {
       html.add("<p>None.</p>");
       return;
     }
-    html.add("<table><tr><th>Seq<th>Time<th>Host<th>CPUs<th>Result<th>Job");
+    html.add("<table><tr><th>Seq<th>Time<th>CPU time<th>Memory<th>Host<th>CPUs<th>Result<th>Job");
     for (Attempt attempt : attempts.subList(0, Math.min(most, attempts.size()))) {
+      Usage usage = attempt.evidence().usage();
       html.add(
-          "<tr><td>{}<td>{}<td>{}<td>{}<td><i class=\"{}\"></i>{}<td><b>{}</b> <code>{}</code>",
+          "<tr><td>{}<td>{}<td>{}<td>{}<td>{}<td>{}<td><i class=\"{}\"></i>{}<td><b>{}</b> <code>{}</code>",
           attempt.sequence(),
           attempt.state() == State.STARTED ? "" : formatMillis(attempt.millis()),
+          usage.cpuMillis() == Usage.UNKNOWN ? "" : formatMillis(usage.cpuMillis()),
+          usage.describePeak(),
           chronicle.runnerOf(attempt).host(),
           IdSet.copyOf(attempt.cpus()),
           Html.kind(attempt),
-          Html.verdict(attempt),
+          running.contains(attempt.id()) ? "running" : Html.verdict(attempt),
           attempt.name(),
           attempt.command());
+      if (!attempt.evidence().errors().isBlank()) {
+        html.addLines(attempt.evidence().errors());
+      }
     }
     html.add("</table>");
     if (attempts.size() > most) {

@@ -75,7 +75,7 @@ final class Timeline {
     return switch (attempt.state()) {
       case SUCCEEDED -> 0;
       case RETRIED, STARTED, STOPPED -> 1;
-      case FAILED -> 2;
+      case FAILED, BLOCKED -> 2;
     };
   }
 

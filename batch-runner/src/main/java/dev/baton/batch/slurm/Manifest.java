@@ -3,11 +3,14 @@ package dev.baton.batch.slurm;
 import dev.baton.batch.BatchException;
 import dev.baton.batch.BatchOptions;
 import dev.baton.batch.engine.Ticket;
+import dev.baton.batch.files.Ownership;
 import dev.baton.batch.journal.Fields;
+import dev.baton.batch.journal.Line;
 import dev.baton.batch.spec.JobSpec;
 import dev.baton.batch.spec.Settings;
 import dev.baton.batch.template.Row;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,8 +20,8 @@ import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a shard is to do, as a file: a line of options, then a line for each job. */
@@ -48,9 +51,10 @@ record Manifest(Settings options, Path directory, List<Ticket> tickets) {
   }
 
   static Manifest read(Path file) {
-    try (Stream<String> text = Files.lines(file)) {
-      Iterator<Iterator<String>> lines = text.map(line -> fields(file, line)).iterator();
-      Iterator<String> in = lines.next();
+    try (InputStream bytes = Files.newInputStream(file)) {
+      Line line = new Line(bytes);
+      line.advance();
+      Iterator<String> in = fields(file, line);
       Path directory = Path.of(in.next());
       BatchOptions options =
           BatchOptions.builder()
@@ -68,19 +72,20 @@ record Manifest(Settings options, Path directory, List<Ticket> tickets) {
               .threadVariables(Boolean.parseBoolean(in.next()))
               .build();
       List<Ticket> tickets = new ArrayList<>();
-      lines.forEachRemaining(line -> tickets.add(ticket(line)));
+      while (line.advance()) {
+        tickets.add(ticket(fields(file, line)));
+      }
       return new Manifest(Settings.of(options), directory, tickets);
     } catch (IOException e) {
       throw new BatchException("read " + file, e);
     }
   }
 
-  private static Iterator<String> fields(Path file, String line) {
-    List<String> fields = Fields.decode(line);
-    if (fields == null) {
+  private static Iterator<String> fields(Path file, Line line) {
+    if (!line.isIntact()) {
       throw new BatchException(file + " is damaged");
     }
-    return fields.iterator();
+    return line.texts().iterator();
   }
 
   private static List<Object> fields(Ticket ticket) {
@@ -107,7 +112,10 @@ record Manifest(Settings options, Path directory, List<Ticket> tickets) {
             job.row().values(),
             environment,
             job.outputs(),
-            ticket.waitsFor())) {
+            ticket.waitsFor(),
+            job.inputs(),
+            ticket.ownership().created(),
+            ticket.ownership().others())) {
       out.add(list.size());
       out.addAll(list);
     }
@@ -132,6 +140,9 @@ record Manifest(Settings options, Path directory, List<Ticket> tickets) {
       environment.put(pairs.next(), pairs.next());
     }
     List<Path> outputs = list(in).stream().map(Path::of).toList();
+    List<Long> waitsFor = list(in).stream().map(Long::valueOf).toList();
+    List<Path> inputs = list(in).stream().map(Path::of).toList();
+    Ownership ownership = new Ownership(Set.copyOf(list(in)), Set.copyOf(list(in)));
     JobSpec job =
         new JobSpec(
             name,
@@ -146,14 +157,17 @@ record Manifest(Settings options, Path directory, List<Ticket> tickets) {
             timeout,
             environment,
             directory,
+            inputs,
             outputs,
+            List.of(),
             origin);
-    return new Ticket(sequence, id, job, lineage, list(in).stream().map(Long::valueOf).toList());
+    return new Ticket(sequence, id, job, lineage, waitsFor, "", ownership);
   }
 
+  /** Empty at the end of the line: the shards that go with a version 1 journal had fewer lists. */
   private static List<String> list(Iterator<String> in) {
     List<String> items = new ArrayList<>();
-    for (int left = Integer.parseInt(in.next()); left > 0; left--) {
+    for (int left = in.hasNext() ? Integer.parseInt(in.next()) : 0; left > 0; left--) {
       items.add(in.next());
     }
     return items;

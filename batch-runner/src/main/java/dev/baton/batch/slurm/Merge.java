@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.baton.batch.BatchException;
 import dev.baton.batch.engine.Run;
 import dev.baton.batch.engine.Ticket;
+import dev.baton.batch.files.FileState;
 import dev.baton.batch.journal.Attempt;
 import dev.baton.batch.journal.JobLog;
 import dev.baton.batch.journal.Journal;
@@ -62,6 +63,11 @@ final class Merge implements Journal.Listener {
     last.put(attempt.id(), attempt);
   }
 
+  @Override
+  public void files(long id, List<FileState> files) {
+    last.computeIfPresent(id, (unused, attempt) -> attempt.withFiles(files));
+  }
+
   private Map<Long, Attempt> perform() {
     List<Ticket> tickets = new ArrayList<>();
     for (String shard : submission.startedShards()) {
@@ -75,7 +81,13 @@ final class Merge implements Journal.Listener {
     for (Ticket ticket : tickets) {
       Attempt attempt = last.get(ticket.id());
       if (attempt != null && !merged.contains(ticket.id())) {
-        output.deliver(ticket.sequence(), replay(output, ticket, attempt), () -> record(attempt));
+        output.deliver(
+            ticket.sequence(),
+            replay(output, ticket, attempt),
+            () -> {
+              record(attempt);
+              run.announce(attempt, false);
+            });
       }
     }
     relayMessages();
@@ -106,7 +118,7 @@ final class Merge implements Journal.Listener {
         attempt.state().isFinished()
             ? attempt
             : attempt.withOutcome(attempt.outcome().as(State.STOPPED));
-    if (closed.state().isFinished()) {
+    if (closed.state().isFinished() && closed.state() != State.BLOCKED) {
       // With this before it, the row is enough if the runner is killed before the last record.
       log.record(closed.withOutcome(Outcome.STARTED), host);
     }
@@ -115,6 +127,9 @@ final class Merge implements Journal.Listener {
   }
 
   private Capture replay(Output output, Ticket ticket, Attempt attempt) {
+    if (attempt.state() == State.BLOCKED) {
+      return output.nothing();
+    }
     Capture capture =
         output.open(
             ticket.sequence(),

@@ -19,14 +19,23 @@ import java.util.function.BiPredicate;
  * by side. A job's prerequisites are in its own shard or in an earlier stage.
  *
  * <p>A job that many chains share is a hub. An edge is <em>cut</em> if it joins a hub to a job that
- * is none, or jobs made from different rows; a cut edge always leads to a later stage. The jobs
- * that the other edges hold together within a stage stay in one shard.
+ * is none, jobs made from different rows, or jobs with different {@code sbatch} options; a cut edge
+ * always leads to a later stage. The jobs that the other edges hold together within a stage stay in
+ * one shard.
  */
 public final class Partition {
   private static final int MOST_HUB_ROUNDS = 8;
 
-  /** The jobs of one Slurm array. */
-  public record Stage(List<List<Ticket>> shards) {}
+  /**
+   * The jobs of one Slurm array.
+   *
+   * @param level stages of one level differ in their {@code sbatch} options, and run side by side
+   */
+  public record Stage(int level, List<List<Ticket>> shards) {
+    List<String> sbatchOptions() {
+      return shards.get(0).get(0).job().sbatchOptions();
+    }
+  }
 
   private final List<Ticket> tickets;
   private final List<List<Integer>> dependants = new ArrayList<>();
@@ -61,7 +70,13 @@ public final class Partition {
   private boolean isCut(int from, int to) {
     Row one = tickets.get(from).job().row();
     Row other = tickets.get(to).job().row();
-    return hub[from] != hub[to] || (!isSingle(from) && !isSingle(to) && !one.equals(other));
+    return hub[from] != hub[to]
+        || !sbatchOptions(from).equals(sbatchOptions(to))
+        || (!isSingle(from) && !isSingle(to) && !one.equals(other));
+  }
+
+  private List<String> sbatchOptions(int job) {
+    return tickets.get(job).job().sbatchOptions();
   }
 
   private boolean isSingle(int job) {
@@ -194,13 +209,22 @@ public final class Partition {
           .computeIfAbsent(groups[job], unused -> new ArrayList<>(1))
           .add(tickets.get(job));
     }
-    return chainsByStage.values().stream()
-        .map(chains -> balance(new ArrayList<>(chains.values()), shards))
-        .toList();
+    List<Stage> dealt = new ArrayList<>();
+    chainsByStage.forEach(
+        (level, chains) -> {
+          Map<List<String>, List<List<Ticket>>> alike = new LinkedHashMap<>();
+          for (List<Ticket> chain : chains.values()) {
+            alike
+                .computeIfAbsent(chain.get(0).job().sbatchOptions(), unused -> new ArrayList<>())
+                .add(chain);
+          }
+          alike.values().forEach(each -> dealt.add(new Stage(level, balance(each, shards))));
+        });
+    return dealt;
   }
 
   /** Gives the longest remaining chain to the shard with the fewest jobs. */
-  private static Stage balance(List<List<Ticket>> chains, int most) {
+  private static List<List<Ticket>> balance(List<List<Ticket>> chains, int most) {
     chains.sort(Comparator.comparingInt(chain -> -chain.size()));
     List<List<Ticket>> shards = new ArrayList<>();
     Queue<Integer> emptiest =
@@ -217,7 +241,7 @@ public final class Partition {
       emptiest.add(shard);
     }
     shards.forEach(shard -> shard.sort(Comparator.comparingLong(Ticket::sequence)));
-    return new Stage(shards);
+    return shards;
   }
 
   private static int max(int[] values) {

@@ -84,7 +84,7 @@ public final class Shard {
                 .filter(other -> other.equals(shard) || !other.startsWith(stage + "-"))
                 .toList());
     List<Ticket> tickets = remaining(manifest.tickets(), earlier);
-    try (Run run = new Run(manifest.options(), manifest.directory());
+    try (Run run = Run.ofShard(manifest.options(), manifest.directory());
         JobLog log =
             JobLog.open(submission.log(shard), LogMode.APPEND, run.terminator, run.console::note)) {
       run.stopAtShutdown();
@@ -98,12 +98,24 @@ public final class Shard {
       }
       // The tally is not told the shard's size: a percentage is of all shards, so it cannot judge
       // one.
-      dispatcher.run(submission.isHalted() ? List.of() : tickets);
+      dispatcher.run(submission.isHalted() ? List.of() : withLeftovers(tickets, run, log));
       if (run.tally.hasHalted()) {
         submission.halt();
       }
       return run.tally.progress().failed() == 0;
     }
+  }
+
+  /** A shard that Slurm has put back in the queue finds what its own earlier attempts created. */
+  private static List<Ticket> withLeftovers(List<Ticket> tickets, Run run, JobLog log) {
+    return tickets.stream()
+        .map(
+            ticket ->
+                ticket.with(
+                    ticket
+                        .ownership()
+                        .with(run.disk, ticket.job().outputPaths(), log.history()::roleOf)))
+        .toList();
   }
 
   /** Looks at intervals, because a network file system sends no word of another host's files. */
@@ -132,7 +144,7 @@ public final class Shard {
       }
       Attempt own = earlier.get(ticket.id());
       if (own == null || !own.state().isFinished()) {
-        remaining.add(new Ticket(ticket.sequence(), ticket.id(), ticket.job(), lineage, waitsFor));
+        remaining.add(ticket.advanced(lineage, waitsFor));
       }
     }
     return remaining;

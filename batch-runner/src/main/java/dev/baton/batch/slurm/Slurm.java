@@ -35,21 +35,36 @@ final class Slurm {
         memory = Math.max(memory, job.memory() > 0 ? job.memory() : options.memory());
       }
     }
+    List<String> users = new ArrayList<>(options.sbatchOptions());
+    if (stage.sbatchOptions().stream().anyMatch(Slurm::setsMemory)) {
+      // Slurm refuses two different ways of asking for memory.
+      for (int at = users.size() - 1; at >= 0; at--) {
+        if (setsMemory(users.get(at))) {
+          users
+              .subList(at, Math.min(users.size(), at + (users.get(at).contains("=") ? 1 : 2)))
+              .clear();
+        }
+      }
+    }
+    users.addAll(stage.sbatchOptions());
     int atOnce = Math.max(1, Math.min(options.slots(), longest));
     List<String> request = new ArrayList<>();
     request.add("--array=0-" + (stage.shards().size() - 1));
     request.add("--nodes=1");
     request.add("--ntasks=1");
     request.add("--cpus-per-task=" + cpus * atOnce);
-    if (memory > 0
-        && options.sbatchOptions().stream().noneMatch(o -> o.matches("--mem(=|-per).*"))) {
+    if (memory > 0 && users.stream().noneMatch(Slurm::setsMemory)) {
       request.add("--mem=" + ((((memory - 1) >> 20) + 1) * atOnce + RUNNER_MEGABYTES) + "M");
     }
     if (!options.smt()) {
       request.add("--hint=nomultithread");
     }
-    request.addAll(options.sbatchOptions());
+    request.addAll(users);
     return request;
+  }
+
+  private static boolean setsMemory(String option) {
+    return option.matches("--mem($|=|-per).*");
   }
 
   /** Submits a script, and returns the job's id. */
@@ -65,8 +80,15 @@ final class Slurm {
 
   /** Whether any job of this name is waiting, running or being cleaned up. */
   static boolean isActive(String name) {
-    return !call("squeue", List.of("--all", "--noheader", "--format=%i", "--name=" + name))
-        .isBlank();
+    return !queue(name).isEmpty();
+  }
+
+  /** For each array or element of this name: its id, its state and Slurm's reason, between bars. */
+  static List<String> queue(String name) {
+    return call("squeue", List.of("--all", "--noheader", "--format=%i|%T|%r", "--name=" + name))
+        .lines()
+        .filter(line -> !line.isBlank())
+        .toList();
   }
 
   static void cancel(String name) {

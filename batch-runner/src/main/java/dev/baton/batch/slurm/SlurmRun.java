@@ -10,7 +10,6 @@ import dev.baton.batch.journal.Attempt;
 import dev.baton.batch.journal.JobLog;
 import dev.baton.batch.journal.Journal;
 import dev.baton.batch.output.Console;
-import dev.baton.batch.process.Outcome.State;
 import dev.baton.batch.spec.Halt;
 import dev.baton.batch.spec.JobSpec;
 import dev.baton.batch.template.LateValue;
@@ -49,6 +48,12 @@ public final class SlurmRun {
     } else if (job.node() != JobSpec.ANY_NODE) {
       throw job.refusal("names a NUMA node, but under --slurm it is Slurm that picks the CPUs");
     }
+    for (String option : job.sbatchOptions()) {
+      if (option.matches(OWN_OPTIONS)) {
+        throw job.refusal(
+            "cannot set sbatch's " + option + ", because Baton needs to set it itself");
+      }
+    }
   }
 
   /** A log for a run that names none. The shards must see it, so it is in the current folder. */
@@ -83,12 +88,13 @@ public final class SlurmRun {
         for (Ticket ticket : shards.get(shard)) {
           String name = ticket.job().name().isEmpty() ? "" : " " + ticket.job().name();
           run.console.println(
-              "# job %d%s: shard %d-%d\n%s"
+              "# job %d%s: shard %d-%d; runs because %s\n%s"
                   .formatted(
                       ticket.sequence(),
                       Console.printable(name),
                       stage + 1,
                       shard,
+                      Console.printable(ticket.reason()),
                       LateValue.show(ticket.job().command())));
         }
       }
@@ -112,8 +118,7 @@ public final class SlurmRun {
       await(earlier, 0);
       Collection<Attempt> attempts = Merge.of(run, log, earlier).values();
       if (run.options.logMode() == BatchOptions.LogMode.RESUME) {
-        run.tally.rejoinedFailures(
-            attempts.stream().filter(a -> a.state() == State.FAILED).count());
+        run.tally.rejoinedFailures(attempts.stream().filter(a -> a.state().isFailure()).count());
       }
     }
   }
@@ -123,6 +128,7 @@ public final class SlurmRun {
     tickets.forEach(ticket -> refuseUnsuitable(ticket.job()));
     run.tally.admitted(tickets.size());
     run.tally.inputEnded();
+    run.recordCounts(log, false);
     if (tickets.isEmpty()) {
       return;
     }
@@ -163,7 +169,13 @@ public final class SlurmRun {
     if (submission.folder().toString().contains("\\")) {
       throw new BatchException("Slurm cannot write to a path with a backslash: " + log.path());
     }
+    List<String> before = List.of();
+    int levelStart = 0;
     for (int stage = 1; stage <= stages.size() && !run.stop.isDone(); stage++) {
+      if (stages.get(stage - 1).level() != stages.get(levelStart).level()) {
+        before = List.copyOf(arrays.subList(levelStart, arrays.size()));
+        levelStart = arrays.size();
+      }
       List<String> options = Slurm.request(stages.get(stage - 1), run.options);
       options.add("--job-name=" + submission.jobName());
       options.add(
@@ -173,9 +185,9 @@ public final class SlurmRun {
               + stage
               + "-%a.txt");
       options.add("--open-mode=append");
-      if (!arrays.isEmpty()) {
+      if (!before.isEmpty()) {
         // Not afterok: a failed chain must not hold up the others. Shards check for themselves.
-        options.add("--dependency=afterany:" + arrays.get(arrays.size() - 1));
+        options.add("--dependency=afterany:" + String.join(":", before));
       }
       arrays.add(Slurm.submit(options, write(submission, stage, stages.get(stage - 1))));
     }
@@ -254,7 +266,7 @@ public final class SlurmRun {
     Collection<Attempt> attempts = submission.lastAttempts(submission.startedShards()).values();
     return new Tally.Progress(
         attempts.stream().filter(attempt -> attempt.state().isFinished()).count(),
-        attempts.stream().filter(attempt -> attempt.state() == State.FAILED).count(),
+        attempts.stream().filter(attempt -> attempt.state().isFailure()).count(),
         total);
   }
 
@@ -268,9 +280,9 @@ public final class SlurmRun {
         run.tally.ended(attempt);
         accounted++;
       }
-      if (attempt != null && attempt.state() == State.FAILED) {
+      if (attempt != null && attempt.state().isFailure()) {
         for (Ticket dependant : dependencies.failed(ticket.id())) {
-          run.tally.skipped(dependant.job().name(), ticket.job().name());
+          run.tally.skipped(dependant.job().title(), ticket.job().title());
           accounted++;
         }
       }

@@ -1,16 +1,15 @@
 package dev.baton.batch.slurm;
 
 import dev.baton.batch.BatchException;
+import dev.baton.batch.files.Folders;
 import dev.baton.batch.journal.Attempt;
 import dev.baton.batch.journal.Journal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /**
  * The folder through which a run talks to its shards. It exists from before the first {@code
@@ -109,20 +108,15 @@ record Submission(Path folder) {
   /** Renames the folder first, so that half of it is never taken for a submission. */
   void delete() {
     try {
-      Path doomed = Files.move(folder, folder.resolveSibling(folder.getFileName() + ".done"));
-      try (Stream<Path> tree = Files.walk(doomed)) {
-        for (Path path : tree.sorted(Comparator.reverseOrder()).toList()) {
-          Files.delete(path);
-        }
-      }
+      Folders.delete(Files.move(folder, folder.resolveSibling(folder.getFileName() + ".done")));
     } catch (IOException e) {
       throw new BatchException("delete " + folder, e);
     }
   }
 
   private static List<Path> list(Path folder) {
-    try (Stream<Path> entries = Files.list(folder)) {
-      return entries.sorted().toList();
+    try {
+      return Folders.children(folder);
     } catch (IOException e) {
       throw new BatchException("read " + folder, e);
     }

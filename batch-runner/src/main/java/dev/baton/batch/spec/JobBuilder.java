@@ -25,6 +25,8 @@ public final class JobBuilder extends Job.Builder {
   private final List<String> after = new ArrayList<>();
   private final Map<String, String> environment = new TreeMap<>();
   private final List<Path> outputs = new ArrayList<>();
+  private final List<Path> inputs = new ArrayList<>();
+  private List<String> sbatchOptions = List.of();
   private int cpus;
   private long memory;
   private int node = JobSpec.ANY_NODE;
@@ -96,7 +98,25 @@ public final class JobBuilder extends Job.Builder {
 
   @Override
   public JobBuilder output(Path file) {
-    outputs.add(file);
+    return declare(outputs, file);
+  }
+
+  @Override
+  public JobBuilder input(Path file) {
+    return declare(inputs, file);
+  }
+
+  /** An empty cell of a table names no file. */
+  private JobBuilder declare(List<Path> files, Path file) {
+    if (!file.toString().isEmpty()) {
+      files.add(file);
+    }
+    return this;
+  }
+
+  @Override
+  public JobBuilder sbatchOptions(List<String> options) {
+    sbatchOptions = List.copyOf(options);
     return this;
   }
 
@@ -115,7 +135,9 @@ public final class JobBuilder extends Job.Builder {
         timeout,
         environment.isEmpty() ? Map.of() : Map.copyOf(environment),
         directory,
+        List.copyOf(inputs),
         List.copyOf(outputs),
+        sbatchOptions,
         "");
   }
 }

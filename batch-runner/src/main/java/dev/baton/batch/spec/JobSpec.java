@@ -2,6 +2,7 @@ package dev.baton.batch.spec;
 
 import dev.baton.batch.BatchException;
 import dev.baton.batch.Job;
+import dev.baton.batch.template.LateValue;
 import dev.baton.batch.template.Row;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -21,7 +22,9 @@ import org.jspecify.annotations.Nullable;
  * @param node the NUMA node that it must run on, or {@link #ANY_NODE}
  * @param after the names of the jobs that must succeed first
  * @param attempts how often it may be tried in all, or 0 for the default
+ * @param inputs files that it reads, relative to its directory
  * @param outputs files that it must leave behind, relative to its directory
+ * @param sbatchOptions what it asks of Slurm, over the run's own options
  * @param origin where it was written, as messages should cite it
  */
 public record JobSpec(
@@ -37,7 +40,9 @@ public record JobSpec(
     @Nullable Duration timeout,
     Map<String, String> environment,
     Path directory,
+    List<Path> inputs,
     List<Path> outputs,
+    List<String> sbatchOptions,
     String origin)
     implements Job {
   public static final int ANY_NODE = -1;
@@ -61,15 +66,63 @@ public record JobSpec(
         timeout,
         environment,
         directory,
+        inputs,
         outputs,
+        sbatchOptions,
         place);
+  }
+
+  /** Its inputs, relative to the run's folder. */
+  public List<String> inputPaths() {
+    return locate(inputs);
+  }
+
+  /** Its outputs, relative to the run's folder. */
+  public List<String> outputPaths() {
+    return locate(outputs);
+  }
+
+  private List<String> locate(List<Path> files) {
+    if (files.size() <= 1) {
+      return files.isEmpty() ? List.of() : List.of(locate(files.get(0)));
+    }
+    return files.stream().map(this::locate).distinct().toList();
+  }
+
+  private String locate(Path file) {
+    Path path = directory.toString().isEmpty() ? file : directory.resolve(file);
+    String text = path.toString();
+    // After a link, ".." does not undo the name before it.
+    if ((text.startsWith(".") || text.contains("/.")) && !text.contains("..")) {
+      text = path.normalize().toString();
+    }
+    return text.isEmpty() ? "." : text;
+  }
+
+  /** Whether it is told its position in the input, as far as its own text shows. */
+  public boolean usesNumber() {
+    return LateValue.SEQUENCE.isIn(command)
+        || command.contains("PARALLEL_SEQ")
+        || (!environment.isEmpty()
+            && environment.values().stream().anyMatch(LateValue.SEQUENCE::isIn));
+  }
+
+  /** Its name or, if it has none, its command. */
+  public String title() {
+    return name.isEmpty() ? LateValue.show(command) : name;
   }
 
   /** A refusal that cites where this job was written. */
   public BatchException refusal(String reason) {
-    return new BatchException(
-        (origin.isEmpty() ? "" : origin + ": ")
-            + (name.isEmpty() ? "each job " : "job " + name + " ")
-            + reason);
+    return cite(name.isEmpty() ? "each job" : "job " + name, reason);
+  }
+
+  /** A refusal of this job alone, which without a name goes by its number. */
+  BatchException refusal(long number, String reason) {
+    return cite("job " + (name.isEmpty() ? number : name), reason);
+  }
+
+  private BatchException cite(String subject, String reason) {
+    return new BatchException((origin.isEmpty() ? "" : origin + ": ") + subject + " " + reason);
   }
 }

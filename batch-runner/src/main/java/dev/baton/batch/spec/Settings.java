@@ -29,6 +29,8 @@ public record Settings(
     @Nullable Path results,
     @Nullable Path log,
     LogMode logMode,
+    List<String> only,
+    List<String> force,
     int shards,
     List<String> sbatchOptions,
     boolean progress,

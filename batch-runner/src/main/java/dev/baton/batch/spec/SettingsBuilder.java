@@ -33,6 +33,8 @@ public final class SettingsBuilder extends BatchOptions.Builder {
   private @Nullable Path results;
   private @Nullable Path log;
   private LogMode logMode = LogMode.CREATE;
+  private List<String> only = List.of();
+  private List<String> force = List.of();
   private int shards;
   private List<String> sbatchOptions = List.of();
   private boolean progress;
@@ -148,6 +150,18 @@ public final class SettingsBuilder extends BatchOptions.Builder {
   }
 
   @Override
+  public SettingsBuilder only(List<String> names) {
+    only = List.copyOf(names);
+    return this;
+  }
+
+  @Override
+  public SettingsBuilder force(List<String> names) {
+    force = List.copyOf(names);
+    return this;
+  }
+
+  @Override
   public SettingsBuilder shards(int shards) {
     this.shards = (int) Quantities.atLeast(0, shards, "slurm");
     return this;
@@ -198,6 +212,8 @@ public final class SettingsBuilder extends BatchOptions.Builder {
         results,
         log,
         logMode,
+        only,
+        force,
         shards,
         sbatchOptions,
         progress,

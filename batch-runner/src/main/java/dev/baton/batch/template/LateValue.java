@@ -27,6 +27,11 @@ public enum LateValue {
     return String.valueOf(MARK) + code;
   }
 
+  /** Whether {@code text} has this one open. */
+  public boolean isIn(String text) {
+    return occursIn(text) && text.contains(marker());
+  }
+
   /** Whether {@code text} still has any of these open. */
   public static boolean occursIn(String text) {
     return text.indexOf(MARK) >= 0;

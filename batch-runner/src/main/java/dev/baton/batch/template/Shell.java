@@ -1,5 +1,8 @@
 package dev.baton.batch.template;
 
+import java.util.Arrays;
+import java.util.List;
+
 /** Writing and reading the text of bash commands. */
 public final class Shell {
   private Shell() {}
@@ -12,6 +15,16 @@ public final class Shell {
   /** {@code text} in single quotes. */
   public static String quoted(String text) {
     return "'" + text.replace("'", "'\\''") + "'";
+  }
+
+  /** Splits between options, and between an option and its value, but not inside a value. */
+  public static List<String> options(String text) {
+    return Arrays.stream(text.strip().split("\\s+(?=-)", -1))
+        .flatMap(
+            option -> Arrays.stream(option.split("\\s+", option.matches("[^\\s=]+\\s.*") ? 2 : 1)))
+        .map(word -> word.replaceFirst("^([^=]+=)?(['\"])(.*)\\2$", "$1$3"))
+        .filter(word -> !word.isEmpty())
+        .toList();
   }
 
   /** Whether a command goes on after a line break that is neither quoted nor escaped. */

@@ -115,7 +115,19 @@ public final class Template {
 
   /** The path for one row. */
   public Path fillPath(Row row) {
+    return toPath(fill(row));
+  }
+
+  /** The path for a row of a list, whose number is known from the start. */
+  public Path fillPath(Row row, long number) {
     String path = fill(row);
+    return toPath(
+        LateValue.occursIn(path)
+            ? path.replace(LateValue.SEQUENCE.marker(), Long.toString(number))
+            : path);
+  }
+
+  private static Path toPath(String path) {
     if (LateValue.occursIn(path)) {
       throw new BatchException(
           "the path "

@@ -103,6 +103,15 @@ class InputTest {
   }
 
   @Test
+  void quotesInATsvHoldTabsAndLinesWhereOnlyThatFitsTheHeader() {
+    Format tsv = new Format(false, null, true, false);
+    assertThat(joined(open("a\tb\n\"x\ty\"\t1\n\"x\ny\"\t2\n", tsv)))
+        .containsExactly("x\ty 1", "x\ny 2");
+    assertThatThrownBy(() -> open("a\tb\n\"x\ny\t2\n", tsv))
+        .hasMessageStartingWith("in:2: this row has 1 cell");
+  }
+
+  @Test
   void aStrayQuoteInATsvIsText() {
     String text = "a\tb\n\"\t1\n\"5 inch\t2\n\"x\" and \"y\"\t\"\n\"say \"\"hi\"\"\"\t\"4\"\n";
     assertThat(joined(open(text, new Format(false, null, true, false))))
@@ -156,13 +165,16 @@ class InputTest {
 
   @Test
   void aTemplateWithoutValuesGetsThemAtItsEnd() {
-    assertThat(JobSpec.of(new ListJobs(words("a b"), "gzip -k", List.of()).next()).command())
+    assertThat(
+            JobSpec.of(new ListJobs(words("a b"), "gzip -k", List.of(), List.of()).next())
+                .command())
         .isEqualTo("gzip -k 'a b'");
   }
 
   @Test
   void withoutATemplateEachLineIsACommand() {
-    ListJobs jobs = new ListJobs(words("# why", "find . -exec ls {} +"), null, List.of());
+    ListJobs jobs =
+        new ListJobs(words("# why", "find . -exec ls {} +"), null, List.of(), List.of());
     assertThat(JobSpec.of(jobs.next()).command()).isEqualTo("find . -exec ls {} +");
     assertThat(jobs.next()).isNull();
   }

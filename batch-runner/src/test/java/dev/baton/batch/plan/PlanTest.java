@@ -87,6 +87,8 @@ class PlanTest {
           """
           cpu = 2                 | 5: unknown key "cpu"
           cpus = 0                | 5: cpus must be at least 1
+          cpus = 1.5              | 5: "1.5" is not a whole number
+          cpus = "1.000"          | 5: "1.000" is not a whole number
           cpus = true             | 5: cpus must be a string or a number
           cpus = 100000           | 3: job b needs 100000 CPUs
           memory = 4000           | 5: "4000" is not a size
@@ -98,6 +100,8 @@ class PlanTest {
           table = "none.csv"      | 5: cannot read
           outputs = ["{#}"]       | 5: the path {#} would change
           env = { "A B" = 1 }     | 5: "A B" cannot name
+          matrix = { k = [] }     | 5: k needs at least one value
+          matrix = { k = [1, 1] } | 5: k needs at least one value
           command = "twice"       | 5:
           [job.c]                 | 5: unknown key "job"
           [jobs.c]                | 5: job c has no command
@@ -125,6 +129,7 @@ class PlanTest {
         [jobs.a]
         command = "true \uFFFF"
         cpus = 4.0
+        retries = "1.20E+01"
         outputs = [1.10, # why
           2.20,3e0]
         env = { N = "\uD83D\uDE00", V2 = 3.10, "W" = -1e3 }
@@ -133,7 +138,38 @@ class PlanTest {
                 .get(0));
     assertThat(job.environment()).containsEntry("V2", "3.10").containsEntry("W", "-1e3");
     assertThat(job.outputs()).map(Path::toString).containsExactly("1.10", "2.20", "3e0");
-    assertThat(job.cpus()).isEqualTo(4);
+    assertThat(List.of(job.cpus(), job.attempts())).containsExactly(4, 12);
+  }
+
+  @Test
+  void aMatrixMultipliesATableAndJobsWaitForThoseThatAgree() throws IOException {
+    List<JobSpec> jobs =
+        Graph.of(
+                read(
+                    """
+        [jobs.fit]
+        table = "samples.csv"
+        matrix = { rate = [0.10, 1], how = ["a b"] }
+        command = "fit {id} {rate} {how}"
+        sbatch = "-p long --comment={how}"
+        [jobs.best]
+        matrix.rate = [1, 0.10]
+        after = "fit"
+        command = "best {rate}"
+        """))
+            .specs();
+    assertThat(jobs)
+        .map(JobSpec::command)
+        .containsExactly(
+            "fit x 0.10 'a b'",
+            "fit x 1 'a b'",
+            "fit 'y z' 0.10 'a b'",
+            "fit 'y z' 1 'a b'",
+            "best 1",
+            "best 0.10");
+    assertThat(jobs.get(4).after())
+        .containsExactly("fit[x,rate=1,how=a b]", "fit[y z,rate=1,how=a b]");
+    assertThat(jobs.get(0).sbatchOptions()).containsExactly("-p", "long", "--comment=a b");
   }
 
   @Test

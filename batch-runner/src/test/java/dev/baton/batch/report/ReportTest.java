@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.batch.BatchOptions.LogMode;
 import dev.baton.batch.journal.Attempt;
+import dev.baton.batch.journal.Evidence;
 import dev.baton.batch.journal.JobLog;
 import dev.baton.batch.journal.Runner;
 import dev.baton.batch.process.Outcome;
@@ -60,7 +61,8 @@ class ReportTest {
 
   private static Attempt attempt(
       long run, long id, String name, long start, long millis, Outcome outcome) {
-    return new Attempt(id, run, id, 0, name, "true", List.of(0), start, millis, outcome, 0);
+    return new Attempt(
+        id, run, id, 0, name, "true", List.of(0), start, millis, outcome, 0, Evidence.NONE);
   }
 
   private String render(List<Attempt> attempts) {

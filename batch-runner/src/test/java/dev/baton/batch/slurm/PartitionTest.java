@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.baton.batch.BatchOptions;
 import dev.baton.batch.Job;
 import dev.baton.batch.engine.Ticket;
+import dev.baton.batch.files.Ownership;
 import dev.baton.batch.spec.JobSpec;
 import dev.baton.batch.spec.Settings;
 import dev.baton.batch.template.Row;
@@ -100,13 +101,23 @@ class PartitionTest {
             1,
             JobSpec.of(Job.shell("wide", "true").cpus(4).memory(1L << 30).build()),
             0,
-            List.of());
-    Ticket narrow = new Ticket(2, 2, JobSpec.of(Job.shell("narrow", "true").build()), 0, List.of());
+            List.of(),
+            "",
+            Ownership.NONE);
+    Ticket narrow =
+        new Ticket(
+            2,
+            2,
+            JobSpec.of(Job.shell("narrow", "true").build()),
+            0,
+            List.of(),
+            "",
+            Ownership.NONE);
     BatchOptions options =
         BatchOptions.builder().shards(1).slots(2).sbatchOptions(List.of("--time=5")).build();
     assertThat(
             Slurm.request(
-                new Partition.Stage(List.of(List.of(wide, narrow))), Settings.of(options)))
+                new Partition.Stage(0, List.of(List.of(wide, narrow))), Settings.of(options)))
         .containsExactly(
             "--array=0-0",
             "--nodes=1",
@@ -114,6 +125,28 @@ class PartitionTest {
             "--cpus-per-task=8",
             "--mem=2304M",
             "--time=5");
+  }
+
+  @Test
+  void jobsWithTheirOwnOptionsGetTheirOwnArrays() {
+    add("first", Row.EMPTY);
+    add("beside", Row.EMPTY, "first");
+    JobSpec big =
+        JobSpec.of(
+            Job.verbatim("big", "true")
+                .memory(1)
+                .sbatchOptions(List.of("--mem-per-cpu=9G"))
+                .build());
+    tickets.add(new Ticket(3, 3, big, 0, List.of(1L), "", Ownership.NONE));
+    tickets.add(new Ticket(4, 4, big, 0, List.of(), "", Ownership.NONE));
+    List<Partition.Stage> stages = Partition.of(tickets, 1);
+    assertThat(stages)
+        .map(stage -> stage.level() + " " + stage.sbatchOptions())
+        .containsExactly("0 []", "0 [--mem-per-cpu=9G]", "1 [--mem-per-cpu=9G]");
+    BatchOptions options =
+        BatchOptions.builder().shards(1).sbatchOptions(List.of("--mem", "1G", "-t5")).build();
+    assertThat(Slurm.request(stages.get(2), Settings.of(options)))
+        .endsWith("--cpus-per-task=1", "-t5", "--mem-per-cpu=9G");
   }
 
   @Test
@@ -126,10 +159,20 @@ class PartitionTest {
             .timeout(Duration.ofMillis(1500))
             .environment("A", "b=c")
             .directory(Path.of("d"))
+            .input(Path.of("i"))
             .output(Path.of("o"))
             .build();
     JobSpec spec = JobSpec.of(job).madeFrom(new Row(List.of("x"), List.of("")), "plan.toml:3");
-    List<Ticket> written = List.of(new Ticket(7, -8, spec, 9, List.of(-1L, 2L)));
+    List<Ticket> written =
+        List.of(
+            new Ticket(
+                7,
+                -8,
+                spec,
+                9,
+                List.of(-1L, 2L),
+                "",
+                new Ownership(Set.of("d/o"), Set.of("d/o/p"))));
     BatchOptions options = BatchOptions.builder().halt("now,fail=2").pipefail(false).build();
     new Manifest(Settings.of(options), folder, written).write(folder.resolve("m"));
     Manifest read = Manifest.read(folder.resolve("m"));
@@ -144,7 +187,9 @@ class PartitionTest {
     long id = tickets.size() + 1L;
     ids.put(name, id);
     JobSpec job = JobSpec.of(Job.verbatim(name, "true").build()).madeFrom(row, "");
-    tickets.add(new Ticket(id, id, job, 0, Arrays.stream(after).map(ids::get).toList()));
+    tickets.add(
+        new Ticket(
+            id, id, job, 0, Arrays.stream(after).map(ids::get).toList(), "", Ownership.NONE));
   }
 
   private String layout(int shards) {

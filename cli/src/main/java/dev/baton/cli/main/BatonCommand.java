@@ -21,6 +21,7 @@ import picocli.CommandLine.Option;
     footer = {"  baton run 'gzip -k {}' ::: *.log", "  baton run --help"},
     subcommands = {
       RunCommand.class,
+      StatusCommand.class,
       ReportCommand.class,
       TopologyCommand.class,
       TraceCommand.class,

@@ -5,6 +5,8 @@ import dev.baton.batch.BatchOptions;
 import dev.baton.batch.BatchOptions.LogMode;
 import dev.baton.batch.units.Quantities;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -64,7 +66,9 @@ final class ControlOptions {
       description = "Log finished jobs in FILE, with FILE.journal beside it; +FILE appends.")
   @Nullable Path log;
 
-  @Option(names = "--resume", description = "Run only the jobs that the log has not seen finish.")
+  @Option(
+      names = "--resume",
+      description = "Run only the jobs that have not finished, or whose files have changed.")
   boolean resume;
 
   @Option(names = "--resume-failed", description = "As --resume, and run the failed jobs again.")
@@ -74,6 +78,18 @@ final class ControlOptions {
       names = "--overwrite",
       description = "Start an existing job log again. Any other file is refused.")
   boolean overwrite;
+
+  @Option(
+      names = "--only",
+      paramLabel = "STEP",
+      description = "Run only this step or job of the plan, and what it needs.")
+  List<String> only = new ArrayList<>();
+
+  @Option(
+      names = "--force",
+      paramLabel = "STEP",
+      description = "Run this step or job of the plan even if its result stands.")
+  List<String> force = new ArrayList<>();
 
   void applyTo(BatchOptions.Builder options) {
     if (results != null && results.toString().matches("(?s).*(\\{.*}.*|\\.(csv|tsv|json))")) {
@@ -93,6 +109,8 @@ final class ControlOptions {
         .progress(progress || Boolean.getBoolean("baton.terminal"))
         .attempts(attempts)
         .timeout(timeout == null ? null : Quantities.parseDuration(timeout))
+        .only(only)
+        .force(force)
         .halt(halt)
         .pipefail(!noPipefail);
     if (grace != null) {

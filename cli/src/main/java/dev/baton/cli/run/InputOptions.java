@@ -61,8 +61,15 @@ final class InputOptions {
       names = "--creates",
       paramLabel = "PATH",
       description =
-          "A file that each job must create, such as '{}.gz'. --resume runs the job again if it has gone.")
+          "A file that each job must create, such as '{}.gz'. --resume runs the job again if it has gone or changed.")
   List<String> outputs = new ArrayList<>();
+
+  @Option(
+      names = "--needs",
+      paramLabel = "PATH",
+      description =
+          "A file that each job reads, such as '{}' or a script. --resume runs the job again if its content has changed.")
+  List<String> inputs = new ArrayList<>();
 
   /**
    * Where some values come from.
@@ -74,6 +81,7 @@ final class InputOptions {
 
   boolean isUsed() {
     return !files.isEmpty()
+        || !inputs.isEmpty()
         || !outputs.isEmpty()
         || !format().equals(Format.LINES)
         || link
@@ -92,7 +100,7 @@ final class InputOptions {
         String.join(" ", quote ? command.stream().map(Shell::quoted).toList() : command);
     String template = joined.isBlank() ? null : joined;
     List<Source> sources = sources(words.subList(end, words.size()), log);
-    Supplier<ListJobs> opener = () -> new ListJobs(combine(sources), template, outputs);
+    Supplier<ListJobs> opener = () -> new ListJobs(combine(sources), template, inputs, outputs);
     return sources.stream().allMatch(Source::repeatable) ? ListJobs.checked(opener) : opener.get();
   }
 

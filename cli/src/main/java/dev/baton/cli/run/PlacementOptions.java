@@ -4,6 +4,7 @@ import dev.baton.batch.BatchException;
 import dev.baton.batch.BatchOptions;
 import dev.baton.batch.BatchOptions.Layout;
 import dev.baton.batch.BatchOptions.MemoryMode;
+import dev.baton.batch.template.Shell;
 import dev.baton.batch.units.Quantities;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -11,7 +12,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.IntSupplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -100,15 +100,7 @@ final class PlacementOptions {
         .memoryMode(memoryMode)
         .threadVariables(!noThreadVariables)
         .shards(positive(shards, "--slurm"))
-        .sbatchOptions(sbatch.stream().flatMap(PlacementOptions::words).toList());
-  }
-
-  /** Splits between options, and between an option and its value, but not inside a value. */
-  private static Stream<String> words(String options) {
-    return Arrays.stream(options.strip().split("\\s+(?=-)", -1))
-        .flatMap(
-            option -> Arrays.stream(option.split("\\s+", option.matches("[^\\s=]+\\s.*") ? 2 : 1)))
-        .map(word -> word.replaceFirst("^([^=]+=)?(['\"])(.*)\\2$", "$1$3"));
+        .sbatchOptions(sbatch.stream().flatMap(text -> Shell.options(text).stream()).toList());
   }
 
   private static int slots(String text, IntSupplier cpuCount) {

@@ -56,7 +56,7 @@ public final class RunCommand implements Callable<Integer> {
 
   @Option(
       names = {"--dry-run", "--dryrun"},
-      description = "Show each command and where it would run.")
+      description = "Show each command, where it would run, and why.")
   boolean dryRun;
 
   @Option(

@@ -51,6 +51,8 @@ class UsageTest {
           run --joblog + true ::: a         | needs a file's name
           run --results  true ::: a         | needs a folder's name
           run --halt now,fail=200% ::: true | would never halt
+          status missing.log                | is not a job log
+          run --only a true ::: a           | a list has none
           report missing.log                | is not a job log
           """)
   void mistakesAreNamed(String arguments, String message) {

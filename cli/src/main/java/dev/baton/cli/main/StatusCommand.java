@@ -1,0 +1,36 @@
+package dev.baton.cli.main;
+
+import dev.baton.batch.report.Status;
+import dev.baton.cli.HelpOption;
+import java.nio.file.Path;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code baton status}. */
+@Command(
+    name = "status",
+    description = "Show how far a run is, what failed and why, and what its jobs used.",
+    footerHeading = "%nExample:%n",
+    footer = {"  baton run --joblog run.log -a jobs.txt &", "  baton status run.log"})
+final class StatusCommand implements Runnable {
+  @Spec CommandSpec spec;
+
+  @Parameters(paramLabel = "FILE", description = "The job log.")
+  Path log = Path.of("");
+
+  @Option(
+      names = "--all",
+      description = "List every running and failed job, with all that was kept of its stderr.")
+  boolean all;
+
+  @Mixin HelpOption help;
+
+  @Override
+  public void run() {
+    spec.commandLine().getOut().println(String.join("\n", Status.render(log, all)));
+  }
+}
