@@ -19,10 +19,14 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
+    System.exit(execute(arguments));
+  }
+
+  static int execute(String... arguments) {
     if (arguments.length > 0 && arguments[0].equals("run")) {
       warmUp();
     }
-    System.exit(commandLine().execute(arguments.length == 0 ? new String[] {"--help"} : arguments));
+    return commandLine().execute(arguments.length == 0 ? new String[] {"--help"} : arguments);
   }
 
   /** Loads native code and reads the topology on another CPU, while this one parses options. */
