@@ -7,6 +7,7 @@ import dev.baton.Parallel;
 import dev.baton.Scheduler;
 import dev.baton.Task;
 import dev.baton.TaskGroup;
+import dev.baton.soak.Ticket.Nesting;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
@@ -93,7 +94,7 @@ final class ForkTrees {
   }
 
   private Callable<Integer> ticketed(Venue venue, Callable<Integer> body) {
-    Ticket ticket = play.issue(venue, "forked task", /* awaited= */ true);
+    Ticket ticket = play.issue(venue, "forked task", Nesting.ALLOWED);
     tickets.add(ticket);
     return () -> ticket.call(body);
   }

@@ -2,13 +2,17 @@ package dev.baton.soak;
 
 import static dev.baton.soak.Verdict.require;
 
+import com.google.common.io.Closer;
+import dev.baton.Action;
 import dev.baton.IntAction;
+import dev.baton.Mapper;
 import dev.baton.Parallel;
 import dev.baton.Partitioner;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -46,8 +50,10 @@ final class Loops {
             throw play.plant();
           }
         };
+    Partitioner partitioner =
+        dice.oneIn(6) ? Partitioner.concurrently(dice.size(16)) : anyPartitioner(dice);
     try {
-      loop(size, body, dice);
+      loop(size, partitioner, body, dice);
     } finally {
       require(running.get() == 0, "An iteration outlived its loop");
     }
@@ -56,9 +62,10 @@ final class Loops {
         "A loop returned with iterations left out");
   }
 
-  private static void loop(int size, IntAction body, Dice dice) {
-    Partitioner partitioner = anyPartitioner(dice);
-    switch (dice.between(0, 4)) {
+  /** Runs a body for each index, through any of the loops. */
+  static void loop(int size, Partitioner partitioner, IntAction body, Dice dice) {
+    List<Integer> indexes = IntStream.range(0, size).boxed().toList();
+    switch (dice.between(0, 5)) {
       case 0 -> Parallel.forLongRange(0, size, 1, partitioner, index -> body.run((int) index));
       case 1 ->
           Parallel.forSubranges(
@@ -70,13 +77,21 @@ final class Loops {
                   body.run(index);
                 }
               });
-      case 2 ->
-          Parallel.forEach(new ArrayDeque<>(IntStream.range(0, size).boxed().toList()), body::run);
+      case 2 -> Parallel.forEach(new ArrayDeque<>(indexes), partitioner, body::run);
+      case 3 -> {
+        Mapper<Integer, Integer> identity =
+            index -> {
+              body.run(index);
+              return index;
+            };
+        require(Parallel.map(indexes, partitioner, identity).equals(indexes), "map is wrong");
+      }
       default -> Parallel.forRange(0, size, partitioner, body);
     }
   }
 
-  private static Partitioner anyPartitioner(Dice dice) {
+  /** Any of those that take their width from the scheduler. */
+  static Partitioner anyPartitioner(Dice dice) {
     return switch (dice.between(0, 5)) {
       case 0 -> Partitioner.staticRanges();
       case 1 -> Partitioner.fixedChunks(dice.size(500));
@@ -85,23 +100,21 @@ final class Loops {
     };
   }
 
-  /** The rest of a loop has to go on while an iteration blocks, in whatever way. */
-  static void waitForLaterIteration(Play play, Dice dice) throws IOException {
-    int size = dice.size(300) + 1;
-    int waiter = dice.between(0, size - 2);
-    int waker = dice.between(waiter + 1, size - 1);
-    try (Meeting meeting = Meeting.any(play, dice)) {
-      Parallel.forRange(
-          0,
-          size,
-          anyPartitioner(dice),
-          index -> {
-            if (index == waiter) {
-              meeting.await();
-            } else if (index == waker) {
-              meeting.release();
-            }
-          });
+  /** A loop has to reach the width that it asks for, in whatever way its iterations block. */
+  static void waitForEachOther(Play play, Dice dice) throws IOException {
+    int waiters = dice.size(6);
+    List<Action> iterations = new ArrayList<>(Collections.nCopies(dice.size(300), () -> {}));
+    try (Closer meetings = Closer.create()) {
+      for (int left = waiters; left > 0; left--) {
+        Meeting meeting = meetings.register(Meeting.any(play, dice));
+        iterations.add(dice.between(0, iterations.size()), meeting::await);
+        iterations.add(dice.between(0, iterations.size()), meeting::release);
+      }
+      loop(
+          iterations.size(),
+          Partitioner.concurrently(waiters + 1),
+          index -> iterations.get(index).run(),
+          dice);
     }
   }
 

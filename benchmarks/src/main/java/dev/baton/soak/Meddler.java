@@ -25,7 +25,10 @@ final class Meddler {
         case 3 -> venue.scheduler.setWeight(dice.size(100));
         case 4, 5 -> inspect(venue, dice);
         case 6 -> takeOneCore(round.machine, dice.micros(5_000));
-        case 7 -> round.crew.refusal.refuseFor(dice.micros(30_000));
+        case 7 -> {
+          round.threadRefusal.fire();
+          round.crew.refusal.refuseFor(dice.micros(30_000));
+        }
         default -> {
           if (ends) {
             venue.end(dice.pick(Venue.Ending.values()));
@@ -49,8 +52,10 @@ final class Meddler {
   private static void inspect(Venue venue, Dice dice) {
     SchedulerMetrics metrics = venue.scheduler.metrics();
     // Spare virtual threads are contexts too, but take no place under the limit.
+    // Nor does a serial scheduler's own thread.
+    int limited = metrics.contexts() - (venue.policy.isSerial() ? 1 : 0);
     require(
-        venue.isUserMode() || metrics.contexts() <= venue.policy.maxContexts(),
+        venue.isUserMode() || limited <= venue.policy.maxContexts(),
         "There are more threads than maxContexts");
     require(metrics.activeProcessors() >= 0 && metrics.queuedTasks() >= 0, "A count is negative");
     if (dice.oneIn(4)) {

@@ -4,6 +4,7 @@ import static dev.baton.soak.Verdict.require;
 
 import dev.baton.Action;
 import dev.baton.MessageLoop;
+import dev.baton.soak.Ticket.Nesting;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -55,7 +56,7 @@ final class Messages {
   }
 
   private void post(int position, Dice dice) {
-    Ticket ticket = play.issue(play.venue, "message", /* awaited= */ false);
+    Ticket ticket = play.issue(play.venue, "message", Nesting.NEVER);
     tickets.add(ticket);
     Duration delay = dice.oneIn(3) ? dice.micros(3_000) : Duration.ZERO;
     long due = System.nanoTime() + delay.toNanos();

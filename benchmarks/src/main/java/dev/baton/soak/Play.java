@@ -4,6 +4,8 @@ import static dev.baton.soak.Verdict.require;
 
 import dev.baton.Action;
 import dev.baton.Scheduler;
+import dev.baton.policy.SchedulerPolicy;
+import dev.baton.soak.Ticket.Nesting;
 import java.nio.channels.ClosedChannelException;
 import java.util.Collection;
 import java.util.Collections;
@@ -44,13 +46,18 @@ final class Play {
     other.ending.then(disturbance::fire);
   }
 
-  /** Issues the ticket of a task that the caller will wait for. */
-  Ticket issue(String kind) {
-    return issue(venue, kind, /* awaited= */ true);
+  boolean mayLackThreads() {
+    return round.threadRefusal.hasFired()
+        || venue.policy.maxContexts() != SchedulerPolicy.UNLIMITED;
   }
 
-  Ticket issue(Venue where, String kind, boolean awaited) {
-    Ticket ticket = new Ticket(this, where, kind, awaited);
+  /** Issues the ticket of a task that the caller forks and will wait for. */
+  Ticket issue(String kind) {
+    return issue(venue, kind, Nesting.ALLOWED);
+  }
+
+  Ticket issue(Venue where, String kind, Nesting nesting) {
+    Ticket ticket = new Ticket(this, where, kind, nesting);
     round.ledger.tickets.add(ticket);
     return ticket;
   }
@@ -63,7 +70,7 @@ final class Play {
 
   /** Submits a task that has no future. */
   Ticket execute(Executor executor, Action body) {
-    Ticket ticket = issue(venue, "lightweight task", /* awaited= */ false);
+    Ticket ticket = issue(venue, "lightweight task", Nesting.NEVER);
     Action checked =
         () -> {
           require(

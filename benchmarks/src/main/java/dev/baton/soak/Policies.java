@@ -19,8 +19,12 @@ final class Policies {
   /** A roomy policy has no limit under which tasks that wait for each other could deadlock. */
   static SchedulerPolicy.Builder random(Dice dice, Machine machine, boolean roomy) {
     boolean serial = !roomy && dice.oneIn(5);
-    SchedulerPolicy.Builder policy =
-        serial ? SchedulerPolicy.serial().toBuilder() : SchedulerPolicy.builder();
+    SchedulerPolicy.Builder policy = SchedulerPolicy.builder();
+    if (serial) {
+      policy = SchedulerPolicy.serial().toBuilder();
+    } else if (!roomy && dice.oneIn(3)) {
+      policy = SchedulerPolicy.fixedPool(dice.size(8)).toBuilder();
+    }
     chooseContexts(policy, dice, machine);
     chooseSearch(policy, dice);
     if (!serial) {
@@ -28,6 +32,9 @@ final class Policies {
     }
     if (!serial && !roomy) {
       chooseLimits(policy, dice);
+    }
+    if (!roomy && dice.oneIn(3)) {
+      policy.maxContexts(dice.size(8));
     }
     if (dice.oneIn(6)) {
       policy.closeTimeout(dice.micros(20_000));
@@ -82,9 +89,6 @@ final class Policies {
   private static void chooseLimits(SchedulerPolicy.Builder policy, Dice dice) {
     if (dice.oneIn(2)) {
       policy.maxInFlight(dice.size(8));
-    }
-    if (dice.oneIn(3)) {
-      policy.maxContexts(dice.size(8));
     }
     if (dice.oneIn(2)) {
       policy.maxQueued(dice.size(64));

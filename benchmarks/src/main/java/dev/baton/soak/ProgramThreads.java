@@ -3,6 +3,7 @@ package dev.baton.soak;
 import dev.baton.Scheduler;
 import dev.baton.policy.SchedulerKind;
 import dev.baton.policy.SchedulerPolicy;
+import dev.baton.soak.Ticket.Nesting;
 import dev.baton.usermode.VirtualThreads;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -45,7 +46,7 @@ final class ProgramThreads {
     List<Thread> threads = new ArrayList<>();
     for (int left = dice.size(40); left > 0; left--) {
       Dice own = dice.split();
-      Ticket ticket = play.issue(play.venue, "virtual thread", /* awaited= */ false);
+      Ticket ticket = play.issue(play.venue, "virtual thread", Nesting.NEVER);
       Object baggage = Baggage.current();
       Errand errand = new Errand(ticket, () -> live(play, own));
       Thread thread =

@@ -21,6 +21,9 @@ final class Round {
   final Crew crew;
   final LongAdder plays = new LongAdder();
 
+  /** Fires before the first spell of refused threads. */
+  final Trigger threadRefusal = new Trigger();
+
   /** Short-lived ones included. */
   final Queue<Venue> allVenues = new ConcurrentLinkedQueue<>();
 
@@ -88,6 +91,7 @@ final class Round {
           }
         };
     if (cold) {
+      threadRefusal.fire();
       crew.refusal.refuseFrom(start, COLD_REFUSAL);
     } else {
       start.run();

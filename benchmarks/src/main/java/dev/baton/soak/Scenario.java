@@ -7,7 +7,7 @@ enum Scenario {
   SHARED_GROUP(Needs.ROOM, SharedGroups::perform),
   LOOP(Needs.NOTHING, Loops::visitEachOnce),
   ALGORITHM(Needs.NOTHING, Loops::compareWithSequential),
-  WAITING_LOOP(Needs.ROOM, Loops::waitForLaterIteration),
+  WAITING_LOOP(Needs.ROOM, Loops::waitForEachOther),
   FLOOD(Needs.FREE_CALLER, Submissions::flood),
   FUTURES(Needs.FREE_CALLER, Submissions::futures),
   BULK(Needs.FREE_CALLER, Submissions::bulk),

@@ -5,6 +5,7 @@ import dev.baton.Cancellation;
 import dev.baton.CancellationSource;
 import dev.baton.Context;
 import dev.baton.Scheduler;
+import dev.baton.soak.Ticket.Nesting;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
@@ -36,7 +37,7 @@ enum Setting {
     Action scene = () -> performHere(scenario, play, own);
     Venue host = this == VISITOR ? play.round.anyRoomyVenue(dice) : play.venue;
     play.dependOn(host);
-    Ticket ticket = play.issue(host, "caller", /* awaited= */ true);
+    Ticket ticket = play.issue(host, "caller", Nesting.ALLOWED);
     Callable<Ticket> task =
         () -> {
           ticket.run(this == BLOCKING_SECTION ? () -> Context.blocking(scene::run) : scene);

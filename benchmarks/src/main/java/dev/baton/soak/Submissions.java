@@ -2,6 +2,7 @@ package dev.baton.soak;
 
 import static dev.baton.soak.Verdict.require;
 
+import dev.baton.soak.Ticket.Nesting;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
@@ -70,7 +71,7 @@ final class Submissions {
     List<Future<Ticket>> kept = new ArrayList<>();
     for (int left = dice.size(100); left > 0; left--) {
       boolean doomed = dice.oneIn(4);
-      Ticket ticket = play.issue("future");
+      Ticket ticket = play.issue(play.venue, "future", Nesting.LAST_RESORT);
       Future<Ticket> future;
       try {
         future = play.scheduler.submit(task(play, ticket, doomed, dice.split()));
@@ -112,7 +113,9 @@ final class Submissions {
 
   static void bulk(Play play, Dice dice) throws InterruptedException, ExecutionException {
     List<Ticket> tickets =
-        Stream.generate(() -> play.issue("bulk task")).limit(dice.size(40)).toList();
+        Stream.generate(() -> play.issue(play.venue, "bulk task", Nesting.LAST_RESORT))
+            .limit(dice.size(40))
+            .toList();
     List<Callable<Ticket>> tasks =
         tickets.stream().map(ticket -> task(play, ticket, true, dice.split())).toList();
     boolean timed = dice.oneIn(3);

@@ -16,36 +16,41 @@ final class Ticket {
     DROPPED
   }
 
+  /** Whether the task that issues a ticket may run the ticket's task while it waits. */
+  enum Nesting {
+    ALLOWED,
+    /** Only if no other thread can be had, as for a future. */
+    LAST_RESORT,
+    NEVER
+  }
+
   private static final ThreadLocal<@Nullable Ticket> RUNNING_HERE = new ThreadLocal<>();
 
   final Play play;
   final Venue venue;
   private final String kind;
 
-  /** The task that may run this one on its own stack, as may that task's ancestors. */
+  private final Nesting nesting;
   private final @Nullable Ticket parent;
 
   private final @Nullable Object baggage = Baggage.current();
   private final AtomicReference<State> state = new AtomicReference<>(State.ISSUED);
   private volatile boolean excused;
 
-  /**
-   * Issues a ticket on the thread that submits or forks the task.
-   *
-   * @param awaited whether the running task will wait for it, and so may run it
-   */
-  Ticket(Play play, Venue venue, String kind, boolean awaited) {
+  /** Issues a ticket on the thread that submits or forks the task. */
+  Ticket(Play play, Venue venue, String kind, Nesting nesting) {
     this.play = play;
     this.venue = venue;
     this.kind = kind;
-    this.parent = awaited ? RUNNING_HERE.get() : null;
+    this.nesting = nesting;
+    this.parent = nesting == Nesting.NEVER ? null : RUNNING_HERE.get();
   }
 
   <T> T call(Callable<T> body) throws Exception {
     leaveIssued(State.RUNNING);
     Ticket below = RUNNING_HERE.get();
-    if (below != null && !descendsFrom(below)) {
-      throw Verdict.breach("A wait in " + below + " ran the unrelated " + this, null);
+    if (below != null && !mayRunWithin(below)) {
+      throw Verdict.breach("A wait in " + below + " ran " + this, null);
     }
     require(
         !venue.propagates() || Baggage.current() == baggage,
@@ -84,8 +89,10 @@ final class Ticket {
     }
   }
 
-  private boolean descendsFrom(Ticket ancestor) {
-    return parent != null && (parent == ancestor || parent.descendsFrom(ancestor));
+  private boolean mayRunWithin(Ticket waiter) {
+    return parent != null
+        && (nesting == Nesting.ALLOWED || play.mayLackThreads())
+        && (parent == waiter || parent.mayRunWithin(waiter));
   }
 
   boolean isRunning() {

@@ -4,6 +4,7 @@ import static dev.baton.soak.Verdict.require;
 
 import dev.baton.Cadence;
 import dev.baton.PeriodicTask;
+import dev.baton.soak.Ticket.Nesting;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,16 +24,19 @@ final class Timing {
   private Timing() {}
 
   static void oneShots(Play play, Dice dice) throws InterruptedException {
+    // A preset's close waits for its timers.
+    Duration distantDelay =
+        play.venue.policy.isPreset() ? Duration.ofMillis(50) : Duration.ofHours(1);
     List<Future<Ticket>> awaited = new ArrayList<>();
     for (int left = dice.size(200); left > 0; left--) {
       boolean distant = dice.oneIn(5);
       boolean doomed = dice.oneIn(3);
-      long delay = (distant ? Duration.ofHours(1) : dice.micros(5_000)).toNanos();
+      long delay = (distant ? distantDelay : dice.micros(5_000)).toNanos();
       Future<Ticket> future = schedule(play, delay, doomed, dice.split());
       if (doomed) {
         Pastimes.sometimes(dice);
         future.cancel(dice.oneIn(2));
-      } else if (!distant) { // A distant one is left for the scheduler's end to cancel.
+      } else if (!distant) { // A distant one is left to the scheduler's end.
         awaited.add(future);
       }
     }
@@ -46,12 +50,12 @@ final class Timing {
   }
 
   private static Future<Ticket> schedule(Play play, long delay, boolean doomed, Dice dice) {
-    Ticket ticket = play.issue(play.venue, "timer", /* awaited= */ false);
+    Ticket ticket = play.issue(play.venue, "timer", Nesting.NEVER);
     long start = System.nanoTime();
     Callable<Ticket> body =
         () -> {
           require(System.nanoTime() - start >= delay, "A timer fired early");
-          Pastimes.sometimes(dice);
+          play.venue.runTimer(() -> Pastimes.sometimes(dice));
           if (!doomed && dice.oneIn(20)) {
             throw play.plant();
           }

@@ -16,8 +16,10 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** A scheduler under test, with its schedule groups and the ways to end it. */
 final class Venue {
@@ -46,6 +48,7 @@ final class Venue {
   final AtomicInteger unnamedDrops = new AtomicInteger();
 
   private final AtomicInteger inFlight = new AtomicInteger();
+  private final AtomicReference<@Nullable Thread> serialThread = new AtomicReference<>();
 
   Venue(String name, Dice dice, Machine machine, boolean roomy) {
     policy =
@@ -85,18 +88,38 @@ final class Venue {
       int count = inFlight.incrementAndGet();
       require(count <= policy.maxInFlight(), "maxInFlight was exceeded");
       require(count <= policy.maxContexts(), "maxContexts was exceeded");
+      if (policy.isSerial()) {
+        requireOneThread();
+      }
       body.run();
     } finally {
       inFlight.decrementAndGet();
     }
   }
 
+  /** Runs the body of a timer, which only a preset counts against its limit. */
+  void runTimer(Action body) throws Exception {
+    if (policy.isPreset()) {
+      countInFlight(body);
+    } else {
+      body.run();
+    }
+  }
+
+  private void requireOneThread() {
+    Thread last = serialThread.getAndSet(Thread.currentThread());
+    require(
+        last == null || last == Thread.currentThread() || (isUserMode() && ending.hasFired()),
+        "A serial scheduler changed its thread");
+  }
+
   boolean isAtRest() {
     SchedulerMetrics metrics = scheduler.metrics();
+    int waitingForTasks = policy.isSerial() && isUserMode() ? 1 : 0;
     return metrics.activeProcessors() == 0
         && metrics.queuedTasks() == 0
         && metrics.heldTasks() == 0
-        && metrics.blockedContexts() == 0;
+        && metrics.blockedContexts() <= waitingForTasks;
   }
 
   private void hear(Throwable failure) {
@@ -157,7 +180,9 @@ final class Venue {
     return "%s %s, maxContexts %d, maxInFlight %d, maxQueued %d, stack %d KB"
         .formatted(
             policy,
-            policy.kind() + (policy.searchAlgorithm().isPresent() ? " with its own search" : ""),
+            policy.kind()
+                + (policy.isSerial() ? " serial" : policy.isPreset() ? " fixed pool" : "")
+                + (policy.searchAlgorithm().isPresent() ? " with its own search" : ""),
             policy.maxContexts(),
             policy.maxInFlight(),
             policy.maxQueued(),
