@@ -45,6 +45,14 @@ final class Policies {
     return policy;
   }
 
+  /** Adds no limit on tasks, and allows so few cores that a few dozen tasks are many. */
+  static SchedulerPolicy.Builder small(SchedulerPolicy base, Dice dice, Machine machine) {
+    SchedulerPolicy.Builder policy = base.toBuilder().maxConcurrency(dice.size(4));
+    chooseContexts(policy, dice, machine);
+    chooseSearch(policy, dice);
+    return policy;
+  }
+
   private static void chooseContexts(SchedulerPolicy.Builder policy, Dice dice, Machine machine) {
     if (dice.oneIn(2) && machine.hasUserMode) {
       policy.kind(SchedulerKind.USER_MODE);

@@ -1,6 +1,7 @@
 package dev.baton.soak;
 
 import dev.baton.Scheduler;
+import dev.baton.policy.SchedulerPolicy;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,7 +49,8 @@ final class Round {
   void run(boolean cold, boolean idles) throws Exception {
     Dice dice = new Dice(seed);
     for (int left = dice.size(5); left > 0; left--) {
-      venues.add(open(dice.split(), /* roomy= */ venues.isEmpty() || dice.oneIn(2)));
+      boolean roomy = venues.isEmpty() || dice.oneIn(2);
+      venues.add(open(Policies.random(dice, machine, roomy), dice));
     }
     playAndMeddle(dice, cold);
     if (dice.oneIn(2) || idles) {
@@ -70,8 +72,8 @@ final class Round {
     ledger.audit();
   }
 
-  private Venue open(Dice dice, boolean roomy) {
-    Venue venue = new Venue(String.valueOf(serials.incrementAndGet()), dice, machine, roomy);
+  private Venue open(SchedulerPolicy.Builder policy, Dice dice) {
+    Venue venue = new Venue(String.valueOf(serials.incrementAndGet()), policy, dice, machine);
     allVenues.add(venue);
     return venue;
   }
@@ -116,18 +118,33 @@ final class Round {
     }
   }
 
+  static void playOnShortLivedVenue(Play outer, Dice dice) {
+    playWithin(
+        outer,
+        Policies.random(dice, outer.round.machine, /* roomy= */ dice.oneIn(2)),
+        dice,
+        dice.pick(List.of(Scenario.FORK_TREE, Scenario.FLOOD)).script);
+  }
+
+  /** Plays on a small scheduler that no other play uses and that the meddler leaves alone. */
+  static void playApart(Play outer, SchedulerPolicy base, Dice dice, Scenario.Script script) {
+    playWithin(outer, Policies.small(base, dice, outer.round.machine), dice, script);
+  }
+
   /** Makes a scheduler, uses it and ends it, all within a play on another. */
-  static void playOnShortLivedVenue(Play outer, Dice dice) throws Exception {
+  private static void playWithin(
+      Play outer, SchedulerPolicy.Builder policy, Dice dice, Scenario.Script script) {
     Round round = outer.round;
-    Venue venue = round.crew.refusal.outsideSpells(() -> round.open(dice.split(), dice.oneIn(2)));
+    Venue.Ending ending = dice.oneIn(2) ? Venue.Ending.CLOSE : Venue.Ending.SHUTDOWN_NOW;
+    Venue venue = round.crew.refusal.outsideSpells(() -> round.open(policy, dice));
     Play play = new Play(round, venue, "within " + outer);
     outer.disturbance.then(play.disturbance::fire);
     try (Scheduler.Attachment unused = venue.scheduler.attach()) {
-      dice.pick(List.of(Scenario.FORK_TREE, Scenario.FLOOD)).script.perform(play, dice);
+      script.perform(play, dice);
     } catch (Exception failure) {
       play.explain(failure);
     } finally {
-      venue.end(dice.oneIn(2) ? Venue.Ending.CLOSE : Venue.Ending.SHUTDOWN_NOW);
+      venue.end(ending);
     }
   }
 

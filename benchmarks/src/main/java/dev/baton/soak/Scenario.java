@@ -8,15 +8,25 @@ enum Scenario {
   LOOP(Needs.NOTHING, Loops::visitEachOnce),
   ALGORITHM(Needs.NOTHING, Loops::compareWithSequential),
   WAITING_LOOP(Needs.ROOM, Loops::waitForEachOther),
+  CONTENDED_LOOP(Needs.FREE_CALLER, Contention::ofLoop),
+  CONTENDED_TASKS(Needs.FREE_CALLER, Contention::ofTasks),
+  LATCH(Needs.FREE_CALLER, Contention::atLatch),
   FLOOD(Needs.FREE_CALLER, Submissions::flood),
   FUTURES(Needs.FREE_CALLER, Submissions::futures),
   BULK(Needs.FREE_CALLER, Submissions::bulk),
+  SERIAL_ORDER(Needs.SERIAL, Submissions::inOrder),
+  FULL_QUEUE(Needs.FREE_CALLER, Backpressure::perform),
+  ISOLATED_FUTURES(Needs.NOT_SERIAL, Isolation::acrossFutures),
+  INTERRUPTED_FORK(Needs.NOTHING, Isolation::acrossGroup),
   STARVATION(Needs.ROOM, Submissions::starve),
   MEETINGS(Needs.ROOM, Meetings::perform),
   EXCLUSION(Needs.ROOM, Locking::exclude),
   CONDITIONS(Needs.ROOM, Locking::takeTurns),
   ONE_SHOT_TIMERS(Needs.FREE_CALLER, Timing::oneShots),
   PERIODIC_TIMER(Needs.FREE_CALLER, Timing::periodic),
+  TIMEOUT(Needs.FREE_CALLER, Timing::besideComputation),
+  CLOSE_WITH_TIMERS(Needs.FREE_CALLER, Endings::closeWithTimers),
+  HANDED_BACK(Needs.FREE_CALLER, Endings::runWhatIsHandedBack),
   MESSAGES(Needs.FREE_CALLER, Messages::perform),
   OVERFLOWING_CALLS(Needs.SMALL_STACKS, Overflows::repeatCall),
   OVERFLOWING_WAKER(Needs.SMALL_STACKS, Overflows::wakeWaiter),
@@ -35,6 +45,8 @@ enum Scenario {
     FREE_CALLER,
     /** Its tasks wait for each other. */
     ROOM,
+    SERIAL,
+    NOT_SERIAL,
     SMALL_STACKS,
     LARGE_STACKS,
     USER_MODE
@@ -54,6 +66,8 @@ enum Scenario {
     return switch (needs) {
       case NOTHING, FREE_CALLER -> true;
       case ROOM -> venue.isRoomy();
+      case SERIAL -> venue.policy.isSerial();
+      case NOT_SERIAL -> !venue.policy.isSerial();
       case SMALL_STACKS ->
           venue.isRoomy() && venue.policy.contextStackSize() == Policies.SMALL_STACK_BYTES;
       case LARGE_STACKS ->

@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  *   <li>{@code soak.seed}: the first seed
  *   <li>{@code soak.replay}: if true, every round has that seed, since timing differs each time
  *   <li>{@code soak.processors}: a multiple of four, for a made-up machine of that size
- *   <li>{@code soak.patience}: the seconds without progress that count as a hang
+ *   <li>{@code soak.patience}: the seconds without progress that count as a hang; a twelfth of it
+ *       counts as too long a wait
  *   <li>{@code soak.only}: a pattern for the names of the scenarios to play
  * </ul>
  */
@@ -56,7 +57,7 @@ public final class Soak {
     Soak soak = new Soak();
     Thread rounds = new Thread(soak::run, "rounds");
     rounds.start();
-    Watchdog.watch(rounds, Integer.getInteger("soak.patience", 60));
+    Watchdog.watch(rounds);
     boolean failed = Verdict.BREACH.isDone();
     if (failed) {
       soak.describe(Verdict.BREACH.join());

@@ -2,6 +2,7 @@ package dev.baton.soak;
 
 import static dev.baton.soak.Verdict.require;
 
+import dev.baton.Action;
 import dev.baton.soak.Ticket.Nesting;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,6 +18,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
 /** The executor's side of a scheduler: lightweight tasks and futures, under any limits. */
@@ -65,6 +67,51 @@ final class Submissions {
     if (dice.oneIn(50)) {
       throw play.plant();
     }
+  }
+
+  /** A serial scheduler keeps its order and its thread, however tasks come and however seldom. */
+  static void inOrder(Play play, Dice dice) {
+    List<Ticket> tickets = new ArrayList<>();
+    AtomicInteger latest = new AtomicInteger();
+    int count = dice.size(200);
+    for (int index = 1; index <= count; index++) {
+      int position = index;
+      Dice own = dice.split();
+      Action body =
+          () -> {
+            require(latest.getAndSet(position) < position, "A task overtook an earlier one");
+            Pastimes.sometimes(own);
+          };
+      tickets.add(
+          dice.oneIn(3)
+              ? play.execute(play.venue.anyExecutor(dice), body)
+              : submitNow(play, body, /* asTimer= */ dice.oneIn(2)));
+      if (dice.oneIn(30)) {
+        LockSupport.parkNanos(dice.micros(5_000).toNanos());
+      }
+    }
+    play.awaitSettled(tickets);
+  }
+
+  private static Ticket submitNow(Play play, Action body, boolean asTimer) {
+    Ticket ticket = play.issue(play.venue, asTimer ? "timer" : "future", Nesting.NEVER);
+    Callable<Ticket> task =
+        () -> {
+          ticket.run(() -> play.venue.countInFlight(body));
+          return ticket;
+        };
+    try {
+      play.follow(
+          asTimer
+              ? play.scheduler.schedule(task, 0, TimeUnit.NANOSECONDS)
+              : play.scheduler.submit(task),
+          ticket,
+          () -> false);
+    } catch (RejectedExecutionException refusal) {
+      ticket.drop();
+      throw refusal;
+    }
+    return ticket;
   }
 
   static void futures(Play play, Dice dice) throws InterruptedException {

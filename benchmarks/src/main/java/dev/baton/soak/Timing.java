@@ -2,8 +2,10 @@ package dev.baton.soak;
 
 import static dev.baton.soak.Verdict.require;
 
+import dev.baton.Action;
 import dev.baton.Cadence;
 import dev.baton.PeriodicTask;
+import dev.baton.policy.SchedulerPolicy;
 import dev.baton.soak.Ticket.Nesting;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -17,6 +19,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One-shot and periodic timers. */
@@ -70,6 +73,34 @@ final class Timing {
       ticket.drop();
       throw refusal;
     }
+  }
+
+  /** A timeout has to fire though every core computes until it does. */
+  static void besideComputation(Play outer, Dice dice) {
+    SchedulerPolicy policy =
+        dice.oneIn(3) ? SchedulerPolicy.fixedPool(8) : SchedulerPolicy.defaults();
+    Round.playApart(outer, policy, dice, Timing::computeUntilTimeout);
+  }
+
+  private static void computeUntilTimeout(Play play, Dice dice) {
+    int cores = play.scheduler.virtualProcessorCount();
+    long delay = dice.micros(5_000).toNanos();
+    AtomicBoolean set = new AtomicBoolean();
+    AtomicBoolean fired = new AtomicBoolean();
+    Action computation =
+        () -> {
+          Watchdog.Deadline deadline = Watchdog.soon();
+          if (!set.getAndSet(true)) {
+            Future<?> unused =
+                play.scheduler.schedule(() -> fired.set(true), delay, TimeUnit.NANOSECONDS);
+          }
+          while (!fired.get() && !play.disturbance.hasFired()) {
+            require(!deadline.hasPassed(), "A due timer waited for tasks that compute");
+            Thread.onSpinWait();
+          }
+        };
+    play.awaitSettled(
+        Stream.generate(() -> play.execute(play.scheduler, computation)).limit(cores).toList());
   }
 
   static void periodic(Play play, Dice dice) {

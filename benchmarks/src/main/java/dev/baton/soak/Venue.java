@@ -50,9 +50,9 @@ final class Venue {
   private final AtomicInteger inFlight = new AtomicInteger();
   private final AtomicReference<@Nullable Thread> serialThread = new AtomicReference<>();
 
-  Venue(String name, Dice dice, Machine machine, boolean roomy) {
+  Venue(String name, SchedulerPolicy.Builder chosen, Dice dice, Machine machine) {
     policy =
-        Policies.random(dice, machine, roomy)
+        chosen
             .name(NAME_PREFIX + name)
             .uncaughtExceptionHandler((thread, failure) -> hear(failure))
             .build();

@@ -1,5 +1,6 @@
 package dev.baton.soak;
 
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
@@ -12,12 +13,27 @@ final class Watchdog {
   private static final int LOOKS_A_SECOND = 10;
   private static final LongAdder STEPS = new LongAdder();
 
+  private static final int PATIENCE_SECONDS = Integer.getInteger("soak.patience", 60);
+  private static final AtomicLong LOOKS = new AtomicLong();
+
   private static volatile String phase = "starting";
+
+  /** A time, in the watchdog's looks. */
+  record Deadline(long look) {
+    boolean hasPassed() {
+      return LOOKS.get() > look;
+    }
+  }
 
   private Watchdog() {}
 
   static void noteProgress() {
     STEPS.increment();
+  }
+
+  /** The deadline for what takes a fraction of a second on a quiet machine. */
+  static Deadline soon() {
+    return new Deadline(LOOKS.get() + PATIENCE_SECONDS * LOOKS_A_SECOND / 12);
   }
 
   /** Says what a hang from now on will have kept from happening. */
@@ -39,16 +55,17 @@ final class Watchdog {
    * Returns when the thread has ended or a promise is broken. Patience is counted in looks, so time
    * in which this process gets no CPU uses up none.
    */
-  static void watch(Thread soak, int patienceSeconds) throws InterruptedException {
+  static void watch(Thread soak) throws InterruptedException {
     long seen = -1;
     int stillLooks = 0;
     while (soak.isAlive() && !Verdict.BREACH.isDone()) {
       soak.join(1_000 / LOOKS_A_SECOND);
+      LOOKS.incrementAndGet();
       long steps = STEPS.sum();
       stillLooks = steps == seen ? stillLooks + 1 : 0;
       seen = steps;
-      if (stillLooks > patienceSeconds * LOOKS_A_SECOND) {
-        Verdict.breach("No progress for " + patienceSeconds + " s; expected " + phase, null);
+      if (stillLooks > PATIENCE_SECONDS * LOOKS_A_SECOND) {
+        Verdict.breach("No progress for " + PATIENCE_SECONDS + " s; expected " + phase, null);
       }
     }
   }
