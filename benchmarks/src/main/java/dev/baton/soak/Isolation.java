@@ -2,11 +2,12 @@ package dev.baton.soak;
 
 import static dev.baton.soak.Verdict.require;
 
+import dev.baton.Scheduler;
 import dev.baton.TaskGroup;
+import dev.baton.policy.SchedulerPolicy;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /** What a task does to its thread must not reach the task that waits for it. */
@@ -37,12 +38,7 @@ final class Isolation {
     Object mine = new Object();
     LOCAL.set(mine);
     try {
-      int result =
-          switch (dice.between(0, 3)) {
-            case 0 -> resultOfFirst(play.scheduler.invokeAll(List.of(child, () -> 0)));
-            case 1 -> play.scheduler.invokeAny(List.of(child));
-            default -> play.scheduler.submit(child).get();
-          };
+      int result = submitAndWait(play.scheduler, child, dice);
       require(LOCAL.get() == mine || play.mayLackThreads(), "A task erased its waiter's local");
       requireUninterrupted(play);
       return result;
@@ -51,8 +47,16 @@ final class Isolation {
     }
   }
 
-  private static int resultOfFirst(List<Future<Integer>> futures) throws Exception {
-    return futures.get(0).get();
+  private static int submitAndWait(Scheduler scheduler, Callable<Integer> child, Dice dice)
+      throws Exception {
+    if (dice.oneIn(4)) {
+      return scheduler.invokeAll(List.of(child, () -> 0)).get(0).get();
+    }
+    // At the limit on threads, invokeAny waits where the others run the task themselves.
+    if (dice.oneIn(3) && scheduler.policy().maxContexts() == SchedulerPolicy.UNLIMITED) {
+      return scheduler.invokeAny(List.of(child));
+    }
+    return scheduler.submit(child).get();
   }
 
   static void acrossGroup(Play play, Dice dice) throws InterruptedException {
