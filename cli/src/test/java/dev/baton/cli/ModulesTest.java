@@ -3,6 +3,10 @@ package dev.baton.cli;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.library.dependencies.SlicesRuleDefinition;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.module.ModuleDescriptor;
@@ -97,6 +101,28 @@ class ModulesTest {
         .filteredOn(export -> !export.isQualified())
         .map(ModuleDescriptor.Exports::source)
         .isEqualTo(layer.exported.isEmpty() ? List.of() : List.of(layer.exported));
+  }
+
+  /** The package that programs import may point at its implementation, which points back. */
+  @ParameterizedTest
+  @EnumSource
+  void aModulesPackagesFormNoCycle(Layer layer) {
+    DescribedPredicate<JavaClass> entryPoints =
+        DescribedPredicate.describe("entry points", type -> isEntryPoint(layer, type));
+    SlicesRuleDefinition.slices()
+        .matching("dev.(**)")
+        .should()
+        .beFreeOfCycles()
+        .ignoreDependency(entryPoints, DescribedPredicate.alwaysTrue())
+        .check(
+            new ClassFileImporter()
+                .importPath(PROJECT.resolve(layer.folder).resolve("target/classes")));
+  }
+
+  /** A public interface with a factory; or in the API, where they are facades, any class. */
+  private static boolean isEntryPoint(Layer layer, JavaClass type) {
+    return type.getPackageName().equals(layer.exported)
+        && (type.isInterface() || layer == Layer.API);
   }
 
   private static List<String> inPom(String folder, String path) throws XPathExpressionException {
