@@ -144,10 +144,10 @@ final class LocalQueue extends ReadySet.Member {
     Ends own = ends;
     boolean had = own.hasNext;
     if (had) {
+      // Precedes the caller's look for searchers, the last of whom signs off and then looks here.
       own.newest.shared = own.tail - 1;
       own.hasNext = false;
     }
-    VarHandle.fullFence(); // Pairs with the last searcher, who signs off and then looks here.
     return had;
   }
 

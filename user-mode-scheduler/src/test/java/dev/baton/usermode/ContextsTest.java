@@ -1,6 +1,5 @@
 package dev.baton.usermode;
 
-import static dev.baton.thread.Fixtures.eventually;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 

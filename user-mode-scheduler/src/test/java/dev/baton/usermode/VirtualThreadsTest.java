@@ -1,6 +1,5 @@
 package dev.baton.usermode;
 
-import static dev.baton.thread.Fixtures.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

@@ -176,6 +176,7 @@ public final class Lifecycle {
     return terminated;
   }
 
+  @SuppressWarnings("CollectionUndefinedEquality") // Stages are told apart by identity.
   public CompletionStage<Void> termination() {
     CompletableFuture<@Nullable Void> stage = new CompletableFuture<>();
     stages.add(stage);

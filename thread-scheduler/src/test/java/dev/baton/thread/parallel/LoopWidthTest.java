@@ -38,6 +38,8 @@ class LoopWidthTest {
     ITERABLE,
     MAP;
 
+    // The collections are those that a loop cannot index.
+    @SuppressWarnings({"JdkObsolete", "UnnecessaryMethodReference"})
     void run(int count, Partitioner partitioner, IntAction body) {
       List<Integer> list = IntStream.range(0, count).boxed().toList();
       switch (this) {
