@@ -34,6 +34,11 @@ public final class ContextQueues {
     /** Wakes a searcher, as work has become visible. */
     void signalWork();
 
+    /** Whether any task of the scheduler waits for the virtual processor that it has shared. */
+    default boolean hasSharers() {
+      return false;
+    }
+
     /** For metrics: the context has taken tasks from another's queue. */
     default void stole(GroupQueues group, int tasks, boolean acrossNodes) {}
 
@@ -158,11 +163,11 @@ public final class ContextQueues {
     }
   }
 
-  private static void tryDelist(ReadySet<?> roster, ReadySet.Member queue) {
+  private static void tryDelist(ReadySet<?> ready, ReadySet.Member queue) {
     try {
-      roster.delistIfIdle(queue);
+      ready.delistIfIdle(queue);
     } catch (OutOfMemoryError noRoom) {
-      // An idle queue on a roster only costs searches a look.
+      // An idle queue that stays listed only costs searches a look.
     }
   }
 
@@ -260,6 +265,14 @@ public final class ContextQueues {
       owner.signalWork(); // A searcher may have given up while the batch was in neither queue.
     }
     return count == 0 ? null : batch[0];
+  }
+
+  /**
+   * Whether to leave a queue to its owner. While tasks take turns for lack of cores, stealing from
+   * one of them would only make another.
+   */
+  boolean leavesAlone(ListedStealQueue victim) {
+    return victim.attended && owner.hasSharers();
   }
 
   /** Steals a task whose forker is not running, and so will not run it either. */

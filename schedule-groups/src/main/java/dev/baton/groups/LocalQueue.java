@@ -100,7 +100,7 @@ final class LocalQueue extends ReadySet.Member {
     return displaces;
   }
 
-  private static void append(Ends own, Object entry) {
+  private void append(Ends own, Object entry) {
     Segment segment = own.newest;
     int position = own.tail;
     if (position == segment.cells.length) {
@@ -113,12 +113,19 @@ final class LocalQueue extends ReadySet.Member {
     own.tail = position + 1;
   }
 
-  private static Segment grow(Ends own) {
+  private Segment grow(Ends own) {
+    // An owner that only pushes would otherwise keep every segment that thieves have emptied.
+    Segment live = skipTaken();
+    if (live != own.oldest) {
+      own.oldest = live;
+      own.head = 0;
+    }
     Segment fresh = own.spare != null ? own.spare : new Segment(own.newest.cells.length);
     own.spare = null;
     own.newest.next = fresh;
     own.newest = fresh;
     own.tail = 0;
+    own.hasNext = false; // The caller's store may yet overflow the stack.
     return fresh;
   }
 

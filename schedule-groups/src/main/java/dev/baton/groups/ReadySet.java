@@ -31,14 +31,14 @@ final class ReadySet<T extends ReadySet.Member> {
   private final AtomicLong stamp = new AtomicLong();
 
   /**
-   * Spares the searches of a short roster the set. Racy, but immutable and checked by its stamp.
+   * Spares the searches of a short set the skip list. Racy, but immutable and checked by its stamp.
    */
   private @Nullable Snapshot snapshot;
 
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Snapshot(long stamp, Listing[] listings) {}
 
-  /** A source of work. It is on at most one roster. */
+  /** A source of work. It is in at most one set. */
   abstract static class Member {
     final long id = SERIALS.getAndIncrement();
     private final AtomicReference<@Nullable Listing> listing = new AtomicReference<>();

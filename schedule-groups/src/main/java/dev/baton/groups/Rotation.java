@@ -109,7 +109,7 @@ final class Rotation {
           yield null;
         }
         group.lastStealQueue = victim.id;
-        Runnable chore = victim.queue.steal(null);
+        Runnable chore = own.leavesAlone(victim) ? null : victim.queue.steal(null);
         if (chore != null) {
           own.tookFrom(group, victim);
         }

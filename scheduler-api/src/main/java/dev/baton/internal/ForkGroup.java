@@ -209,8 +209,7 @@ public final class ForkGroup extends StealableChore<@Nullable Object> implements
     int count = forked;
     int done = (int) FINISHED.get(this);
     try {
-      boolean failed = false;
-
+      boolean failed = unreported != null;
       while (done != count && !failed && forked == count && !seemsCancelled() && context.isCalm()) {
         StealableChore<?> chore = context.queue.popIfOf(this);
         if (chore == null) {

@@ -9,7 +9,7 @@ import java.util.List;
 import org.jetbrains.lincheck.datastructures.Validate;
 import org.junit.jupiter.api.Test;
 
-/** Searches drop idle groups from the roster while producers give them work. */
+/** Searches drop idle groups from the ready set while producers give them work. */
 @ModelCheck
 class ReadySetModelTest {
   @Test

@@ -4,14 +4,17 @@ import static dev.baton.thread.Fixtures.computeFor;
 import static dev.baton.thread.Fixtures.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.baton.Cancellation;
 import dev.baton.Event;
 import dev.baton.Parallel;
 import dev.baton.ScheduleGroup;
 import dev.baton.Scheduler;
 import dev.baton.TaskGroup;
 import dev.baton.policy.SchedulingProtocol;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -19,6 +22,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -142,5 +146,38 @@ class FairnessTest {
             }
           }
         });
+  }
+
+  @Test
+  void sharingACoreDoesNotUseUpTheTasksOwnUnpark() throws Exception {
+    Scheduler scheduler = fixtures.create(1, protocol);
+    AtomicBoolean otherRan = new AtomicBoolean();
+    Future<?> parker =
+        scheduler.submit(
+            () -> {
+              scheduler.createGroup("other").execute(() -> otherRan.set(true));
+              LockSupport.unpark(Thread.currentThread());
+              while (!otherRan.get()) {
+                Cancellation.check();
+              }
+              LockSupport.park();
+            });
+    assertThat(parker.get()).isNull();
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aBriefTaskGetsATurnBesideMoreComputationsThanMayShareAtFirst(Endless computation)
+      throws Exception {
+    Scheduler scheduler = fixtures.create(1, protocol);
+    AtomicBoolean over = new AtomicBoolean();
+    List<Future<?>> hogs = new ArrayList<>();
+    for (int hog = 0; hog < 5; hog++) {
+      hogs.add(scheduler.submit(() -> computation.until(over::get)));
+    }
+    scheduler.execute(() -> over.set(true));
+    for (Future<?> hog : hogs) {
+      assertThat(hog.get()).isNull();
+    }
   }
 }

@@ -4,6 +4,7 @@ import static dev.baton.thread.Fixtures.computeUntil;
 import static dev.baton.thread.Fixtures.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.baton.Action;
 import dev.baton.Cancellation;
@@ -26,6 +27,7 @@ import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -499,5 +501,26 @@ class TaskGroupTest {
               }
               return 0;
             });
+  }
+
+  @Test
+  void aLoneTasksFailureIsNotReplacedByThatOfTheTaskItForked() throws Exception {
+    asCaller(
+        () -> {
+          RuntimeException first = new IllegalStateException("first");
+          try (TaskGroup group = TaskGroup.open()) {
+            group.run(
+                () -> {
+                  group.run(
+                      () -> {
+                        throw new IllegalArgumentException("second");
+                      });
+                  throw first;
+                });
+            Throwable thrown = catchThrowable(group::await);
+            assertThat(Stream.concat(Stream.of(thrown), Stream.of(thrown.getSuppressed())))
+                .contains(first);
+          }
+        });
   }
 }

@@ -13,6 +13,8 @@ public final class InFlightLimit {
   /** Each task that shares its seat lets one more begin, which may be as long as itself. */
   private static final int SHARERS_PER_CORE = 3;
 
+  private static final long FIRST_EXTRA_SHARER_NANOS = 50_000_000;
+
   /** Tasks that ended on a context without a seat. The others are counted by their seats. */
   public final AtomicLong finishedUnseated = new AtomicLong();
 
@@ -34,6 +36,10 @@ public final class InFlightLimit {
   /** Zero until the watcher has first looked. */
   private volatile int limit;
 
+  // Written by the watcher alone.
+  private volatile int extraSharers;
+  private long roomToShareAt = System.nanoTime();
+
   /** The watcher's. */
   private final Governor governor = new Governor();
 
@@ -51,9 +57,32 @@ public final class InFlightLimit {
     sharing.addAndGet(change);
   }
 
+  public boolean hasSharers() {
+    return sharing.get() > 0;
+  }
+
   /** Whether a task may share its seat with one that has not begun. */
   public boolean mayShareWithNewTask() {
-    return sharing.get() < SHARERS_PER_CORE * proxy.capacity() && !isReached(/* seatsInHand= */ 1);
+    return sharing.get() < mostSharers() && !isReached(/* seatsInHand= */ 1);
+  }
+
+  private int mostSharers() {
+    return SHARERS_PER_CORE * proxy.capacity() + extraSharers;
+  }
+
+  /**
+   * The next task may be a brief one, which only starting it can show. So the limit on sharers
+   * gives way by one, ever more slowly.
+   */
+  private void adjustSharers(long now) {
+    int count = sharing.get();
+    if (count < mostSharers()) {
+      roomToShareAt = now;
+      extraSharers = count == 0 ? 0 : extraSharers;
+    } else if (now - roomToShareAt > FIRST_EXTRA_SHARER_NANOS << extraSharers) {
+      roomToShareAt = now;
+      extraSharers = extraSharers + 1;
+    }
   }
 
   public void addStalled(int change) {
@@ -78,6 +107,7 @@ public final class InFlightLimit {
 
   /** Watcher only. Returns whether the limit has risen. */
   public boolean adjust(long now, long finishedSeated, boolean heldBack) {
+    adjustSharers(now);
     int before = limit();
     int inFlight = stalled.get() + proxy.active();
     long finished = finishedSeated + finishedUnseated.get();

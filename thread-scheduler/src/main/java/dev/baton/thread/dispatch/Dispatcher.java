@@ -166,8 +166,8 @@ public final class Dispatcher {
   private boolean decline(VirtualProcessor processor) {
     releaseProcessor(processor);
     boolean last = searchers.decrement();
-    registration
-        .keep(); // It reports the limit, and retries in case that was not the scheduler's own.
+    // The watcher reports the limit, and retries in case that was not the scheduler's own.
+    registration.keep();
     return last;
   }
 

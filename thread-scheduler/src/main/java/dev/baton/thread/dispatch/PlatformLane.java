@@ -102,7 +102,7 @@ final class PlatformLane extends SerialLane {
         return context.isSeated()
             && (hasTask()
                 || (!dispatcher.proxy.isRequesting()
-                    && Waits.spinUntil(PlatformLane.this::hasTask, patience.nanos())));
+                    && Waits.spinUntil(PlatformLane.this::hasTask, spinBudget.nanos())));
       } catch (OutOfMemoryError noRoom) {
         return false;
       }

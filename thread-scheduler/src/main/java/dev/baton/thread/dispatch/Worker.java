@@ -19,7 +19,7 @@ public class Worker {
 
   final Lifecycle lifecycle;
   final Dispatcher dispatcher;
-  final SpinBudget patience = new SpinBudget();
+  final SpinBudget spinBudget = new SpinBudget();
 
   /** Whether this worker holds one of the scheduler's searcher counts. */
   private boolean searching;
@@ -61,7 +61,7 @@ public class Worker {
 
   /** Consumes a wake-up, and returns whether it brought a seat. */
   final boolean takeOffer() {
-    searching = context.takeOffer(patience);
+    searching = context.takeOffer(spinBudget);
     if (!searching) {
       context.runUnseated();
     }
@@ -216,7 +216,7 @@ public class Worker {
   }
 
   private @Nullable Runnable spinForWork(Seat seat) {
-    if (patience.nanos() == 0 || !(searching || (searching = dispatcher.tryStartSearching()))) {
+    if (spinBudget.nanos() == 0 || !(searching || (searching = dispatcher.tryStartSearching()))) {
       return null;
     }
     dispatcher.spinners.incrementAndGet();
@@ -239,11 +239,10 @@ public class Worker {
         }
         Runnable chore = search(seat);
         if (chore != null) {
-
           return chore;
         }
       }
-    } while (!seat.isRecalled() && System.nanoTime() - start < patience.nanos());
+    } while (!seat.isRecalled() && System.nanoTime() - start < spinBudget.nanos());
     return null;
   }
 
@@ -253,7 +252,7 @@ public class Worker {
     context.queues.leave();
     Seat seat = context.vacate();
     context.setStalled(false);
-    patience.beforeSleep();
+    spinBudget.beforeSleep();
     // A spare before the seat is free, so that a grant that follows finds it and starts no thread.
     becomeSpare();
     if (successor != null && seat != null) {

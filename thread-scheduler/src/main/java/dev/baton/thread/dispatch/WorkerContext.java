@@ -18,6 +18,7 @@ import dev.baton.thread.service.Watcher;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -54,7 +55,7 @@ public final class WorkerContext extends HomeContext implements ContextQueues.Ow
   boolean sampleDue;
 
   private final Parker parker;
-  private final SpinBudget patience = new SpinBudget();
+  private final SpinBudget spinBudget = new SpinBudget();
   private volatile @Nullable Seat seat;
   private @Nullable ThreadBinding binding;
 
@@ -236,12 +237,16 @@ public final class WorkerContext extends HomeContext implements ContextQueues.Ow
       }
     }
     asleep = false;
-    if (takeOffer(patience)) {
+    if (takeOffer(spinBudget)) {
       dispatcher.stopSearching();
     }
     endBlock(queues.group(), waiter);
     if (interrupted) {
       thread.interrupt();
+    }
+    if (waiter == null) {
+      // The task did not ask to wait, so an unpark that this sleep used up may have been its own.
+      LockSupport.unpark(thread);
     }
   }
 
@@ -254,7 +259,7 @@ public final class WorkerContext extends HomeContext implements ContextQueues.Ow
             : dispatcher.scheduler.timers().start(timeoutNanos, waiter.timeout());
     // Committing while still seated is safe: an offer waits in its own field until this is done.
     if (waiter.commit()) {
-      patience.beforeSleep();
+      spinBudget.beforeSleep();
       passSeat(waiter.isContended() && !isBlocking() && !expectsBlocking);
       awaitResumption(waiter);
     }
@@ -455,7 +460,7 @@ public final class WorkerContext extends HomeContext implements ContextQueues.Ow
     queues.shareRunNext(); // It may be what the wait is for.
     return dispatcher.proxy.isRequesting() && dispatcher.rings.hasWork()
         ? HURRIED_NANOS
-        : Math.max(HURRIED_NANOS, patience.nanos());
+        : Math.max(HURRIED_NANOS, spinBudget.nanos());
   }
 
   @Override
@@ -531,6 +536,11 @@ public final class WorkerContext extends HomeContext implements ContextQueues.Ow
   @Override
   protected @Nullable StealableChore<?> stealWithin(ForkGroup group) {
     return queues.stealWithin(group);
+  }
+
+  @Override
+  public boolean hasSharers() {
+    return dispatcher.inFlight.hasSharers();
   }
 
   @Override

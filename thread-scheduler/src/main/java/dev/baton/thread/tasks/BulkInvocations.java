@@ -106,7 +106,7 @@ public final class BulkInvocations<T extends @Nullable Object> implements AutoCl
         return;
       }
       if (admission == null) {
-        // Straight to the FIFO, where a worker's own queue would spill them anyway.
+        // Straight to the FIFO, where every worker can start on them at once.
         intake.submit(intake.router.callersGroup(), future);
       } else if (!admission.submit(
           new Submission(future, null, null, admission), left, () -> winner.get() != null)) {

@@ -20,11 +20,10 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * The watcher's look at one scheduler. It mends what no running code can: a task that blocked
- * without saying so, a run-next chore behind a long parent, and a runnable context that may hold
- * the lock that every running task is spinning on.
+ * without saying so, a run-next chore behind a long parent, work or a due timer that waits behind
+ * long tasks, and a runnable context that may hold the lock that every running task is spinning on.
  */
 public final class StallDetector {
-
   public final AtomicLong revocations = new AtomicLong();
 
   private final Dispatcher dispatcher;
@@ -230,8 +229,8 @@ public final class StallDetector {
   private void runOverdueTimers(long now) {
     DueTimers timers = dispatcher.router.dueTimers;
     if (timers.needsWorker(now)) {
-      dispatcher.rescues
-          .incrementAndGet(); // First, so that metrics never show less overshoot than there is.
+      // Counted first, so that metrics never show less overshoot than there is.
+      dispatcher.rescues.incrementAndGet();
       if (!dispatcher.pool.activate(null, timers, /* steer= */ false)) {
         dispatcher.rescues.decrementAndGet();
         timers.ended();
