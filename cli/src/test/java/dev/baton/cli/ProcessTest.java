@@ -95,9 +95,7 @@ class ProcessTest {
         test -e 1 || { touch 1; while :; do sleep 0.1; done; }; echo plain
         test -e 2 || { trap 'exit 1' INT; touch 2; while :; do sleep 0.1; done; }; echo trapped
         END
-        # A build that was started in the background passes on an ignored SIGINT.
-        set -m; env --default-signal=INT baton run -j2 --joblog log -a jobs 2> /dev/null &
-        runner=$!; set +m
+        set -m; baton run -j2 --joblog log -a jobs 2> /dev/null & runner=$!; set +m
         await test -e 1 -a -e 2; kill -INT -$runner; wait $runner; echo "status $?"
         baton run -k --joblog log --resume -a jobs 2> /dev/null
         """;

@@ -36,8 +36,9 @@ final class Terminal {
   String run(String script) throws IOException, InterruptedException {
     Path file = Files.writeString(tools.resolve("script"), HELPERS + script);
     Path output = tools.resolve("output");
+    // A build that was started in the background would pass on an ignored SIGINT.
     ProcessBuilder builder =
-        new ProcessBuilder("bash", file.toString())
+        new ProcessBuilder("env", "--default-signal=INT", "bash", file.toString())
             .directory(folder.toFile())
             .redirectErrorStream(true)
             .redirectOutput(output.toFile());

@@ -189,27 +189,37 @@ public final class ForkGroup extends StealableChore<@Nullable Object> implements
         || !context.queue.claimNewest()) {
       return finishInline();
     }
+    boolean failed = false;
     context.cursor.scope = this;
     try {
       call();
     } catch (Throwable failure) {
       work = failure;
       unreported = failure;
+      failed = true;
     }
     context.cursor.scope = parent;
     finished = 1; // As in finishInline(), which does the rest if there is any.
-    return (ledger == null && forked == 1 && unreported == null && context.unclosed == null)
-        || finishInline();
+    return (!failed && ledger == null && forked == 1 && context.unclosed == null)
+        || finishInline(failed);
   }
 
-  /** Runs the group's tasks off the top of the opener's queue; true if that was all it took. */
-  @SuppressWarnings("NullAway") // The caller is the opener.
   boolean finishInline() {
+    return finishInline(/* failed= */ false);
+  }
+
+  /**
+   * Runs the group's tasks off the top of the opener's queue; true if that was all it took.
+   *
+   * @param failed whether one has failed. A waiter on another thread may clear {@link #unreported}.
+   */
+  @SuppressWarnings("NullAway") // The caller is the opener.
+  private boolean finishInline(boolean failed) {
     ExecutionContext context = opener;
     int count = forked;
     int done = (int) FINISHED.get(this);
     try {
-      boolean failed = unreported != null;
+
       while (done != count && !failed && forked == count && !seemsCancelled() && context.isCalm()) {
         StealableChore<?> chore = context.queue.popIfOf(this);
         if (chore == null) {
@@ -232,7 +242,7 @@ public final class ForkGroup extends StealableChore<@Nullable Object> implements
       // either it sees the last count, or this sees its ledger and wakes it.
       GroupLedger shared = ledger;
       if (shared == null) {
-        return done == forked && unreported == null && context.unclosed == null;
+        return done == forked && !failed && context.unclosed == null;
       }
       StackHeadroom.require();
       shared.afterInlineTask();

@@ -1,6 +1,6 @@
 package dev.baton.thread;
 
-import dev.baton.Context;
+import dev.baton.Event;
 import dev.baton.Scheduler;
 import dev.baton.internal.ExecutionContext;
 import dev.baton.resource.StillManagers;
@@ -105,9 +105,8 @@ class RecallModelTest {
 
   /** The watcher takes the seat of a thread that it wrongly thinks blocked. */
   public static class RevocationAgainstBlocking extends Stage {
-    private final ThreadScheduler scheduler = scheduler();
-    private final Signal started = new Signal();
-    private final Signal childRan = new Signal();
+    final ThreadScheduler scheduler = scheduler();
+    final Signal started = new Signal();
     private WorkerContext context;
 
     public RevocationAgainstBlocking() {
@@ -116,17 +115,38 @@ class RecallModelTest {
 
     @Role
     public void watcher() {
-      scheduler.execute(this::parent);
+      execute(scheduler, this::parent);
       started.take();
       stallDetector.revoke(context);
     }
 
-    private void parent() {
+    private void parent() throws InterruptedException {
       context = (WorkerContext) ExecutionContext.current();
+      awaitChild();
+      scheduler.shutdown();
+    }
+
+    void awaitChild() throws InterruptedException {
+      Event childRan = new Event();
+      scheduler.execute(childRan::set);
+      started.give();
+      childRan.await();
+    }
+  }
+
+  @Test
+  void revocationAgainstUndeclaredWait() {
+    Stage.check(RevocationAgainstUndeclaredWait.class);
+  }
+
+  /** The parent keeps its seat, so only the watcher lets the child run. */
+  public static class RevocationAgainstUndeclaredWait extends RevocationAgainstBlocking {
+    @Override
+    void awaitChild() {
+      Signal childRan = new Signal();
       scheduler.execute(childRan::give);
       started.give();
-      Context.blocking(childRan::take);
-      scheduler.shutdown();
+      childRan.take();
     }
   }
 

@@ -50,7 +50,7 @@ public final class Explorer {
       List.of(
           "dev.baton.internal.GroupWait#spinForChore",
           "dev.baton.internal.Waits#spinUntil",
-          "dev.baton.thread.Worker#spinForWork");
+          "dev.baton.thread.dispatch.Worker#spinAsSearcher");
 
   static {
     // Lincheck instruments every class anew for each check, which takes longer than a quick check

@@ -201,6 +201,9 @@ public final class StallDetector {
       return;
     }
     revocations.incrementAndGet();
+    if (context.queues.hasRunNext()) {
+      context.queues.revealRunNext(); // It may be what the thread is waiting for.
+    }
     dispatcher.pass(seat);
     mayUseSeat = dispatcher.inFlight.hasRoom() || dispatcher.rings.hasRunnable();
     if (Recording.on) {
