@@ -252,7 +252,6 @@ public final class LockQueue {
   }
 
   private boolean tryHandOver(Claim next) {
-
     try {
       grant(next);
     } catch (OutOfMemoryError noRoom) {

@@ -137,7 +137,6 @@ public final class Scopes {
    * Runs a body here and now as a task of a group that the caller has just opened, and awaits next.
    */
   public static void runAsTask(ExecutionContext context, ForkGroup group, Action body) {
-
     ForkGroup outer = context.enter(group);
     try {
       body.run();

@@ -70,7 +70,6 @@ public sealed class StealableChore<T extends @Nullable Object> implements Task<T
 
   /** The caller has checked the stack's headroom. */
   void runOn(ExecutionContext context) {
-
     ForkGroup group = group();
     ForkGroup outer = context.enter(group);
     try {
@@ -88,8 +87,8 @@ public sealed class StealableChore<T extends @Nullable Object> implements Task<T
     } finally {
       context.cursor.scope = outer;
       if (outer != null && outer != group.parent) {
-        context.attention =
-            ExecutionContext.ALERT; // The outer task may be cancelled though this was not.
+        // The outer task may be cancelled though this was not.
+        context.attention = ExecutionContext.ALERT;
       }
       try {
         GroupWait.closeUnclosed(context);

@@ -245,6 +245,7 @@ class TaskGroupModelTest {
     private TaskGroup group;
     private volatile boolean closed;
     private volatile boolean ranAfterClose;
+    private volatile boolean eitherRefused;
 
     public OutsideForkAgainstClose() {
       super(StillManagers.ofOneCore());
@@ -278,7 +279,7 @@ class TaskGroupModelTest {
       try {
         shared.run(() -> ranAfterClose = closed);
       } catch (IllegalStateException tooLate) {
-        // One of the right outcomes.
+        eitherRefused = true;
       }
     }
 
@@ -286,13 +287,19 @@ class TaskGroupModelTest {
       try {
         shared.close();
       } catch (IllegalStateException notAwaited) {
-        // The fork came first.
+        eitherRefused = true;
       }
       closed = true;
     }
 
     @Override
     void checkOutcome() {
+      requireNoLateTask();
+      Explorer.require(
+          eitherRefused, "the fork finds the group closed, or the close finds the task");
+    }
+
+    final void requireNoLateTask() {
       Explorer.require(!ranAfterClose, "no task outlives the close");
     }
   }
@@ -303,6 +310,12 @@ class TaskGroupModelTest {
   }
 
   public static class OpenersForkAgainstOutsideClose extends OutsideForkAgainstClose {
+    /** The opener's fork has no fence, so both may return. Its task is then cancelled. */
+    @Override
+    void checkOutcome() {
+      requireNoLateTask();
+    }
+
     @Override
     void onOutsider(TaskGroup shared) {
       close(shared);

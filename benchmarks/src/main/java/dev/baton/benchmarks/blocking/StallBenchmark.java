@@ -32,7 +32,7 @@ import org.openjdk.jmh.annotations.Warmup;
 
 /**
  * Tasks that block without saying so, on a new pool of two workers. Each run prints the most tasks
- * that were in flight.
+ * that were in flight, and the CPU time of the process.
  */
 @BenchmarkMode(Mode.SingleShotTime)
 @OutputTimeUnit(TimeUnit.MILLISECONDS)

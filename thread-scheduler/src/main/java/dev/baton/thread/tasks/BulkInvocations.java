@@ -135,7 +135,6 @@ public final class BulkInvocations<T extends @Nullable Object> implements AutoCl
     protected void done() {
       super.done();
       if (hasSucceeded() && winner.compareAndSet(null, this)) {
-
         BulkInvocations.this.intake.wakeSubmitters();
       }
       settled.incrementAndGet();
