@@ -204,8 +204,8 @@ public abstract class CarrierDriver implements ContextDriver {
     if (runnable == null) {
       return false;
     }
-    dispatcher.rescues
-        .incrementAndGet(); // First, so that metrics never show less overshoot than there is.
+    // Counted first, so that metrics never show less overshoot than there is.
+    dispatcher.rescues.incrementAndGet();
     rescuers.incrementAndGet();
     try {
       String name = dispatcher.scheduler.policy().name() + "-rescuer";

@@ -269,8 +269,8 @@ final class TaskTimers extends Timeline<TaskTimers.TaskEntry> {
           task.abandon();
         }
       } else {
-        TaskFuture<?> future =
-            task.future(); // It takes over the body, which cancelling would drop.
+        // The future takes over the body, which cancelling would drop.
+        TaskFuture<?> future = task.future();
         if (cancel(entry) && future.handBack()) {
           task.abandon();
           dropped.add(task);
