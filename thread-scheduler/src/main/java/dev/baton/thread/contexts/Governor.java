@@ -89,6 +89,7 @@ final class Governor {
   private int failedTrials;
   private long pauseNanos;
   private int limitBefore;
+  private int mostInTrial;
   private double rateBefore;
   private long windowStart;
   private long finishedBeforeWindow;
@@ -105,8 +106,15 @@ final class Governor {
       mostInFlightSince = reading.now;
     }
     limit = Math.max(limit, reading.floor);
+    if (trial == Trial.MORE && reading.inFlight > mostInTrial) {
+      // On a slow machine the new room takes long to fill. Forgetting the trial meanwhile would
+      // keep the doubled limit untested, again and again.
+      mostInTrial = reading.inFlight;
+      heldBackAt = reading.now;
+    }
     if (pressed && relieved && reading.now - heldBackAt > PATIENCE_NANOS) {
       pressed = false;
+      trial = Trial.NONE;
     }
     relieved = !reading.heldBack;
     if (reading.heldBack) {
@@ -183,6 +191,7 @@ final class Governor {
 
   private void beginWindow(Reading reading, Trial kind, int newLimit) {
     trial = kind;
+    mostInTrial = reading.inFlight;
     limitBefore = limit;
     limit = newLimit;
     windowStart = reading.now;

@@ -103,4 +103,22 @@ class GovernorTest {
     run(2, 20_000, 1, 1, 0);
     assertThat(limit).isLessThanOrEqualTo(8);
   }
+
+  @Test
+  void aDoubledLimitIsJudgedThoughItTakesLongToFill() {
+    Governor slow = new Governor();
+    int limit = Governor.initialLimit(2);
+    int inFlight = limit;
+    int most = 0;
+    // A task ends every 10 ms, whatever the limit, and one more starts every 20 ms at best.
+    for (int step = 1; step <= 5_000; step++) {
+      inFlight = Math.min(limit, inFlight + step % 2);
+      limit =
+          slow.update(
+              new Governor.Reading(
+                  step * 10_000_000L, step, step, inFlight, inFlight >= limit, 2, 2));
+      most = Math.max(most, inFlight);
+    }
+    assertThat(most).isLessThanOrEqualTo(24);
+  }
 }
