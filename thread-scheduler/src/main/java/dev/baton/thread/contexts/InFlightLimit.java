@@ -76,12 +76,13 @@ public final class InFlightLimit {
    */
   private void adjustSharers(long now) {
     int count = sharing.get();
+    int extra = extraSharers;
     if (count < mostSharers()) {
       roomToShareAt = now;
-      extraSharers = count == 0 ? 0 : extraSharers;
-    } else if (now - roomToShareAt > FIRST_EXTRA_SHARER_NANOS << extraSharers) {
+      extraSharers = count == 0 ? 0 : extra;
+    } else if (now - roomToShareAt > FIRST_EXTRA_SHARER_NANOS << extra) {
       roomToShareAt = now;
-      extraSharers = extraSharers + 1;
+      extraSharers = extra + 1;
     }
   }
 
