@@ -72,7 +72,7 @@ public final class ForkStress {
   @Outcome(expect = ACCEPTABLE, desc = "At least one sees the other")
   public static class ForkAgainstLastLook {
     private final SearcherCount searchers = new SearcherCount();
-    private final WorkStealingQueue queue = new WorkStealingQueue(1, 0);
+    private final WorkStealingQueue queue = new WorkStealingQueue(1, 2, 0);
 
     /** Kept, so that the searcher takes as long to set out as the forker does. */
     @Nullable ForkGroup searchersGroup;
@@ -106,7 +106,7 @@ public final class ForkStress {
   @Outcome(expect = FORBIDDEN, desc = "The group seemed done too early")
   public static class InlineTasksAgainstWaiter {
     private final SearcherCount searchers = new SearcherCount();
-    private final WorkStealingQueue queue = new WorkStealingQueue(2, 0);
+    private final WorkStealingQueue queue = new WorkStealingQueue(2, 2, 0);
     private volatile @Nullable ForkGroup published;
     private int finishedTasks;
 

@@ -53,7 +53,7 @@ public final class WorkStealingStress {
       desc = "Each chore was taken once")
   @Outcome(expect = FORBIDDEN, desc = "Owner and thief missed each other")
   public static class PopAgainstSteal {
-    private final WorkStealingQueue queue = new WorkStealingQueue(2, 0);
+    private final WorkStealingQueue queue = new WorkStealingQueue(2, 2, 0);
 
     public PopAgainstSteal() {
       push(queue, 1);
@@ -81,7 +81,7 @@ public final class WorkStealingStress {
       desc = "Each chore was taken whole")
   @Outcome(expect = FORBIDDEN, desc = "A chore was lost or seen half built")
   public static class PushAgainstSteal {
-    private final WorkStealingQueue queue = new WorkStealingQueue(1, 0);
+    private final WorkStealingQueue queue = new WorkStealingQueue(1, 2, 0);
 
     public PushAgainstSteal() {
       push(queue, 1);

@@ -16,9 +16,6 @@ public final class ContextQueues {
   private static final int SEGMENT_SIZE = 256;
   private static final int BATCH_SIZE = 128;
 
-  /** Each visit of a thief costs the victim cache misses, which outweigh a short task. */
-  private static final int MOST_SIBLINGS = 32;
-
   /** The context that the queues belong to. */
   public interface Owner {
     WorkStealingQueue queue();
@@ -27,12 +24,15 @@ public final class ContextQueues {
     void replaceQueue();
 
     /** Moves tasks of a stolen one's task group to the context's queue, and returns how many. */
-    default int stealSiblings(WorkStealingQueue victim, StealableChore<?> stolen, int most) {
+    default int stealSiblings(WorkStealingQueue victim, StealableChore<?> stolen) {
       return 0;
     }
 
     /** Wakes a searcher, as work has become visible. */
     void signalWork();
+
+    /** Makes sure that the watcher is looking. */
+    void requestWatch();
 
     /** Whether any task of the scheduler waits for the virtual processor that it has shared. */
     default boolean hasSharers() {
@@ -50,11 +50,14 @@ public final class ContextQueues {
   private final StealBackOff backOff = new StealBackOff();
   private GroupQueues group;
   private SchedulingRing ring;
-  private @Nullable ListedStealQueue stealable;
+  private volatile @Nullable ListedStealQueue stealable;
   private boolean justArrived;
 
   /** The same queue as {@link #sharedLocal} while it is attended; otherwise null. */
   private @Nullable LocalQueue local;
+
+  /** The same again, while the watcher is known to be looking out for it. */
+  private @Nullable LocalQueue watched;
 
   private volatile @Nullable LocalQueue sharedLocal;
 
@@ -77,6 +80,9 @@ public final class ContextQueues {
   public void arrive(SchedulingRing ring) {
     this.ring = ring;
     justArrived = true;
+    // The watcher may have stopped meanwhile, so the next push onto either queue must call it.
+    watched = null;
+    owner.queue().spend();
   }
 
   /** Whether {@link #listStealQueue} has anything to do. */
@@ -87,12 +93,11 @@ public final class ContextQueues {
   /** Call before a push onto the work-stealing queue. */
   public void listStealQueue() {
     if (stealable == null) {
-      stealable = new ListedStealQueue(owner.queue(), ring);
+      stealable = new ListedStealQueue(owner.queue(), ring, null);
     }
     stealable.ownerRing = ring;
     stealable.attended = true;
-    group.stealQueues.list(stealable);
-    group.ring.groups.list(group);
+    group.list(stealable);
   }
 
   /** Steals, for a waiter, a task of the awaited group or of one nested in it. */
@@ -100,11 +105,20 @@ public final class ContextQueues {
     return group.steal(this, thiefId(), awaited);
   }
 
-  /** Makes a lightweight task this context's next. */
-  public void pushLocal(Runnable chore) {
-    if (attendLocal().push(chore)) {
-      owner.signalWork();
-    }
+  /**
+   * Makes a lightweight task this context's next.
+   *
+   * @return whether that showed another to searchers, so that the caller must signal
+   */
+  public boolean pushLocal(Runnable chore) {
+    return (watched != null ? watched : watchLocal()).push(chore);
+  }
+
+  private LocalQueue watchLocal() {
+    LocalQueue queue = attendLocal();
+    owner.requestWatch(); // It goes on looking while the context runs and the queue is attended.
+    watched = queue;
+    return queue;
   }
 
   public @Nullable Runnable runNext() {
@@ -130,9 +144,10 @@ public final class ContextQueues {
   }
 
   /** Any thread: whether the context may be pushing tasks, with no fence before its signals. */
-  public boolean attendsLocalQueue() {
+  public boolean isAttended() {
     LocalQueue queue = sharedLocal;
-    return queue != null && queue.attended;
+    ListedStealQueue forks = stealable;
+    return (queue != null && queue.attended) || (forks != null && forks.attended);
   }
 
   /** Watcher only: shows searchers the task that waits to run next. The caller then signals. */
@@ -150,6 +165,7 @@ public final class ContextQueues {
     if (queue != null) {
       queue.shareNext();
       local = null;
+      watched = null;
       queue.attended = false;
       tryDelist(queue.group.localQueues, queue);
     }
@@ -298,9 +314,9 @@ public final class ContextQueues {
   /** For a search: a thief that has robbed a long queue takes more of the same task group. */
   void takeSiblings(GroupQueues from, ListedStealQueue victim, StealableChore<?> stolen) {
     int siblings = 0;
-    if (victim != stealable && victim.queue.size() >= 2 * MOST_SIBLINGS) {
+    if (victim != stealable && victim.queue.offersBatch()) {
       moveTo(from);
-      siblings = owner.stealSiblings(victim.queue, stolen, MOST_SIBLINGS);
+      siblings = owner.stealSiblings(victim.queue, stolen);
       owner.stole(from, siblings, victim.ownerRing != ring);
     }
     backOff.took(1 + siblings);

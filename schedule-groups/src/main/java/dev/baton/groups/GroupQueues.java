@@ -80,6 +80,12 @@ public final class GroupQueues extends ReadySet.Member implements SearchAlgorith
     }
   }
 
+  /** Shows thieves a queue that has work, or whose owner is about to push. */
+  public void list(ListedStealQueue queue) {
+    stealQueues.list(queue);
+    ring.groups.list(this);
+  }
+
   /** Takes the oldest lightweight task in the FIFO, outside any search. */
   public @Nullable Runnable poll() {
     return fifo.poll();
@@ -187,8 +193,15 @@ public final class GroupQueues extends ReadySet.Member implements SearchAlgorith
     return !fifo.isEmpty() || localQueues.hasWork() || findOrphans() != null;
   }
 
-  /** Takes out every lightweight task. */
+  /**
+   * Takes out every lightweight task, and names each queue of tasks that were forked from outside.
+   */
   void drain(Consumer<Runnable> taker) {
+    for (ListedStealQueue listed : stealQueues.withWork(ReadySet.BEFORE_ALL)) {
+      if (listed.outside != null) {
+        taker.accept(listed.outside);
+      }
+    }
     removeLocalIf(chore -> true, taker);
     for (Runnable chore = fifo.poll(); chore != null; chore = fifo.poll()) {
       taker.accept(chore);

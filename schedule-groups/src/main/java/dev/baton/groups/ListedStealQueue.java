@@ -1,9 +1,11 @@
 package dev.baton.groups;
 
+import dev.baton.internal.OutsideQueue;
 import dev.baton.internal.WorkStealingQueue;
+import org.jspecify.annotations.Nullable;
 
 /** A work-stealing queue's membership of one schedule group. */
-final class ListedStealQueue extends ReadySet.Member {
+public final class ListedStealQueue extends ReadySet.Member {
   final WorkStealingQueue queue;
 
   /** The ring of the node that the owner last ran on. */
@@ -12,9 +14,18 @@ final class ListedStealQueue extends ReadySet.Member {
   /** Whether the owner may push without listing the queue first. */
   volatile boolean attended;
 
-  ListedStealQueue(WorkStealingQueue queue, SchedulingRing ownerRing) {
+  /** What owns the queue, if no context does. */
+  final @Nullable OutsideQueue outside;
+
+  public ListedStealQueue(OutsideQueue outside, SchedulingRing ownerRing) {
+    this(outside.queue, ownerRing, outside);
+  }
+
+  ListedStealQueue(
+      WorkStealingQueue queue, SchedulingRing ownerRing, @Nullable OutsideQueue outside) {
     this.queue = queue;
     this.ownerRing = ownerRing;
+    this.outside = outside;
   }
 
   @Override

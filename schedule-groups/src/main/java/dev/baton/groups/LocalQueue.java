@@ -107,9 +107,9 @@ final class LocalQueue extends ReadySet.Member {
       segment = grow(own);
       position = 0;
     }
-    // Publishes the chore to a taker's read of the cell. There is no fence before the caller's look
-    // for searchers: if the last of those misses the chore, the watcher finds it.
-    CELL.setRelease(segment.cells, position, entry);
+    // Publishes the chore to a taker's read of the cell. On aarch64 HotSpot makes a mere release
+    // dearer than this. If the last searcher misses the chore, the watcher finds it.
+    CELL.setVolatile(segment.cells, position, entry);
     own.tail = position + 1;
   }
 

@@ -201,6 +201,7 @@ public abstract class ExecutionContext extends SlowPaths {
 
   final void renewQueue() {
     listQueue();
+    requestWatch(); // For a push that the last searcher misses.
     cursor = new Cursor(cursor.scope);
     queue.renew();
   }
@@ -211,32 +212,33 @@ public abstract class ExecutionContext extends SlowPaths {
       renewQueue();
     }
     queue.push(chore);
-    if (searchers.isZero()) {
+    signalAfterPush();
+  }
+
+  /** Follows a push onto one of the context's own queues. */
+  protected final void signalAfterPush() {
+    if (searchers.seemsZero()) {
       signalWork();
     }
   }
 
   /** Moves tasks of a stolen one's group to this context's queue, and returns how many. */
-  public final int stealSiblings(WorkStealingQueue victim, StealableChore<?> stolen, int most) {
-    int moved = 0;
+  public final int stealSiblings(WorkStealingQueue victim, StealableChore<?> stolen) {
+    int count = 0;
     try {
-      for (boolean sibling = true; sibling && moved < most; moved++) {
-        if (queue.isSpent()) {
-          renewQueue();
-        }
-        StealableChore<?> chore = victim.steal(stolen.group());
-        if (chore == null) {
-          break;
-        }
-        queue.push(chore);
-        sibling = chore.group() == stolen.group();
+      StealableChore<?>[] batch = new StealableChore<?>[WorkStealingQueue.BATCH_SIZE];
+      if (!queue.hasRoomForBatch()) {
+        renewQueue();
       }
-      signalWork(); // A searcher may have given up while a chore was in neither queue.
+      count = victim.stealBatch(stolen.group(), batch);
+      for (int index = count - 1; index >= 0; index--) {
+        queue.push(batch[index]); // So that the oldest runs first.
+      }
+      signalWork(); // A searcher may have given up while they were in neither queue.
     } catch (OutOfMemoryError noRoom) {
-      requestWatch(); // The watcher signals instead.
       // The caller holds a chore that nobody else can run, and will meet the error soon enough.
     }
-    return moved;
+    return count;
   }
 
   public final WorkStealingQueue queue() {
@@ -324,9 +326,13 @@ public abstract class ExecutionContext extends SlowPaths {
 
   /** Clears whatever a finished chore left behind, so that the next one starts clean. */
   public final void tidyAfterChore() {
-    if (token != null || owed != null || unclosed != null || attachment != null) {
+    if (!isTidy()) {
       tidy();
     }
+  }
+
+  final boolean isTidy() {
+    return token == null && owed == null && unclosed == null && attachment == null;
   }
 
   private void tidy() {

@@ -27,8 +27,8 @@ public final class ForkGroup extends StealableChore<@Nullable Object> implements
   // For the opener's plain reads: a volatile read soon after a volatile write stalls like a fence.
   private static final VarHandle PLAIN_LEDGER =
       Handles.field(MethodHandles.lookup(), "ledger", GroupLedger.class);
-  private static final VarHandle FINISHED =
-      Handles.field(MethodHandles.lookup(), "finished", int.class);
+  private static final VarHandle PLAIN_TALLY =
+      Handles.field(MethodHandles.lookup(), "tally", byte.class);
 
   private static final VarHandle STATE = Handles.field(MethodHandles.lookup(), "state", byte.class);
 
@@ -49,14 +49,18 @@ public final class ForkGroup extends StealableChore<@Nullable Object> implements
   /** How many task groups this one is or lies within. */
   private short depth;
 
-  // Written by the opener's fast path alone. All other counts are in the ledger.
-  int forked;
-  volatile int finished;
+  /**
+   * The tasks that the opener's fast path has forked and not run. Only that writes it; all other
+   * counts are in the ledger. A byte, which keeps a group at 40 bytes.
+   */
+  private volatile byte tally;
 
-  /** What a task threw in the fast path, until the ledger has it. Published by finished. */
+  /** What a task threw in the fast path, until the ledger has it. Published by the count. */
   @Nullable Throwable unreported;
 
-  private volatile byte state;
+  /** Not volatile, so that the JIT can tell that a new group is open without reading it. */
+  private byte state;
+
   volatile @Nullable GroupLedger ledger;
 
   private ForkGroup(@Nullable ExecutionContext opener, @Nullable ForkGroup parent, int depth) {
@@ -103,36 +107,36 @@ public final class ForkGroup extends StealableChore<@Nullable Object> implements
   public <T extends @Nullable Object> Task<T> fork(Callable<T> body) {
     requireNonNull(body, "body");
     ExecutionContext context = opener;
-    if (context == null
-        || context.thread != Thread.currentThread()
-        || seemsClosed()
-        || !context.isCalm()) {
+    if (context == null || context.thread != Thread.currentThread() || state == CLOSED) {
       return forkSlowly(body);
     }
-    return forkAsOpener(context, body);
+    // Read before any ordered access, after which the JIT forgets that the group is new.
+    boolean first = work == null;
+    return context.isCalm() ? forkAsOpener(context, body, first) : forkSlowly(body);
   }
 
   @SuppressWarnings("unchecked") // The chore's value is what the body returns.
   private <T extends @Nullable Object> Task<T> forkAsOpener(
-      ExecutionContext context, Callable<T> body) {
+      ExecutionContext context, Callable<T> body, boolean first) {
+    int before = first ? 0 : ownTally();
+    if (before == Byte.MAX_VALUE) {
+      return forkBeyondTally(context, body);
+    }
     Callable<T> wrapped = context.propagating(body);
     WorkStealingQueue queue = context.queue;
     if (queue.isSpent()) {
       context.renewQueue();
     }
-    StealableChore<?> chore =
-        forked == 0 && work == null && value == null ? this : new StealableChore<>(this, null);
+    StealableChore<?> chore = first ? this : new StealableChore<>(this, null);
     chore.work = wrapped;
-    forked++;
+    PLAIN_TALLY.set(this, (byte) (before + 1));
     try {
       queue.push(chore);
     } catch (StackOverflowError overflow) {
-      forked--;
+      tally = (byte) before;
       throw overflow;
     }
-    if (context.searchers.isZero()) {
-      context.signalWork();
-    }
+    context.signalAfterPush();
     return (Task<T>) chore;
   }
 
@@ -143,8 +147,19 @@ public final class ForkGroup extends StealableChore<@Nullable Object> implements
     ExecutionContext context = ExecutionContext.current();
     context.checkpoint();
     return context == opener && !context.away
-        ? forkAsOpener(context, body)
+        ? forkAsOpener(context, body, work == null)
         : ledger().fork(context, body);
+  }
+
+  /** Moves a full tally to the ledger, unless a wait further up the stack has yet to reduce it. */
+  private <T extends @Nullable Object> Task<T> forkBeyondTally(
+      ExecutionContext context, Callable<T> body) {
+    if (context.cursor.scope != parent) {
+      return ledger().fork(context, body);
+    }
+    ledger().countForked(Byte.MAX_VALUE); // First, so that the sum is never too low.
+    tally = 0;
+    return forkAsOpener(context, body, /* first= */ false);
   }
 
   @Override
@@ -155,7 +170,7 @@ public final class ForkGroup extends StealableChore<@Nullable Object> implements
   @Override
   public void await() {
     boolean alone = isOpenerAlone();
-    if (!(alone && (forked == 1 ? finishOnlyTask() : finishInline()))) {
+    if (!(alone && (ownTally() == 1 ? finishOnlyTask() : finishInline()))) {
       GroupWait.await(this, alone).throwIfCancelled();
     }
   }
@@ -180,28 +195,30 @@ public final class ForkGroup extends StealableChore<@Nullable Object> implements
   }
 
   /** Like {@link #finishInline}, for a group of one task. Without a loop it is a fifth faster. */
-  @SuppressWarnings("NullAway") // The caller is the opener.
+  @SuppressWarnings({"NullAway", "NonAtomicVolatileUpdate"}) // The caller is the opener.
   private boolean finishOnlyTask() {
     ExecutionContext context = opener;
-    if (!context.isCalm()
-        || context.thread.isInterrupted()
-        || context.queue.peek() != this
-        || !context.queue.claimNewest()) {
+    if (!context.isCalm() || !context.queue.popIfNewest(this)) {
       return finishInline();
     }
-    boolean failed = false;
     context.cursor.scope = this;
+    int left;
     try {
-      call();
+      callUnlessInterrupted(Thread.currentThread());
+      left = ownTally() - 1;
     } catch (Throwable failure) {
       work = failure;
       unreported = failure;
-      failed = true;
+      context.cursor.scope = parent;
+      tally--;
+      return finishInline(/* failed= */ true);
     }
     context.cursor.scope = parent;
-    finished = 1; // As in finishInline(), which does the rest if there is any.
-    return (!failed && ledger == null && forked == 1 && context.unclosed == null)
-        || finishInline(failed);
+    // No fence follows, which would cost a fifth of the time. A waiter on another thread pays
+    // instead:
+    // GroupWait.sleep() looks at the tally again by itself.
+    tally = (byte) left;
+    return (left == 0 && seemsUnshared() && context.unclosed == null) || finishInline();
   }
 
   boolean finishInline() {
@@ -213,42 +230,48 @@ public final class ForkGroup extends StealableChore<@Nullable Object> implements
    *
    * @param failed whether one has failed. A waiter on another thread may clear {@link #unreported}.
    */
-  @SuppressWarnings("NullAway") // The caller is the opener.
+  @SuppressWarnings({"NullAway", "NonAtomicVolatileUpdate"}) // The caller is the opener.
   private boolean finishInline(boolean failed) {
     ExecutionContext context = opener;
-    int count = forked;
-    int done = (int) FINISHED.get(this);
+    int count = ownTally();
+    int done = 0;
     try {
-
-      while (done != count && !failed && forked == count && !seemsCancelled() && context.isCalm()) {
-        StealableChore<?> chore = context.queue.popIfOf(this);
-        if (chore == null) {
-          break;
+      try {
+        // It stops if a task adds another, as newest first could then starve the older ones.
+        while (done < count
+            && !failed
+            && ownTally() == count
+            && !seemsCancelled()
+            && context.isCalm()) {
+          StealableChore<?> chore = context.queue.popIfOf(this);
+          if (chore == null) {
+            break;
+          }
+          context.cursor.scope = this;
+          try {
+            chore.callUnlessInterrupted(context.thread);
+          } catch (Throwable failure) {
+            chore.work = failure;
+            unreported = failure;
+            failed = true;
+          }
+          context.cursor.scope = parent;
+          done++;
         }
-        context.cursor.scope = this;
-        try {
-          chore.callUnlessInterrupted(context.thread);
-        } catch (Throwable failure) {
-          chore.work = failure;
-          unreported = failure;
-          failed = true;
-        }
-        context.cursor.scope = parent;
-        done++;
+      } finally {
+        tally -=
+            (byte) done; // Only now, as nobody's wait can end while a task of the group runs here.
       }
-      // Counted only now, as nobody's wait can end while a task of the group runs here.
-      finished = done;
-      // Pairs with a waiter on another thread, which installs the ledger and then reads finished:
+      // Pairs with a waiter on another thread, which installs the ledger and then reads the tally:
       // either it sees the last count, or this sees its ledger and wakes it.
       GroupLedger shared = ledger;
       if (shared == null) {
-        return done == forked && !failed && context.unclosed == null;
+        return ownTally() == 0 && !failed && context.unclosed == null;
       }
       StackHeadroom.require();
       shared.afterInlineTask();
       return false;
     } catch (StackOverflowError overflow) {
-      finished = done;
       GroupLedger shared = ledger;
       if (shared != null) {
         shared.nextOwed = context.owed;
@@ -257,6 +280,20 @@ public final class ForkGroup extends StealableChore<@Nullable Object> implements
       }
       throw overflow;
     }
+  }
+
+  private int ownTally() {
+    return (byte) PLAIN_TALLY.get(this);
+  }
+
+  /** Any thread: how many tasks the opener's fast path has forked and not run. */
+  int talliedTasks() {
+    return tally;
+  }
+
+  /** Whether the opener may end a wait unaware of a caller who has only just made the ledger. */
+  boolean mayOverlookCaller() {
+    return tally == 1 && !isOpener();
   }
 
   /** Reads the ledger without a fence, so it sees one only if that happened before. */
@@ -269,30 +306,26 @@ public final class ForkGroup extends StealableChore<@Nullable Object> implements
     return shared != null && (shared.cancellation.isCancelled() || isClosed());
   }
 
-  private boolean seemsClosed() {
-    return (byte) STATE.get(this) == CLOSED;
-  }
-
   boolean isClosed() {
-    return state == CLOSED;
+    return (byte) STATE.getVolatile(this) == CLOSED;
   }
 
   void markClosed() {
-    state = CLOSED;
+    STATE.setVolatile(this, CLOSED);
   }
 
   /** Makes the opener's close take the slow path, unless that has already happened. */
   void markShared() {
-    if (state == OPEN) {
+    if ((byte) STATE.getVolatile(this) == OPEN) {
       STATE.compareAndSet(this, OPEN, SHARED);
     }
   }
 
-  /** Counts a task that ended outside the fast path. */
-  void countFinished() {
+  /** Counts tasks that ended outside the fast path. */
+  void countFinished(int tasks) {
     GroupLedger shared = ledger();
     shared.markUnawaited();
-    shared.countFinished();
+    shared.countFinished(tasks);
   }
 
   @Override
@@ -316,7 +349,7 @@ public final class ForkGroup extends StealableChore<@Nullable Object> implements
       // The CAS races with markShared() on one word, so it needs no fence, which would cost a
       // quarter of the time. With a plain store, another thread's task could outlive the close.
       if (!isOpener()
-          || forked != (int) FINISHED.get(this)
+          || ownTally() != 0
           || !seemsUnshared()
           || unreported != null
           || !STATE.weakCompareAndSetPlain(this, OPEN, CLOSED)) {

@@ -4,12 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.baton.Task;
 import dev.baton.TaskGroup;
-import java.util.Iterator;
 import java.util.List;
-import java.util.Queue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
@@ -17,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What a task group needs once more than its opener is involved: counts, outcome and waiters. */
 final class GroupLedger {
-  private static final int PRUNING_PERIOD = 64;
+
   private static final int MIDDLE = 16;
 
   final ForkGroup group;
@@ -44,7 +41,7 @@ final class GroupLedger {
 
   private volatile boolean unawaited;
   private volatile Round round = firstRound;
-  private volatile @Nullable Queue<PostedChore> posted;
+  volatile @Nullable OutsideTasks outside;
   private Timers.@Nullable Timer deadline;
 
   /** The tasks between one await and the next. Every waiter of a round gets its outcome. */
@@ -87,115 +84,89 @@ final class GroupLedger {
   /** Forks for anyone but the opener at home. */
   <T extends @Nullable Object> Task<T> fork(ExecutionContext context, Callable<T> body) {
     if (!context.runsTasksOf(host())) {
-      return post(body, host()::post);
+      return queueFromOutside(body, outsideQueue());
     }
     StealableChore<T> chore = new StealableChore<>(group, context.propagating(body));
+    StackHeadroom.require();
     if (context.queue.isSpent()) {
       context.renewQueue();
     }
-    group.markShared();
-    forked.incrementAndGet();
+    countFork();
+    context.queue.push(chore);
+    context.signalAfterPush();
+    return chore;
+  }
+
+  /** Gives the group its only task, through one of the scheduler's FIFOs. */
+  <T extends @Nullable Object> Task<T> post(Callable<T> body, Executor scheduler) {
+    PostedChore ticket = new PostedChore(scheduler);
+    outside = ticket;
+    return queueFromOutside(body, ticket);
+  }
+
+  private <T extends @Nullable Object> Task<T> queueFromOutside(
+      Callable<T> body, OutsideTasks tasks) {
+    StealableChore<T> chore =
+        new StealableChore<>(group, Propagation.around(host().policy(), body));
+    StackHeadroom.require();
+    countFork();
     try {
-      refuseIfClosed();
-      context.queue.push(chore);
-    } catch (StackOverflowError overflow) {
-      forked.decrementAndGet(); // As deep as the increment, which had room.
-      throw overflow;
+      tasks.add(chore);
+    } catch (RuntimeException | Error refusal) {
+      countFinished(1);
+      throw refusal;
     }
-    if (context.searchers.isZero()) {
-      context.signalWork();
+    if (CancellationTree.isCancelled(group)) {
+      dropOutsideTasks(); // A waiter may already have dropped the others and gone back to sleep.
     }
     return chore;
   }
 
-  /** Follows the count of a task. Pairs with a close, which sets the flag and then reads counts. */
-  private void refuseIfClosed() {
+  /** Pairs with a close, which sets its flag and then reads the counts. */
+  private void countFork() {
+    group.markShared();
+    forked.incrementAndGet();
     if (group.isClosed()) {
-      StackHeadroom.require();
-      countFinished();
+      countFinished(1);
       throw Failures.closed();
     }
   }
 
-  /** Forks through one of the scheduler's FIFOs. */
-  <T extends @Nullable Object> Task<T> post(Callable<T> body, Executor scheduler) {
-    StealableChore<T> chore =
-        new StealableChore<>(group, Propagation.around(host().policy(), body));
-    try (StackHeadroom unused = StackHeadroom.reserve()) {
-      post(new PostedChore(chore), scheduler);
-    }
-    return chore;
-  }
-
-  private void post(PostedChore ticket, Executor scheduler) {
-    Queue<PostedChore> tickets = postedChores();
-    group.markShared();
-    int count = forked.incrementAndGet();
-    try {
-      if (group.isClosed()) {
-        throw Failures.closed();
-      }
-      tickets.add(ticket);
-      scheduler.execute(ticket);
-    } catch (RuntimeException | Error refusal) {
-      if (ticket.claim() != null) {
-        countFinished();
-        throw refusal;
-      }
-    }
-    if (count % PRUNING_PERIOD == 0) {
-      prune(tickets);
-    }
-    if (CancellationTree.isCancelled(group)) {
-      ticket.abandon(); // A waiter may already have dropped the others and gone back to sleep.
-    }
-  }
-
-  private Queue<PostedChore> postedChores() {
-    if (posted == null) {
+  private OutsideTasks outsideQueue() {
+    if (outside == null) {
       synchronized (this) {
-        if (posted == null) {
-          posted = new ConcurrentLinkedQueue<>();
+        if (outside == null) {
+          outside = new OutsideQueue(this);
         }
       }
     }
-    return requireNonNull(posted);
+    return requireNonNull(outside);
   }
 
-  /** Claims a task that is waiting in a FIFO, so that a waiter can run or drop it. */
-  @Nullable StealableChore<?> claimPosted() {
-    Queue<PostedChore> tickets = posted;
-    if (tickets != null) {
-      for (PostedChore ticket = tickets.poll(); ticket != null; ticket = tickets.poll()) {
-        StealableChore<?> chore = ticket.claim();
-        if (chore != null) {
-          return chore;
-        }
-      }
+  /** Settles the queued tasks of a cancelled group, so that its wait needs no worker. */
+  void dropOutsideTasks() {
+    OutsideTasks tasks = outside;
+    int dropped = 0;
+    for (StealableChore<?> chore; tasks != null && (chore = tasks.take()) != null; dropped++) {
+      chore.drop();
     }
-    return null;
-  }
-
-  /** Forgets tickets that have been used, so that a group that is never awaited does not grow. */
-  private static void prune(Queue<PostedChore> tickets) {
-    Iterator<PostedChore> oldestFirst = tickets.iterator();
-    while (oldestFirst.hasNext() && oldestFirst.next().isClaimed()) {
-      oldestFirst.remove();
+    if (dropped > 0) {
+      group.countFinished(dropped);
     }
   }
 
-  /** Changes whenever a task is forked. */
-  int forkCount() {
-    return forked.get() + group.forked;
+  /** Takes over tasks that the opener's fast path has counted. */
+  void countForked(int tasks) {
+    forked.addAndGet(tasks);
   }
 
   /**
-   * Whether every task has finished. The counts only grow, and the finished ones are read first: a
-   * task's fork, and those that it made, come before its finish, so equal sums miss no task.
+   * Whether every task has finished. This ledger's counts only grow, so reading them in this order
+   * can only overstate what was unfinished at the moment of the middle read.
    */
   boolean isDone() {
-    int done = group.finished + finished.get(MIDDLE);
-    return done == forkCount();
+    int done = finished.get(MIDDLE);
+    return done == group.talliedTasks() + forked.get();
   }
 
   void markUnawaited() {
@@ -208,8 +179,8 @@ final class GroupLedger {
     return !isDone() || unawaited || group.unreported != null;
   }
 
-  void countFinished() {
-    finished.incrementAndGet(MIDDLE);
+  void countFinished(int tasks) {
+    finished.addAndGet(MIDDLE, tasks);
     wakeWaitersIfDone();
   }
 

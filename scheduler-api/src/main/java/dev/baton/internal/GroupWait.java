@@ -14,11 +14,17 @@ final class GroupWait {
   /** A group that keeps adding to itself would otherwise never get to its older tasks. */
   private static final int PICKS_PER_OLDEST = 61;
 
+  /** Fewer tasks may be the root of a deep recursion, which needs a worker's large stack. */
+  private static final int FEWEST_TO_HELP_WITH = 16;
+
+  private static final long FIRST_LOOK_AGAIN_NANOS = 1_000_000;
+
   private final ExecutionContext context = ExecutionContext.current();
   private final ForkGroup group;
   private final GroupLedger ledger;
   private final GroupLedger.Round round;
   private int picks;
+  private long secondLookNanos = FIRST_LOOK_AGAIN_NANOS;
   private boolean cancellationSeen;
 
   private GroupWait(ForkGroup group, boolean beganInline) {
@@ -99,6 +105,10 @@ final class GroupWait {
   private GroupLedger.Round finish() {
     closeUnclosed(context);
     ledger.collectInlineFailure();
+    if (ledger.outside instanceof OutsideQueue outside
+        && outside.queue.size() >= FEWEST_TO_HELP_WITH) {
+      Scopes.tryAsGuest(context, ledger.host(), guest -> outside.run());
+    }
     while (!ledger.tryEnd(round)) {
       context.checkpoint();
       if (context.thread.isInterrupted() && !ledger.cancellation.isCancelled()) {
@@ -125,17 +135,21 @@ final class GroupWait {
   private @Nullable StealableChore<?> nextChore() {
     if (!context.runsTasksOf(ledger.host())) {
       cancellationSeen = CancellationTree.isCancelled(group);
-      return cancellationSeen ? ledger.claimPosted() : null; // To drop it, not to run it.
+      if (cancellationSeen) {
+        ledger.dropOutsideTasks();
+      }
+      return null;
     }
     StealableChore<?> chore = ++picks % PICKS_PER_OLDEST == 0 ? context.queue.steal(group) : null;
     if (chore != null) {
       return chore;
     }
     chore = context.queue.peek();
-    if (chore != null && chore.group().isWithin(group) && context.queue.claimNewest()) {
+    if (chore != null && chore.group().isWithin(group) && context.queue.popIfNewest(chore)) {
       return chore;
     }
-    chore = ledger.claimPosted();
+    OutsideTasks outside = ledger.outside;
+    chore = outside == null ? null : outside.take();
     return chore != null ? chore : unbury();
   }
 
@@ -183,10 +197,11 @@ final class GroupWait {
     Waiter waiter = new Waiter(context, /* interruptible= */ !context.thread.isInterrupted());
     ledger.waiters.add(waiter);
     try {
+      long timeout = nextTimeout(); // Before the counts are read, or the tally could fall between.
       if (!round.ended && !ledger.isDone()) {
         // Only a waiter that cannot run the group's posted tasks has anything to do on a cancel.
         boolean dropsTasks = !cancellationSeen && !context.runsTasksOf(ledger.host());
-        if (waiter.await(Waits.FOREVER, dropsTasks ? group : null) == Waiter.Outcome.INTERRUPTED
+        if (waiter.await(timeout, dropsTasks ? group : null) == Waiter.Outcome.INTERRUPTED
             || (context.thread.isInterrupted() && !ledger.isDone())) {
           group.cancel();
         }
@@ -194,5 +209,17 @@ final class GroupWait {
     } finally {
       ledger.waiters.remove(waiter);
     }
+  }
+
+  /**
+   * The opener counts an only task with no fence, so it can miss a ledger made at that very moment,
+   * while its maker misses the count. That waiter looks again by itself, at doubling intervals.
+   */
+  private long nextTimeout() {
+    if (!group.mayOverlookCaller()) {
+      return Waits.FOREVER;
+    }
+    secondLookNanos = Math.min(2 * secondLookNanos, Waits.FOREVER / 2);
+    return secondLookNanos;
   }
 }

@@ -11,6 +11,15 @@ public interface Host extends Scheduler {
    */
   void post(Runnable chore);
 
+  /** Rejects a fork, as {@link #post} would. */
+  void admitFork();
+
+  /**
+   * Returns what to run after each push onto a queue that no context owns, so that workers find the
+   * task. That rejects it if the scheduler has terminated.
+   */
+  Runnable announcerOf(OutsideQueue tasks);
+
   /** Whether {@code shutdownNow} has cancelled all work. */
   boolean isStopping();
 

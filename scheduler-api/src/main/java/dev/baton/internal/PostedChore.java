@@ -1,30 +1,47 @@
 package dev.baton.internal;
 
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A task-group task in a FIFO chore queue. Its group keeps the ticket too, so a cancelled wait need
- * not last until the queue gets to it; whoever claims it first settles it.
+ * A group's only task, in a FIFO chore queue. The group keeps the ticket too, so a cancelled wait
+ * need not last until the queue gets to it; whoever claims it first settles it.
  */
-public final class PostedChore implements Abandonable {
-  private final AtomicReference<@Nullable StealableChore<?>> unclaimed;
+public final class PostedChore implements OutsideTasks {
+  private final AtomicReference<@Nullable StealableChore<?>> unclaimed = new AtomicReference<>();
+  private final Executor scheduler;
 
-  PostedChore(StealableChore<?> chore) {
-    unclaimed = new AtomicReference<>(chore);
+  PostedChore(Executor scheduler) {
+    this.scheduler = scheduler;
   }
 
-  @Nullable StealableChore<?> claim() {
+  @Override
+  public void add(StealableChore<?> chore) {
+    try (StackHeadroom unused = StackHeadroom.reserve()) {
+      unclaimed.set(chore);
+      send();
+    }
+  }
+
+  private void send() {
+    try {
+      scheduler.execute(this);
+    } catch (RuntimeException | Error refusal) {
+      if (take() != null) {
+        throw refusal;
+      }
+    }
+  }
+
+  @Override
+  public @Nullable StealableChore<?> take() {
     return unclaimed.getAndSet(null);
-  }
-
-  boolean isClaimed() {
-    return unclaimed.get() == null;
   }
 
   @Override
   public void run() {
-    StealableChore<?> chore = claim();
+    StealableChore<?> chore = take();
     if (chore != null) {
       chore.run();
     }
@@ -32,11 +49,11 @@ public final class PostedChore implements Abandonable {
 
   @Override
   public void abandon() {
-    StealableChore<?> chore = claim();
+    StealableChore<?> chore = take();
     if (chore != null) {
       chore.group().cancel();
       chore.drop();
-      chore.group().countFinished();
+      chore.group().countFinished(1);
     }
   }
 }

@@ -111,11 +111,17 @@ public final class Scopes {
       body.accept(context);
       return;
     }
-    StackHeadroom.require();
-    ExecutionContext guest = context.home == null ? context.currentHost().admitGuest() : null;
-    if (guest == null) {
+    if (!tryAsGuest(context, context.currentHost(), body)) {
       onWorker(context, StealableChore.callable(() -> body.accept(ExecutionContext.current())));
-      return;
+    }
+  }
+
+  /** Runs a body on an outside thread as a scheduler's guest; false if it cannot be one now. */
+  static boolean tryAsGuest(ExecutionContext context, Host host, Consumer<ExecutionContext> body) {
+    StackHeadroom.require();
+    ExecutionContext guest = context.home == null ? host.admitGuest() : null;
+    if (guest == null) {
+      return false;
     }
     try {
       CancellationTree.noteCrossing(context.cursor.scope);
@@ -131,6 +137,7 @@ public final class Scopes {
       guest.alert();
       guest.leave();
     }
+    return true;
   }
 
   /**

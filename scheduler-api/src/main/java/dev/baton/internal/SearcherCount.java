@@ -1,5 +1,7 @@
 package dev.baton.internal;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 
 /**
@@ -10,10 +12,18 @@ public final class SearcherCount extends Padded {
   private static final AtomicIntegerFieldUpdater<SearcherCount> COUNT =
       AtomicIntegerFieldUpdater.newUpdater(SearcherCount.class, "count");
 
+  private static final VarHandle UNORDERED_COUNT =
+      Handles.field(MethodHandles.lookup(), "count", int.class);
+
   private volatile int count;
 
   public boolean isZero() {
     return count == 0;
+  }
+
+  /** For a push that the watcher covers: an ordered read would wait for the stores before it. */
+  public boolean seemsZero() {
+    return (int) UNORDERED_COUNT.getOpaque(this) == 0;
   }
 
   public void increment() {

@@ -22,7 +22,7 @@ public sealed class StealableChore<T extends @Nullable Object> implements Task<T
    */
   @Nullable ForkGroup parent;
 
-  /** The body; in the end null, the {@link Throwable} that it threw, or {@link #DROPPED}. */
+  /** The body; in the end this chore, the {@link Throwable} that it threw, or {@link #DROPPED}. */
   @Nullable Object work;
 
   @Nullable Object value;
@@ -49,7 +49,7 @@ public sealed class StealableChore<T extends @Nullable Object> implements Task<T
   void call() throws Exception {
     Object result = ((Callable<?>) work).call();
     value = result == null ? NULL_VALUE : result;
-    work = null;
+    work = this; // Lets the body go. Null would mean a group without a first task.
   }
 
   /** Like {@link #call}, for a waiter, whose interrupt cancels the group. */
@@ -68,21 +68,33 @@ public sealed class StealableChore<T extends @Nullable Object> implements Task<T
     runOn(ExecutionContext.current());
   }
 
-  /** The caller has checked the stack's headroom. */
+  /**
+   * Runs the chore, and then those of its group that lie on top of the context's queue. They are
+   * counted together, since other contexts fight over the count. The caller has checked the
+   * headroom.
+   */
   void runOn(ExecutionContext context) {
     ForkGroup group = group();
     ForkGroup outer = context.enter(group);
+    StealableChore<?> chore = this;
+    int count = 1;
     try {
       if (group.isClosed()) {
         group.cancel(); // Its fork raced with the close, which may already have returned.
         drop();
-      } else if (CancellationTree.isCancelled(group)) {
+      } else if (CancellationTree.isCancelled(group)
+          || (hasSibling(context) && context.checkpoint())) {
         drop();
       } else {
         call();
+        for (StealableChore<?> next; (next = nextSibling(context, group, count)) != null; ) {
+          chore = next;
+          count++;
+          chore.call();
+        }
       }
     } catch (Throwable failure) {
-      work = failure;
+      chore.work = failure;
       group.ledger().fail(failure, context.thread);
     } finally {
       context.cursor.scope = outer;
@@ -93,9 +105,25 @@ public sealed class StealableChore<T extends @Nullable Object> implements Task<T
       try {
         GroupWait.closeUnclosed(context);
       } finally {
-        group.countFinished();
+        group.countFinished(count);
       }
     }
+  }
+
+  private boolean hasSibling(ExecutionContext context) {
+    StealableChore<?> next = context.queue.peek();
+    return next != null && next.group() == group();
+  }
+
+  /** Stops after a batch, or a group that keeps adding to itself would never let go. */
+  private static @Nullable StealableChore<?> nextSibling(
+      ExecutionContext context, ForkGroup group, int count) {
+    return count <= WorkStealingQueue.BATCH_SIZE
+            && context.isCalm()
+            && context.isTidy()
+            && !context.thread.isInterrupted()
+        ? context.queue.popIfOf(group)
+        : null;
   }
 
   void drop() {

@@ -2,7 +2,7 @@ package dev.baton.internal;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,15 +13,25 @@ import org.jspecify.annotations.Nullable;
  * young generation, where storing a chore skips the collector's costly barrier, and means that a
  * stolen slot is never used again, so a thief can clear it.
  *
+ * <p>A thief can also take a whole batch from a long queue with one CAS. That is safe because an
+ * owner who pops to within a batch of the base first changes the base's version, which fails any
+ * such CAS.
+ *
  * <p>Positions wrap around; only their differences have meaning.
  */
 public final class WorkStealingQueue extends Padded {
-  private static final AtomicIntegerFieldUpdater<WorkStealingQueue> BASE =
-      AtomicIntegerFieldUpdater.newUpdater(WorkStealingQueue.class, "base");
+  /** Each visit of a thief costs the victim cache misses, which outweigh a short task. */
+  static final int BATCH_SIZE = 32;
+
+  private static final long VERSION = 1L << 32;
+  private static final AtomicLongFieldUpdater<WorkStealingQueue> BASE =
+      AtomicLongFieldUpdater.newUpdater(WorkStealingQueue.class, "base");
+
   private static final StealableChore<?>[] NO_SLOTS = new StealableChore<?>[1];
 
   private final @Nullable ExecutionContext owner;
   private final int minimumCapacity;
+  private final int batchSize;
 
   // The owner's copies of top and slots, which it reads without ordering.
   private int ownerTop;
@@ -32,7 +42,10 @@ public final class WorkStealingQueue extends Padded {
   private long pushesAllowed;
 
   private volatile int top;
-  private volatile int base;
+
+  /** The oldest position in the low half, and a version in the high one. */
+  private volatile long base;
+
   private volatile @Nullable StealableChore<?>[] slots = NO_SLOTS;
 
   /** References are laid out last, so these keep the next object off the counters' cache line. */
@@ -56,41 +69,47 @@ public final class WorkStealingQueue extends Padded {
       pad15;
 
   WorkStealingQueue(ExecutionContext owner) {
-    this(owner, 256, 0);
+    this(owner, 256, BATCH_SIZE, 0);
   }
 
-  /** Lets tests reach replacement and wrap-around soon. The capacity is a power of two. */
-  WorkStealingQueue(int minimumCapacity, int firstPosition) {
-    this(null, minimumCapacity, firstPosition);
+  /** Makes a queue that no context owns. The capacity is a power of two. */
+  WorkStealingQueue(int minimumCapacity, int batchSize, int firstPosition) {
+    this(null, minimumCapacity, batchSize, firstPosition);
   }
 
   private WorkStealingQueue(
-      @Nullable ExecutionContext owner, int minimumCapacity, int firstPosition) {
+      @Nullable ExecutionContext owner, int minimumCapacity, int batchSize, int firstPosition) {
     this.owner = owner;
     this.minimumCapacity = minimumCapacity;
+    this.batchSize = batchSize;
     ownerTop = firstPosition;
     top = firstPosition;
     base = firstPosition;
   }
 
   public boolean isEmpty() {
-    int first = base;
+    int first = (int) base;
     return top - first <= 0;
   }
 
   public int size() {
-    int first = base;
+    int first = (int) base;
     return Math.max(0, top - first);
   }
 
   /** Owner only. */
   boolean holdsAtLeast(int count) {
-    return ownerTop - base >= count;
+    return ownerTop - (int) base >= count;
   }
 
   /** Owner only: whether {@link #renew} must come before the next push. */
   boolean isSpent() {
     return pushesLeft == 0;
+  }
+
+  /** Owner only: whether it can take a stolen batch without {@link #renew}. */
+  boolean hasRoomForBatch() {
+    return pushesLeft >= batchSize;
   }
 
   /** Owner only: sends the next push through its context's slow path. */
@@ -115,14 +134,12 @@ public final class WorkStealingQueue extends Padded {
     array[position & (array.length - 1)] = chore;
     pushesLeft--;
     ownerTop = position + 1;
-    // Publishes the slot to steal(). Volatile so that the caller's read of the searcher count comes
-    // after it; the last searcher does the reverse, or the chore would sit beside sleeping workers.
-    top = position + 1;
+    top = position + 1; // Publishes the slot to steal().
   }
 
   /** Owner only: moves the chores to a fresh array with room for at least as many again. */
   void renew() {
-    int first = base;
+    int first = (int) base;
     int size = ownerTop - first;
     int capacity = Math.max(minimumCapacity, Integer.highestOneBit(size) << 2);
     @Nullable StealableChore<?>[] old = ownerSlots;
@@ -136,7 +153,7 @@ public final class WorkStealingQueue extends Padded {
     // Pairs with steal(), which moves base and then reads slots: one of the two sees that a stolen
     // chore was copied and clears it, so that it does not stay reachable.
     slots = fresh;
-    for (int stolenUpTo = base; first != stolenUpTo; first++) {
+    for (int stolenUpTo = (int) base; first != stolenUpTo; first++) {
       fresh[first & (capacity - 1)] = null;
     }
   }
@@ -150,37 +167,55 @@ public final class WorkStealingQueue extends Padded {
   /** Owner only: takes the newest chore. */
   public @Nullable StealableChore<?> pop() {
     StealableChore<?> chore = peek();
-    return chore != null && claimNewest() ? chore : null;
+    return chore != null && popIfNewest(chore) ? chore : null;
   }
 
   /** Owner only: takes the newest chore if it belongs to the group. */
   @Nullable StealableChore<?> popIfOf(ForkGroup group) {
     StealableChore<?> chore = peek();
-    return chore != null && chore.group() == group && claimNewest() ? chore : null;
+    return chore != null && chore.group() == group && popIfNewest(chore) ? chore : null;
   }
 
-  /** Owner only: claims the chore that {@link #peek} returned, unless a thief has. */
-  boolean claimNewest() {
+  /** Owner only: takes a chore if it is the newest, and no thief has. */
+  boolean popIfNewest(StealableChore<?> chore) {
     int position = ownerTop - 1;
     @Nullable StealableChore<?>[] array = ownerSlots;
     int slot = position & (array.length - 1);
+    if (array[slot] != chore) {
+      return false;
+    }
     // Pairs with steal(), which reads base and then top: without the store coming before the load,
     // owner and thief could each miss the other and both run the chore.
     top = position;
-    int others = position - base;
-    if (others > 0) {
+    int others = position - (int) base;
+    if (others > 0 && others != batchSize) {
       ownerTop = position;
     } else {
       try {
-        if (others < 0 || !BASE.compareAndSet(this, position, position + 1)) {
+        if (!claimNearBase(position)) {
           return false;
         }
       } finally {
-        top = position + 1;
+        top = ownerTop;
       }
     }
     array[slot] = null;
     return true;
+  }
+
+  /** Settles a pop that may race with a thief, who takes either this chore or a batch below it. */
+  private boolean claimNearBase(int position) {
+    while (true) {
+      long seen = base;
+      int others = position - (int) seen;
+      if (others <= 0) {
+        return others == 0 && BASE.compareAndSet(this, seen, seen + 1);
+      }
+      if (BASE.compareAndSet(this, seen, seen + VERSION)) {
+        ownerTop = position;
+        return true;
+      }
+    }
   }
 
   /**
@@ -189,7 +224,7 @@ public final class WorkStealingQueue extends Padded {
    * @return the chores, newest first; empty if the group has none here
    */
   List<StealableChore<?>> popDownTo(ForkGroup group) {
-    int deepest = base;
+    int deepest = (int) base;
     while (deepest != ownerTop) {
       StealableChore<?> chore = ownerSlots[deepest & (ownerSlots.length - 1)];
       if (chore != null && chore.group() == group) {
@@ -213,26 +248,63 @@ public final class WorkStealingQueue extends Padded {
    * @param within if not null, takes the chore only if it belongs to this group or a descendant
    */
   public @Nullable StealableChore<?> steal(@Nullable ForkGroup within) {
-    for (int position = base; top - position > 0; position = base) {
+    for (long seen = base; top - (int) seen > 0; seen = base) {
       @Nullable StealableChore<?>[] array = slots;
-      StealableChore<?> chore = array[position & (array.length - 1)];
+      StealableChore<?> chore = array[(int) seen & (array.length - 1)];
       if (chore == null) {
         continue; // Someone has taken it, so base has moved on.
       }
       if (within != null && !chore.group().isWithin(within)) {
         return null;
       }
-      if (BASE.compareAndSet(this, position, position + 1)) {
-        array = slots;
-        if (array[position & (array.length - 1)] == chore) {
-          array[position & (array.length - 1)] = null;
-        }
-        if (owner != null) {
-          owner.noteSteal();
-        }
+      if (BASE.compareAndSet(this, seen, seen + 1)) {
+        forgetStolen((int) seen, chore);
         return chore;
       }
     }
     return null;
+  }
+
+  /** Whether the queue is long enough for {@link #stealBatch}. */
+  public boolean offersBatch() {
+    return size() >= 2 * batchSize;
+  }
+
+  /**
+   * Takes a batch of the oldest chores, as far as they belong to a group. Any thread may.
+   *
+   * @return how many it stored; none if the queue is short, or another thread got there first
+   */
+  int stealBatch(ForkGroup group, StealableChore<?>[] into) {
+    long seen = base;
+    int first = (int) seen;
+    int count = 0;
+    if (top - first > batchSize) {
+      @Nullable StealableChore<?>[] array = slots;
+      for (; count < batchSize; count++) {
+        StealableChore<?> chore = array[(first + count) & (array.length - 1)];
+        if (chore == null || chore.group() != group) {
+          break;
+        }
+        into[count] = chore;
+      }
+    }
+    if (count == 0 || !BASE.compareAndSet(this, seen, seen + count)) {
+      return 0;
+    }
+    for (int index = 0; index < count; index++) {
+      forgetStolen(first + index, into[index]);
+    }
+    return count;
+  }
+
+  private void forgetStolen(int position, StealableChore<?> chore) {
+    @Nullable StealableChore<?>[] array = slots;
+    if (array[position & (array.length - 1)] == chore) {
+      array[position & (array.length - 1)] = null;
+    }
+    if (owner != null) {
+      owner.noteSteal();
+    }
   }
 }

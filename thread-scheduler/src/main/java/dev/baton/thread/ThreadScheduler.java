@@ -14,6 +14,7 @@ import dev.baton.groups.SchedulingRings;
 import dev.baton.internal.AttachmentFrame;
 import dev.baton.internal.CallbackThreads;
 import dev.baton.internal.ExecutionContext;
+import dev.baton.internal.OutsideQueue;
 import dev.baton.internal.Scopes;
 import dev.baton.internal.StackHeadroom;
 import dev.baton.internal.Waits;
@@ -361,10 +362,20 @@ public final class ThreadScheduler implements Watched, MetricsCollector.Owner {
 
   @Override
   public void post(Runnable chore) {
-    if (ExecutionContext.current().home() != this) {
-      lifecycle.rejectIfShutdown();
-    }
+    admitFork();
     dispatcher.router.offer(dispatcher.router.callersGroup(), chore);
+  }
+
+  @Override
+  public void admitFork() {
+    if (lifecycle.isShutdown() && ExecutionContext.current().home() != this) {
+      throw lifecycle.rejection();
+    }
+  }
+
+  @Override
+  public Runnable announcerOf(OutsideQueue tasks) {
+    return dispatcher.router.announcerOf(tasks);
   }
 
   @Override

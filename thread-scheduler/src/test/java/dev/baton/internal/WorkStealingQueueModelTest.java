@@ -21,6 +21,11 @@ class WorkStealingQueueModelTest {
     Explorer.checkRace(ReplacementAgainstThief.class, 1_000);
   }
 
+  @Test
+  void handsOutEachChoreOnceWhileABatchIsStolen() {
+    Explorer.checkRace(PopsAgainstBatch.class, 500);
+  }
+
   /** The reverse does not hold, nor need it: a searcher that is misled only looks again. */
   @Test
   void neverLooksEmptyWhileItHoldsAChore() {
@@ -29,13 +34,15 @@ class WorkStealingQueueModelTest {
 
   /** A queue of one slot, whose positions are about to wrap around. */
   abstract static class TinyQueue extends Race {
-    final WorkStealingQueue queue = new WorkStealingQueue(1, Integer.MAX_VALUE - 1);
+    final WorkStealingQueue queue = new WorkStealingQueue(1, 2, Integer.MAX_VALUE - 1);
+
+    final ForkGroup group = ForkGroup.scope(null, null);
 
     final void add(int number) {
       if (queue.isSpent()) {
         queue.renew();
       }
-      queue.push(new StealableChore<>(null, new Numbered(number)));
+      queue.push(new StealableChore<>(group, new Numbered(number)));
     }
 
     static int numberOf(StealableChore<?> chore) {
@@ -108,6 +115,40 @@ class WorkStealingQueueModelTest {
     @Validate
     public void eachWasTakenOnce() {
       Explorer.require(popped + stolen == 111 && queue.isEmpty(), "each chore is taken once");
+    }
+  }
+
+  /** Without a CAS the owner would pop its way into a batch that the thief has already read. */
+  public static class PopsAgainstBatch extends TinyQueue {
+    private int popped;
+    private int stolen;
+
+    public PopsAgainstBatch() {
+      add(1);
+      add(10);
+      add(100);
+    }
+
+    @Role
+    public void owner() {
+      for (int pops = 0; pops < 2; pops++) {
+        popped += numberOf(queue.pop());
+      }
+    }
+
+    @Role
+    public void thief() {
+      StealableChore<?>[] batch = new StealableChore<?>[2];
+      for (int left = queue.stealBatch(group, batch); left > 0; left--) {
+        stolen += numberOf(batch[left - 1]);
+      }
+    }
+
+    @Validate
+    public void eachWasTakenOnce() {
+      int rest = numberOf(queue.pop());
+      Explorer.require(
+          popped + stolen + rest == 111 && queue.isEmpty(), "each chore is taken once");
     }
   }
 

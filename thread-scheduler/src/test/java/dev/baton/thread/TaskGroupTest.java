@@ -13,6 +13,7 @@ import dev.baton.Parallel;
 import dev.baton.Scheduler;
 import dev.baton.Task;
 import dev.baton.TaskGroup;
+import dev.baton.internal.WaitSubjects;
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.policy.SchedulingProtocol;
 import java.io.IOException;
@@ -347,7 +348,7 @@ class TaskGroupTest {
           group.run(
               () -> {
                 waiter.start();
-                computeUntil(() -> waiter.getState() == Thread.State.WAITING);
+                computeUntil(() -> WaitSubjects.sleeperOn(waiter) != null);
                 value.set(7);
               });
           group.await();

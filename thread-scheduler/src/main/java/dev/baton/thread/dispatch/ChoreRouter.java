@@ -1,8 +1,10 @@
 package dev.baton.thread.dispatch;
 
 import dev.baton.groups.GroupQueues;
+import dev.baton.groups.ListedStealQueue;
 import dev.baton.groups.SchedulingRing;
 import dev.baton.groups.Search;
+import dev.baton.internal.OutsideQueue;
 import dev.baton.internal.StackHeadroom;
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.thread.contexts.Lifecycle;
@@ -49,10 +51,8 @@ public final class ChoreRouter {
   public void offer(GroupQueues group, Runnable chore) {
     group.offer(Timed.ifWanted(group, chore));
     dispatcher.signal(group.preferredNode());
-    // Pairs with Lifecycle.exit(), which reads the flag and then the queues: if this misses the
-    // shutdown, that sees the chore.
-    if (lifecycle.isShutdown()) {
-      settleRaceWithShutdown(chore);
+    if (isTooLate() && reclaim(chore)) {
+      throw lifecycle.rejection();
     }
   }
 
@@ -83,13 +83,33 @@ public final class ChoreRouter {
         : dispatcher.rings.inboxOf(Thread.currentThread());
   }
 
-  private void settleRaceWithShutdown(Runnable chore) {
-    StackHeadroom.require();
-    if (lifecycle.enter()) {
-      lifecycle.exit(); // Termination now has to read the queues afresh.
-    } else if (reclaim(chore)) {
-      throw lifecycle.rejection();
+  /** See {@link Host#announcerOf}. */
+  public Runnable announcerOf(OutsideQueue tasks) {
+    GroupQueues group = callersGroup();
+    ListedStealQueue listed = new ListedStealQueue(tasks, group.ring());
+    return () -> {
+      group.list(listed);
+      dispatcher.signal(group.preferredNode());
+      if (isTooLate()) {
+        throw lifecycle.rejection();
+      }
+    };
+  }
+
+  /**
+   * Call after queuing. Pairs with Lifecycle.exit(), which reads the flag and then the queues: if
+   * this misses the shutdown, that sees the chore.
+   */
+  private boolean isTooLate() {
+    if (!lifecycle.isShutdown()) {
+      return false;
     }
+    StackHeadroom.require();
+    if (!lifecycle.enter()) {
+      return true;
+    }
+    lifecycle.exit(); // Termination now has to read the queues afresh.
+    return false;
   }
 
   /** Whether the chore was still queued at termination; if not, it ran or was handed back. */

@@ -469,7 +469,7 @@ public final class WorkerContext extends HomeContext implements ContextQueues.Ow
   }
 
   @Override
-  protected void requestWatch() {
+  public void requestWatch() {
     Watcher.armWithHeadroom();
   }
 
@@ -492,8 +492,9 @@ public final class WorkerContext extends HomeContext implements ContextQueues.Ow
     if (seat == null) {
       return false;
     }
-    queues.pushLocal(sampleDue ? sample(chore) : chore);
-    Watcher.armWithHeadroom();
+    if (queues.pushLocal(sampleDue ? sample(chore) : chore)) {
+      signalAfterPush();
+    }
     return true;
   }
 

@@ -153,7 +153,8 @@ public final class StallDetector {
     if (occupied && !saturated) {
       return Urgency.RUN_NEXT;
     }
-    return context.seat() != null && context.queues.attendsLocalQueue()
+    // A running task's pushes have no fence, so the last searcher may have missed one.
+    return context.seat() != null && (context.queues.isAttended() || context.carried != null)
         ? Urgency.WAITING
         : Urgency.NONE;
   }

@@ -146,6 +146,7 @@ final class VirtualContext extends HomeContext implements ContextQueues.Owner {
       } finally {
         sharing = false;
         driver.endSharing();
+        arrive();
       }
     }
     if (!isSeated()) {
@@ -204,7 +205,7 @@ final class VirtualContext extends HomeContext implements ContextQueues.Owner {
   }
 
   @Override
-  protected void requestWatch() {
+  public void requestWatch() {
     driver.requestWatch();
   }
 
