@@ -13,6 +13,11 @@ import org.jspecify.annotations.Nullable;
 final class Account {
   final SchedulerProxy proxy;
   final Usage usage = new Usage();
+  final Changes.Entry change = new Changes.Entry(this);
+
+  // Where the roster has it: in a decision, in a waitlist, or neither.
+  boolean entered;
+  Waitlist.@Nullable Place place;
 
   private final Topology topology;
   private final int factor;

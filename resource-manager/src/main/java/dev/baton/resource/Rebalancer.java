@@ -1,5 +1,10 @@
 package dev.baton.resource;
 
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import dev.baton.resource.allocation.Backlog;
+
 import dev.baton.resource.allocation.Allocator;
 import dev.baton.resource.allocation.Demand;
 import dev.baton.resource.allocation.Machine;
@@ -19,12 +24,12 @@ import java.util.function.LongSupplier;
  */
 @SuppressWarnings("NonAtomicVolatileUpdate") // Only the holder of `running` writes the counts.
 final class Rebalancer {
-  private final Topology topology;
   private final Monitor monitor;
   private final LongSupplier clock;
   private final AtomicBoolean running = new AtomicBoolean();
   private final AtomicInteger subscribers = new AtomicInteger();
-  private final ConcurrentLinkedQueue<SchedulerProxy> arrivals = new ConcurrentLinkedQueue<>();
+  private final Set<SchedulerProxy> proxies = ConcurrentHashMap.newKeySet();
+  private final Changes changes = new Changes();
 
   /** Set before `running` is tried, and read after it is cleared, so that no change goes unseen. */
   private volatile boolean stale;
@@ -33,15 +38,12 @@ final class Rebalancer {
   private volatile boolean contended;
 
   private volatile Machine machine;
-  private volatile SchedulerProxy[] proxies = new SchedulerProxy[0];
 
   // Guarded by `running`.
-  private final List<Account> accounts = new ArrayList<>();
-  private final List<Usage> usages = new ArrayList<>();
+  private final Roster roster = new Roster(changes);
   private boolean wasContended;
 
-  Rebalancer(Topology topology, Machine machine, Monitor monitor, LongSupplier clock) {
-    this.topology = topology;
+  Rebalancer(Machine machine, Monitor monitor, LongSupplier clock) {
     this.machine = machine;
     this.monitor = monitor;
     this.clock = clock;
@@ -49,18 +51,23 @@ final class Rebalancer {
 
   void add(SchedulerProxy proxy) {
     monitor.enter(proxy);
-    arrivals.add(proxy);
-    rebalanceAndWait();
+    proxies.add(proxy);
+    rebalanceAndWait(proxy);
   }
 
   void remove(SchedulerProxy proxy) {
-    rebalanceAndWait();
+    proxies.remove(proxy);
+    rebalanceAndWait(proxy);
     monitor.leave(proxy);
   }
 
   void setMachine(Machine machine) {
+    // Pairs with add(): a scheduler that this loop misses is described after the write.
     this.machine = machine;
-    rebalanceAndWait();
+    for (SchedulerProxy proxy : proxies) {
+      changes.add(proxy.account.change);
+    }
+    lockAndRun(null);
   }
 
   void addSubscribers(int change) {
@@ -94,16 +101,29 @@ final class Rebalancer {
     rebalance(/* answersRecall= */ false);
   }
 
+  /** Like {@link #rebalance()}, after a scheduler that may hold nothing has changed its wishes. */
+  void rebalance(SchedulerProxy changed) {
+    changes.add(changed.account.change);
+    rebalance();
+  }
+
   void rebalance(boolean answersRecall) {
     stale = true;
     for (boolean first = true; stale && running.compareAndSet(false, true); first = false) {
-      runAndUnlock(answersRecall && first);
+      runAndUnlock(null, answersRecall && first);
     }
   }
 
   /** Rebalances on this thread, for callers whose change must be in effect when they return. */
+  void rebalanceAndWait(SchedulerProxy changed) {
+    // Listed, in case the heap is full. Entered as well, as a thread that is halfway through
+    // listing it would make this call do nothing.
+    changes.add(changed.account.change);
+    lockAndRun(changed.account);
+  }
+
   @SuppressWarnings("ThreadPriorityCheck") // The holder never blocks, but may need this CPU.
-  void rebalanceAndWait() {
+  private void lockAndRun(@Nullable Account changed) {
     while (!running.compareAndSet(false, true)) {
       try {
         Thread.yield();
@@ -111,23 +131,26 @@ final class Rebalancer {
         Thread.onSpinWait(); // A virtual thread cannot unmount a deep stack.
       }
     }
-    runAndUnlock(/* answersRecall= */ false);
+    runAndUnlock(changed, /* answersRecall= */ false);
     if (stale) {
       rebalance();
     }
   }
 
-  private void runAndUnlock(boolean answersRecall) {
+  private void runAndUnlock(@Nullable Account changed, boolean answersRecall) {
     Notices notices = null;
     try {
-      notices = new Notices();
       stale = false;
       contended = true;
-      updateAccounts(notices);
+      notices = new Notices();
+      changes.collect();
+      if (changed != null) {
+        roster.enter(changed);
+      }
       while (decideAndApply(notices)) {
         // Moves change what schedulers hold, and so what they may ask for.
       }
-      wasContended = isAnyHungry();
+      wasContended = roster.isAnyHungry();
       contended = wasContended;
     } finally {
       // After an error `contended` stays set, so the monitor takes up the work.
@@ -141,42 +164,22 @@ final class Rebalancer {
     }
   }
 
-  private void updateAccounts(Notices notices) {
-    boolean changed = false;
-    for (SchedulerProxy proxy = arrivals.poll(); proxy != null; proxy = arrivals.poll()) {
-      Account account = new Account(proxy, topology);
-      accounts.add(account);
-      usages.add(account.usage);
-      changed = true;
-    }
-    for (int i = accounts.size() - 1; i >= 0; i--) {
-      if (accounts.get(i).proxy.closed) {
-        accounts.remove(i).recallAll(clock.getAsLong(), notices);
-        usages.remove(i);
-        changed = true;
-      }
-    }
-    if (changed) {
-      SchedulerProxy[] current = new SchedulerProxy[accounts.size()];
-      for (int i = 0; i < current.length; i++) {
-        current[i] = accounts.get(i).proxy;
-      }
-      proxies = current;
-    }
-  }
-
-  /** Returns whether anything moved. */
+  /** Returns whether another decision is needed. */
   private boolean decideAndApply(Notices notices) {
     long now = clock.getAsLong();
     Machine current = machine;
     // Subscribed threads cannot be recalled, so they must not take the last core.
     int cores = Math.max(1, current.budget() - subscribers.get());
+    List<Backlog> backlogs = roster.gather(now, notices);
+    List<Account> accounts = roster.entered();
+    List<Usage> usages = new ArrayList<>(accounts.size());
     List<Demand> demands = new ArrayList<>(accounts.size());
     for (int i = 0; i < accounts.size(); i++) {
+      usages.add(accounts.get(i).usage);
       demands.add(accounts.get(i).describe(current, cores, now, notices));
     }
     List<Standing> standings = Usage.update(usages, demands, wasContended, now);
-    List<Move> moves = Allocator.decide(current, cores, demands, standings);
+    List<Move> moves = Allocator.decide(current, cores, demands, standings, backlogs);
 
     // Grants come last: they renumber leases, and stand only if every idle core was still idle.
     boolean reclaimed = true;
@@ -194,11 +197,12 @@ final class Rebalancer {
         account.grant(current, move.target(), now, notices);
       }
     }
-    return !moves.isEmpty();
+    return !moves.isEmpty() || roster.dismiss(demands);
   }
 
   /** Returns false if a core that was to be taken as idle has become busy. */
   private boolean takeBack(Move move, long now, Notices notices) {
+    List<Account> accounts = roster.entered();
     Account holder = accounts.get(move.scheduler());
     Lease lease = holder.lease(move.target());
     lease.recall(now, notices);
@@ -213,14 +217,5 @@ final class Rebalancer {
       }
     }
     return !idle || lease.hasEnded();
-  }
-
-  private boolean isAnyHungry() {
-    for (int i = 0; i < accounts.size(); i++) {
-      if (accounts.get(i).isHungry()) {
-        return true;
-      }
-    }
-    return false;
   }
 }

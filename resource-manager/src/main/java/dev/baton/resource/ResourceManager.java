@@ -51,7 +51,6 @@ public final class ResourceManager {
     this.budgetReadAt = clock.getAsLong();
     this.rebalancer =
         new Rebalancer(
-            topology,
             Machines.of(topology, budget, rotation),
             new Monitor(this, testClock == null),
             clock);
@@ -245,6 +244,7 @@ public final class ResourceManager {
     Allocator.load();
     Class<?>[] classes = {
       Lease.class,
+ Waitlist.class, Waitlist.Place.class, Waitlist.Order.class,
       VirtualProcessor.class,
       Notices.Notice.class,
       Notices.Kind.class,

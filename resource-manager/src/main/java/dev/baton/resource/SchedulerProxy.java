@@ -43,6 +43,8 @@ public final class SchedulerProxy implements AutoCloseable {
   private final AtomicBoolean requesting = new AtomicBoolean();
   private final AtomicInteger active = new AtomicInteger();
 
+  final Account account;
+
   // Written by the scheduler, read by rebalancings.
   volatile int preferredNode = ANY_NODE;
   volatile int probedNode = NOT_PROBING;
@@ -75,6 +77,7 @@ public final class SchedulerProxy implements AutoCloseable {
     this.nodes = List.copyOf(nodeIds);
     this.limits = new Limits(policy.minConcurrency(), policy.maxConcurrency());
     this.weight = policy.weight();
+    this.account = new Account(this, manager.topology());
   }
 
   /** The nodes that this scheduler could ever be granted, ascending. */
@@ -98,7 +101,7 @@ public final class SchedulerProxy implements AutoCloseable {
     }
     this.preferredNode = preferredNode;
     if (requesting.compareAndSet(false, true) && !serveRequest() && !saturated) {
-      rebalancer.rebalance();
+      rebalancer.rebalance(this);
     }
   }
 
@@ -155,7 +158,7 @@ public final class SchedulerProxy implements AutoCloseable {
   public void setLimits(int min, int max) {
     SchedulerPolicy checked = policy.toBuilder().minConcurrency(min).maxConcurrency(max).build();
     limits = new Limits(checked.minConcurrency(), checked.maxConcurrency());
-    rebalancer.rebalanceAndWait();
+    rebalancer.rebalanceAndWait(this);
   }
 
   /**
@@ -165,7 +168,7 @@ public final class SchedulerProxy implements AutoCloseable {
    */
   public void setWeight(int weight) {
     this.weight = policy.toBuilder().weight(weight).build().weight();
-    rebalancer.rebalance();
+    rebalancer.rebalance(this);
   }
 
   /** The most virtual processors that the scheduler could hold now, if it had no rivals. */
@@ -314,6 +317,6 @@ public final class SchedulerProxy implements AutoCloseable {
   /** Tries to gain an idle virtual processor from a core that nobody is using. */
   private void probe(int node) {
     probedNode = node;
-    rebalancer.rebalance();
+    rebalancer.rebalance(this);
   }
 }

@@ -99,7 +99,7 @@ public class AllocationBenchmark {
 
   @Benchmark
   public List<Move> decide(LargeMachine state) {
-    return Allocator.decide(state.machine, 1_024, state.demands, state.standings);
+    return Allocator.decide(state.machine, 1_024, state.demands, state.standings, List.of());
   }
 
   @Benchmark

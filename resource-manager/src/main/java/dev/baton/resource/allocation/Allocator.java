@@ -26,13 +26,13 @@ public final class Allocator {
   private final Placement placement;
   private final Rivalry rivalry;
 
-  private Allocator(Machine machine, int cores, List<Demand> demands, List<Standing> standings) {
+  private Allocator(Machine machine, int cores, List<Demand> demands, List<Standing> standings, List<Backlog> backlogs) {
     this.cores = cores;
     this.demands = demands.toArray(new Demand[0]);
     this.standings = standings.toArray(new Standing[0]);
     this.board = new Board(machine, demands);
     this.placement = new Placement(board);
-    this.rivalry = new Rivalry(board, cores, this.demands, this.standings);
+    this.rivalry = new Rivalry(board, cores, this.demands, this.standings, backlogs);
   }
 
   /**
@@ -41,8 +41,8 @@ public final class Allocator {
    * @param cores how many may be busy: the machine's budget, less subscribed threads
    */
   public static List<Move> decide(
-      Machine machine, int cores, List<Demand> demands, List<Standing> standings) {
-    Allocator allocator = new Allocator(machine, cores, demands, standings);
+      Machine machine, int cores, List<Demand> demands, List<Standing> standings, List<Backlog> backlogs) {
+    Allocator allocator = new Allocator(machine, cores, demands, standings, backlogs);
     allocator.enforceLimits();
     allocator.enforceBudget();
     allocator.serveRequests();
@@ -53,7 +53,7 @@ public final class Allocator {
   /** Loads the classes that a decision needs. */
   public static void load() {
     Class<?>[] classes = {
-      Seat.class, Holding.class, State.class, Move.class, Move.Kind.class, Want.class
+      Seat.class, Holding.class, State.class, Move.class, Move.Kind.class, Want.class, Backlog.class
     };
     try {
       for (Class<?> type : classes) {

@@ -1,5 +1,7 @@
 package dev.baton.resource.allocation;
 
+import java.util.List;
+
 import static dev.baton.resource.allocation.Allocator.GRACE_NANOS;
 import static dev.baton.resource.allocation.Allocator.TURN_NANOS;
 
@@ -26,18 +28,23 @@ final class Rivalry {
   private final int cores;
   private final Demand[] demands;
   private final Standing[] standings;
+  private final List<Backlog> backlogs;
   private final long patience;
 
   // Totals over the peers of the scheduler being served.
   private long peersCores;
   private long peersWeight;
 
-  Rivalry(Board board, int cores, Demand[] demands, Standing[] standings) {
+  Rivalry(Board board, int cores, Demand[] demands, Standing[] standings, List<Backlog> backlogs) {
     this.board = board;
     this.cores = cores;
     this.demands = demands;
     this.standings = standings;
+    this.backlogs = backlogs;
     int waiting = 0;
+    for (int i = 0; i < backlogs.size(); i++) {
+      waiting += backlogs.get(i).count();
+    }
     for (Demand demand : demands) {
       waiting += demand.want() == Demand.Want.CORE ? 1 : 0;
     }
@@ -48,6 +55,10 @@ final class Rivalry {
   @Nullable Seat seatToRecallFor(int scheduler) {
     peersCores = 0;
     peersWeight = 0;
+    for (int i = 0; i < backlogs.size(); i++) {
+      Backlog backlog = backlogs.get(i);
+      peersWeight += backlog.usable() == demands[scheduler].usable() ? backlog.weight() : 0;
+    }
     for (int other = 0; other < demands.length; other++) {
       if (arePeers(scheduler, other)) {
         peersCores += board.held[other];

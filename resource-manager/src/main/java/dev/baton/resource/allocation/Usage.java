@@ -63,12 +63,30 @@ public final class Usage {
     waiting = false;
   }
 
+  /** Whether a core has been recalled for this scheduler, which still wants it. */
+  public boolean isPromised() {
+    return promised;
+  }
+
+  /** When its present wait for a first core began. */
+  public long waitingSince() {
+    return waitingSince;
+  }
+
+  /**
+   * A number that sorts schedulers without a core by how much they have been served. Their records
+   * all fade at one rate, so numbers that were taken at different times can be compared.
+   */
+  public double servedOrder() {
+    return Math.log(served) + updatedAt / FADE_NANOS;
+  }
+
   private void charge(int weight, boolean contended, long now) {
     double elapsed = known ? (double) (now - updatedAt) : 0;
     if (contended) {
       served += running * Math.min(elapsed, FADE_NANOS) / weight;
     }
-    served /= 1 + elapsed / FADE_NANOS;
+    served *= Math.exp(-elapsed / FADE_NANOS);
     updatedAt = now;
   }
 

@@ -38,8 +38,8 @@ class AllocatorTest {
             new Standing(random.nextDouble(), random.nextInt(5) == 0, age(random), promised));
       }
 
-      List<Move> moves = Allocator.decide(machine, cores, demands, standings);
-      assertThat(Allocator.decide(machine, cores, demands, standings)).isEqualTo(moves);
+      List<Move> moves = Allocator.decide(machine, cores, demands, standings, List.of());
+      assertThat(Allocator.decide(machine, cores, demands, standings, List.of())).isEqualTo(moves);
       try {
         check(cpus, cores, demands, standings, moves);
       } catch (AssertionError e) {
