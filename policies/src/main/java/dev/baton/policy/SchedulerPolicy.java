@@ -56,6 +56,14 @@ public final class SchedulerPolicy {
     return builder.build();
   }
 
+  /**
+   * Returns a policy for work that runs in the time that other schedulers leave: the defaults, with
+   * the lowest {@link #contextPriority()}.
+   */
+  public static SchedulerPolicy background() {
+    return builder().name("background").contextPriority(Thread.MIN_PRIORITY).build();
+  }
+
   /** Returns a builder that holds this policy's values. */
   public Builder toBuilder() {
     return new Builder(values);
@@ -100,7 +108,7 @@ public final class SchedulerPolicy {
     return values.maxConcurrency;
   }
 
-  /** The scheduler's share of CPU time, relative to other busy schedulers. */
+  /** The scheduler's share of CPU time, relative to other busy schedulers of its priority. */
   public int weight() {
     return values.weight;
   }
@@ -155,7 +163,11 @@ public final class SchedulerPolicy {
     return values.contextStackSize;
   }
 
-  /** The workers' thread priority, or {@link #INHERIT_PRIORITY}. */
+  /**
+   * The workers' thread priority, or {@link #INHERIT_PRIORITY}. A scheduler takes cores from those
+   * of lower priority at once. Below {@link Thread#NORM_PRIORITY}, Linux runs the workers, and any
+   * thread or process that their tasks start, at a lower priority too, if there is native access.
+   */
   public int contextPriority() {
     return values.contextPriority;
   }

@@ -45,7 +45,7 @@ final class Account {
 
   /** Whether the scheduler waits for something that another could give up. */
   boolean isHungry() {
-    return proxy.isRequesting() && !proxy.saturated;
+    return (proxy.isRequesting() && !proxy.saturated) || usage.mayBeDisplaced();
   }
 
   @SuppressWarnings("ReferenceEquality") // Both are replaced only when they may differ.
@@ -75,7 +75,14 @@ final class Account {
       node = proxy.preferredNode;
     }
     return new Demand(
-        minCores, most, proxy.weight, usable, holdings, want, current.nodeIndex(node));
+        minCores,
+        most,
+        proxy.weight,
+        proxy.priority(),
+        usable,
+        holdings,
+        want,
+        current.nodeIndex(node));
   }
 
   /** Begins a lease, and answers the pending request with it if there still is one. */

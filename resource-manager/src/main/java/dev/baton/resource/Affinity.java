@@ -44,6 +44,7 @@ public final class Affinity {
   /** Pins this thread, and returns the mask that took effect, which a cpuset may have trimmed. */
   public static IdSet setCpus(IdSet cpus) {
     link();
+    GuardedCall.SET_AFFINITY.require(); // Says why, where the call would only fail.
     anyPinned = true;
     if (!SystemCalls.setAffinity(SystemCalls.SELF, cpus.isEmpty() ? new long[1] : cpus.toMask())) {
       throw SystemCalls.failure("sched_setaffinity(CPUs " + cpus + ")");

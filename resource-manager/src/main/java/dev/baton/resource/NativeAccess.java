@@ -10,13 +10,13 @@ import org.jspecify.annotations.Nullable;
 final class NativeAccess {
   private static final int FIRST_JDK_THAT_WARNS = 24;
   private static final AtomicBoolean wanted = new AtomicBoolean();
-  private static volatile boolean loaded;
+  private static volatile boolean steerable;
 
   private NativeAccess() {}
 
-  /** Whether {@link SystemCalls} can be used at once. */
-  static boolean isLoaded() {
-    return loaded;
+  /** Whether masks can be set at once, and without having been asked for. */
+  static boolean maySteer() {
+    return steerable;
   }
 
   /** Loads JNA if need be, and returns why native calls cannot be made, or null if they can. */
@@ -24,11 +24,11 @@ final class NativeAccess {
     return Loader.OBSTACLE;
   }
 
-  /** Starts loading JNA on another thread, unless that would print a warning. */
+  /** Starts loading JNA on another thread, unless that would print a warning or be of no use. */
   static void loadInBackground() {
     if (KernelFiles.LINUX && !wanted.get() && wanted.compareAndSet(false, true)) {
       try {
-        new BackgroundLoad().start();
+        Priorities.startService(new BackgroundLoad());
       } catch (OutOfMemoryError e) {
         // No thread to spare: workers go unsteered.
       }
@@ -57,7 +57,7 @@ final class NativeAccess {
 
     @Override
     public void run() {
-      if (isSilent()) {
+      if (isSilent() && GuardedCall.SET_AFFINITY.isKnownSafe()) {
         obstacle();
       }
     }
@@ -76,7 +76,7 @@ final class NativeAccess {
       log.setLevel(Level.OFF);
       try {
         SystemCalls.link();
-        loaded = true;
+        steerable = GuardedCall.SET_AFFINITY.isKnownSafe();
         return null;
       } catch (BindingException e) {
         return e.getMessage();

@@ -1,11 +1,7 @@
 package dev.baton.resource;
 
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
-import dev.baton.resource.allocation.Backlog;
-
 import dev.baton.resource.allocation.Allocator;
+import dev.baton.resource.allocation.Backlog;
 import dev.baton.resource.allocation.Demand;
 import dev.baton.resource.allocation.Machine;
 import dev.baton.resource.allocation.Move;
@@ -13,10 +9,12 @@ import dev.baton.resource.allocation.Standing;
 import dev.baton.resource.allocation.Usage;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Carries out the allocator's decisions. Whichever thread finds the rebalancer free does the work,
@@ -52,11 +50,14 @@ final class Rebalancer {
   void add(SchedulerProxy proxy) {
     monitor.enter(proxy);
     proxies.add(proxy);
+    Deputy.addSchedulers(1);
     rebalanceAndWait(proxy);
   }
 
   void remove(SchedulerProxy proxy) {
-    proxies.remove(proxy);
+    if (proxies.remove(proxy)) {
+      Deputy.addSchedulers(-1);
+    }
     rebalanceAndWait(proxy);
     monitor.leave(proxy);
   }
@@ -77,6 +78,11 @@ final class Rebalancer {
 
   int cpusOn(int node) {
     return machine.allowedCpusOn(node);
+  }
+
+  /** How many accounts the next decision starts from. For a thread that rebalances. */
+  int accountsInHand() {
+    return roster.entered().size();
   }
 
   boolean isContended() {
@@ -109,12 +115,18 @@ final class Rebalancer {
 
   void rebalance(boolean answersRecall) {
     stale = true;
+    if (!Priorities.isCallerLowered() || !Deputy.runSoon(this::rebalance)) {
+      runWhileStale(answersRecall);
+    }
+  }
+
+  private void runWhileStale(boolean answersRecall) {
     for (boolean first = true; stale && running.compareAndSet(false, true); first = false) {
       runAndUnlock(null, answersRecall && first);
     }
   }
 
-  /** Rebalances on this thread, for callers whose change must be in effect when they return. */
+  /** Rebalances before it returns, for callers whose change must then be in effect. */
   void rebalanceAndWait(SchedulerProxy changed) {
     // Listed, in case the heap is full. Entered as well, as a thread that is halfway through
     // listing it would make this call do nothing.
@@ -124,6 +136,9 @@ final class Rebalancer {
 
   @SuppressWarnings("ThreadPriorityCheck") // The holder never blocks, but may need this CPU.
   private void lockAndRun(@Nullable Account changed) {
+    if (Priorities.isCallerLowered() && Deputy.runAndWait(() -> lockAndRun(changed))) {
+      return;
+    }
     while (!running.compareAndSet(false, true)) {
       try {
         Thread.yield();
@@ -213,7 +228,7 @@ final class Rebalancer {
         holder.proxy.coresLent++;
         beneficiary.proxy.coresBorrowed++;
       } else {
-        beneficiary.usage.promised(now);
+        beneficiary.usage.promised(now, holder.proxy.priority() > beneficiary.proxy.priority());
       }
     }
     return !idle || lease.hasEnded();

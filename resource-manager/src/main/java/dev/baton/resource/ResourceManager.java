@@ -51,9 +51,7 @@ public final class ResourceManager {
     this.budgetReadAt = clock.getAsLong();
     this.rebalancer =
         new Rebalancer(
-            Machines.of(topology, budget, rotation),
-            new Monitor(this, testClock == null),
-            clock);
+            Machines.of(topology, budget, rotation), new Monitor(this, testClock == null), clock);
     loadSlowPaths();
   }
 
@@ -105,6 +103,7 @@ public final class ResourceManager {
     boolean masked = pins(policy.binding()) || canFence(policy.binding(), cpus);
     refreshBudget();
     SchedulerProxy proxy = new SchedulerProxy(this, rebalancer, policy, client, cpus, masked);
+    boolean unused = lowers(proxy); // Likewise.
     rebalancer.add(proxy);
     return proxy;
   }
@@ -181,6 +180,9 @@ public final class ResourceManager {
 
   ThreadBinding newBinding(SchedulerProxy proxy) {
     Binding binding = proxy.policy().binding();
+    if (lowers(proxy)) {
+      Priorities.lowerTo(proxy.priority());
+    }
     if (!binds) {
       return Unbound.INSTANCE;
     } else if (pins(binding)) {
@@ -217,6 +219,10 @@ public final class ResourceManager {
     return IdSet.copyOf(policy.cpus());
   }
 
+  private boolean lowers(SchedulerProxy proxy) {
+    return binds && Priorities.canLowerTo(proxy.priority());
+  }
+
   private boolean canFence(Binding binding, IdSet cpus) {
     return binds
         && binding == Binding.AUTO
@@ -244,7 +250,10 @@ public final class ResourceManager {
     Allocator.load();
     Class<?>[] classes = {
       Lease.class,
- Waitlist.class, Waitlist.Place.class, Waitlist.Order.class,
+      Priorities.class,
+      Waitlist.class,
+      Waitlist.Place.class,
+      Waitlist.Order.class,
       VirtualProcessor.class,
       Notices.Notice.class,
       Notices.Kind.class,

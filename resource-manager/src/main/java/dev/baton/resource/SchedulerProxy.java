@@ -38,6 +38,7 @@ public final class SchedulerProxy implements AutoCloseable {
   private final SchedulerClient client;
   private final IdSet cpus;
   private final boolean masked;
+  private final int priority;
   private final IdSet nodeIds;
   private final List<Integer> nodes;
   private final AtomicBoolean requesting = new AtomicBoolean();
@@ -73,6 +74,10 @@ public final class SchedulerProxy implements AutoCloseable {
     this.client = client;
     this.cpus = cpus;
     this.masked = masked;
+    this.priority =
+        policy.contextPriority() == SchedulerPolicy.INHERIT_PRIORITY
+            ? Thread.currentThread().getPriority()
+            : policy.contextPriority();
     this.nodeIds = manager.topology().nodesOf(cpus);
     this.nodes = List.copyOf(nodeIds);
     this.limits = new Limits(policy.minConcurrency(), policy.maxConcurrency());
@@ -83,6 +88,11 @@ public final class SchedulerProxy implements AutoCloseable {
   /** The nodes that this scheduler could ever be granted, ascending. */
   public List<Integer> nodes() {
     return nodes;
+  }
+
+  /** The policy's context priority or, if that is inherited, the registering thread's. */
+  public int priority() {
+    return priority;
   }
 
   /**
@@ -116,10 +126,15 @@ public final class SchedulerProxy implements AutoCloseable {
   }
 
   /**
-   * Returns a free virtual processor, or null. Recalls none, leaves no request and never waits, so
-   * while another thread rebalances it finds only this scheduler's own idle ones.
+   * Returns a free virtual processor, or null. Recalls none but from a lower priority, leaves no
+   * request and never waits, so while another thread rebalances it finds only this scheduler's own
+   * idle ones. A thread whose priority Baton has lowered gets none, as it would run this
+   * scheduler's work at that priority.
    */
   public @Nullable VirtualProcessor tryAcquire() {
+    if (Priorities.isCallerLowered()) {
+      return null;
+    }
     VirtualProcessor processor = activate(ANY_NODE);
     if (processor == null && !saturated) {
       probe(ANY_NODE);
@@ -198,7 +213,7 @@ public final class SchedulerProxy implements AutoCloseable {
 
   /**
    * Returns a binding for the calling thread, a new worker, and rids it of any pinning that it
-   * inherited from its creator.
+   * inherited from its creator. If the scheduler has a low priority, it lowers the thread for life.
    */
   public ThreadBinding newBinding() {
     return manager.newBinding(this);

@@ -28,7 +28,7 @@ final class Steering implements ThreadBinding {
   @Override
   @SuppressWarnings("ThreadPriorityCheck") // The yield is a hint, and nothing depends on it.
   public void bind(VirtualProcessor processor) {
-    if (thread == 0 && NativeAccess.isLoaded()) {
+    if (thread == 0 && NativeAccess.maySteer()) {
       thread = SystemCalls.threadId();
     }
     Detour taken = detour.get();

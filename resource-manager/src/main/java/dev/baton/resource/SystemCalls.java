@@ -7,8 +7,9 @@ import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Linux's calls for CPU masks and memory policies. They are made by number, because the C library
- * has no wrappers for memory policies and libnuma may not be installed.
+ * Linux's calls for CPU masks, memory policies and priorities. They are made by number, because the
+ * C library has no wrappers for memory policies and libnuma may not be installed. Each call that
+ * changes anything asks {@link GuardedCall} first.
  */
 final class SystemCalls {
   /** As a thread id: the caller. */
@@ -19,12 +20,27 @@ final class SystemCalls {
   private static final int ENOSYS = 38;
   private static final int NODE_MASK_WORDS = 16;
   private static final int MODE_BITS = 0xff;
+  private static final int SCHED_IDLE = 5;
+  private static final int PRIO_PROCESS = 0;
+
+  /**
+   * One more than the highest nice value. The kernel subtracts a nice value from it to report it.
+   */
+  private static final int NICE_LIMIT = 20;
 
   private record Numbers(
-      int gettid, int setAffinity, int getAffinity, int setPolicy, int getPolicy) {}
+      int gettid,
+      int setAffinity,
+      int getAffinity,
+      int setPolicy,
+      int getPolicy,
+      int setScheduler,
+      int getScheduler,
+      int setPriority,
+      int getPriority) {}
 
   // Written by link, which NativeAccess publishes.
-  private static Numbers numbers = new Numbers(0, 0, 0, 0, 0);
+  private static Numbers numbers = new Numbers(0, 0, 0, 0, 0, 0, 0, 0, 0);
   private static int cpuMaskWords = 1;
 
   private SystemCalls() {}
@@ -33,8 +49,9 @@ final class SystemCalls {
     String architecture = System.getProperty("os.arch", "");
     numbers =
         switch (architecture) {
-          case "amd64" -> new Numbers(186, 203, 204, 238, 239);
-          case "aarch64", "riscv64", "loongarch64" -> new Numbers(178, 122, 123, 237, 236);
+          case "amd64" -> new Numbers(186, 203, 204, 238, 239, 144, 145, 141, 140);
+          case "aarch64", "riscv64", "loongarch64" ->
+              new Numbers(178, 122, 123, 237, 236, 119, 120, 140, 141);
           default -> throw new BindingException("threads cannot be bound on " + architecture);
         };
     Native.register(SystemCalls.class, Platform.C_LIBRARY_NAME);
@@ -63,11 +80,13 @@ final class SystemCalls {
   }
 
   static boolean setAffinity(int thread, long[] mask) {
-    return syscall(numbers.setAffinity(), thread, (long) mask.length * Long.BYTES, mask) == 0;
+    return GuardedCall.SET_AFFINITY.isSafe()
+        && syscall(numbers.setAffinity(), thread, (long) mask.length * Long.BYTES, mask) == 0;
   }
 
   /** Throws if masks cannot be set. An empty mask changes nothing: it is invalid, or forbidden. */
   static void checkSetAffinity() {
+    GuardedCall.SET_AFFINITY.require();
     if (!setAffinity(SELF, new long[1]) && Native.getLastError() != EINVAL) {
       throw failure("sched_setaffinity");
     }
@@ -95,12 +114,38 @@ final class SystemCalls {
   }
 
   static void setMemoryPolicy(MemoryPolicy policy) {
+    GuardedCall.SET_AFFINITY.require();
     long[] nodes = policy.nodes().toMask();
     // The kernel reads one bit fewer than it is told.
     long bits = (long) nodes.length * Long.SIZE + 1;
     if (syscall(numbers.setPolicy(), policy.mode().number, nodes.length == 0 ? null : nodes, bits)
         < 0) {
       throw failure("set_mempolicy(" + policy.mode() + ", nodes " + policy.nodes() + ")");
+    }
+  }
+
+  /** The calling thread's nice value, or one more than any if it is in the idle class. */
+  static int niceness() {
+    if (syscall(numbers.getScheduler(), SELF, 0, null) == SCHED_IDLE) {
+      return NICE_LIMIT;
+    }
+    long reported = syscall(numbers.getPriority(), PRIO_PROCESS, SELF, null);
+    return reported < 0 ? 0 : NICE_LIMIT - (int) reported;
+  }
+
+  /** Has the calling thread run only when no other wants its CPU, unless the system refuses. */
+  static void enterIdleClass() {
+    if (GuardedCall.SET_SCHEDULER.isSafe()) {
+      syscall(numbers.setScheduler(), SELF, SCHED_IDLE, new long[1]);
+    }
+  }
+
+  /**
+   * Sets the calling thread's nice value, or the highest if it is more, unless the system refuses.
+   */
+  static void setNice(int nice) {
+    if (GuardedCall.SET_PRIORITY.isSafe()) {
+      syscall(numbers.setPriority(), PRIO_PROCESS, SELF, nice);
     }
   }
 
@@ -126,6 +171,8 @@ final class SystemCalls {
 
   private static native long syscall(
       long number, int[] mode, long[] nodes, long bits, long address, long flags);
+
+  private static native long syscall(long number, long kind, long thread, long nice);
 
   private static native int sched_getcpu();
 }

@@ -3,13 +3,12 @@ package dev.baton.resource;
 import dev.baton.resource.allocation.Backlog;
 import dev.baton.resource.allocation.Demand;
 import java.util.Comparator;
-import java.util.List;
 import java.util.TreeSet;
 
 /**
- * Schedulers that hold no core and wait for one of the same CPUs. Whatever the allocator would do
- * for one of them it would do sooner for the least served or for the longest waiting, so a decision
- * needs only those. Only the thread that rebalances touches it.
+ * Schedulers of one priority that hold no core and wait for one of the same CPUs. Whatever the
+ * allocator would do for one of them it would do sooner for the least served or for the longest
+ * waiting, so a decision needs only those. Only the thread that rebalances touches it.
  */
 final class Waitlist {
   /** An account's place, with the values that it had when it joined. */
@@ -45,6 +44,7 @@ final class Waitlist {
   }
 
   private final boolean[] usable;
+  private final int priority;
   private final TreeSet<Place> byService = new TreeSet<>(Order.LEAST_SERVED);
   private final TreeSet<Place> byWait = new TreeSet<>(Order.LONGEST_WAITING);
   private long weight;
@@ -52,10 +52,11 @@ final class Waitlist {
 
   Waitlist(Demand like) {
     usable = like.usable();
+    priority = like.priority();
   }
 
   boolean isFor(Demand demand) {
-    return demand.usable() == usable;
+    return demand.usable() == usable && demand.priority() == priority;
   }
 
   boolean isEmpty() {
@@ -92,6 +93,6 @@ final class Waitlist {
   }
 
   Backlog describe() {
-    return new Backlog(usable, byWait.size(), weight);
+    return new Backlog(usable, priority, byWait.size(), weight);
   }
 }

@@ -2,6 +2,7 @@ package dev.baton.thread;
 
 import dev.baton.internal.Parker;
 import dev.baton.internal.Timers;
+import dev.baton.resource.Priorities;
 import dev.baton.resource.ResourceManager;
 import dev.baton.thread.contexts.ThreadLimit;
 import dev.baton.thread.contexts.ThreadSource;
@@ -52,7 +53,7 @@ public class Environment implements ThreadSource {
 
   @Override
   public void start(Thread worker) {
-    worker.start();
+    Priorities.start(worker);
   }
 
   /** Not in a class initializer, which a stack overflow would make fail for good. */

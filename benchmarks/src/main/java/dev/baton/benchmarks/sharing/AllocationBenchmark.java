@@ -67,8 +67,19 @@ public class AllocationBenchmark {
       boolean[] usable = machine.usableCpus(topology.cpuIds());
       for (int scheduler = 0; scheduler < 100; scheduler++) {
         int weight = 1 + random.nextInt(5);
-        demands.add(new Demand(0, 1_024, weight, usable, new ArrayList<>(), Demand.Want.CORE, -1));
-        standings.add(new Standing(random.nextDouble(), false, 0, -1));
+        demands.add(
+            new Demand(
+                0,
+                1_024,
+                weight,
+                Thread.NORM_PRIORITY,
+                usable,
+                new ArrayList<>(),
+                Demand.Want.CORE,
+                -1));
+        standings.add(
+            new Standing(
+                random.nextDouble(), /* fresh= */ false, 0, -1, /* protectedTurn= */ false));
       }
       for (int cpu = 0; cpu < 1_024; cpu++) {
         Holding holding = new Holding(cpu, cores, Allocator.TURN_NANOS);

@@ -10,7 +10,8 @@ import java.util.List;
  * Decides who gets which core: a pure function of the machine and the schedulers' demands.
  *
  * <p>It takes back what breaks a limit, and then serves requests in order of urgency: with a core
- * that is vacant ({@link Placement}), or by recalling one ({@link Rivalry}).
+ * that is vacant ({@link Placement}), with that of a lower priority ({@link Precedence}), or by
+ * recalling one ({@link Rivalry}).
  */
 public final class Allocator {
   /** For how long a core is safe from a rival that has not been quiet. */
@@ -25,13 +26,20 @@ public final class Allocator {
   private final Board board;
   private final Placement placement;
   private final Rivalry rivalry;
+  private final Precedence precedence;
 
-  private Allocator(Machine machine, int cores, List<Demand> demands, List<Standing> standings, List<Backlog> backlogs) {
+  private Allocator(
+      Machine machine,
+      int cores,
+      List<Demand> demands,
+      List<Standing> standings,
+      List<Backlog> backlogs) {
     this.cores = cores;
     this.demands = demands.toArray(new Demand[0]);
     this.standings = standings.toArray(new Standing[0]);
-    this.board = new Board(machine, demands);
+    this.board = new Board(machine, demands, standings);
     this.placement = new Placement(board);
+    this.precedence = new Precedence(board, cores, this.demands, this.standings);
     this.rivalry = new Rivalry(board, cores, this.demands, this.standings, backlogs);
   }
 
@@ -41,11 +49,16 @@ public final class Allocator {
    * @param cores how many may be busy: the machine's budget, less subscribed threads
    */
   public static List<Move> decide(
-      Machine machine, int cores, List<Demand> demands, List<Standing> standings, List<Backlog> backlogs) {
+      Machine machine,
+      int cores,
+      List<Demand> demands,
+      List<Standing> standings,
+      List<Backlog> backlogs) {
     Allocator allocator = new Allocator(machine, cores, demands, standings, backlogs);
     allocator.enforceLimits();
     allocator.enforceBudget();
     allocator.serveRequests();
+    allocator.relieveDisplaced();
     allocator.spreadOut();
     return allocator.board.moves;
   }
@@ -53,7 +66,14 @@ public final class Allocator {
   /** Loads the classes that a decision needs. */
   public static void load() {
     Class<?>[] classes = {
-      Seat.class, Holding.class, State.class, Move.class, Move.Kind.class, Want.class, Backlog.class
+      Seat.class,
+      Holding.class,
+      State.class,
+      Move.class,
+      Move.Kind.class,
+      Want.class,
+      Backlog.class,
+      Precedence.class
     };
     try {
       for (Class<?> type : classes) {
@@ -128,14 +148,22 @@ public final class Allocator {
   }
 
   private boolean comesBefore(int a, int b) {
-    int difference = urgency(a) - urgency(b);
+    int difference = rank(a) != rank(b) ? rank(a) - rank(b) : urgency(a) - urgency(b);
     return difference != 0 ? difference > 0 : standings[a].served() < standings[b].served();
   }
 
-  private int urgency(int scheduler) {
+  /** A minimum and the bound on waiting hold against any priority. */
+  private int rank(int scheduler) {
     if (demands[scheduler].want() == Want.SPARE_CORE) {
       return 0;
-    } else if (isBelowMinimum(scheduler)) {
+    }
+    return isBelowMinimum(scheduler) || rivalry.isStarving(scheduler)
+        ? precedence.highest()
+        : demands[scheduler].priority();
+  }
+
+  private int urgency(int scheduler) {
+    if (isBelowMinimum(scheduler)) {
       return 4;
     } else if (standings[scheduler].isPromised()) {
       return standings[scheduler].fresh() ? 4 : 3;
@@ -153,6 +181,8 @@ public final class Allocator {
     if (!isVacant(cpu)) {
       if (!full && isBelowMinimum(scheduler) && board.idle[scheduler] == 0) {
         grantMinimum(scheduler, cpu);
+      } else if (!full && board.idle[scheduler] == 0) {
+        tryDisplace(scheduler);
       }
       return;
     }
@@ -179,6 +209,9 @@ public final class Allocator {
         return;
       }
     }
+    if (tryDisplace(scheduler)) {
+      return;
+    }
     if (isBelowMinimum(scheduler)) {
       grantMinimum(scheduler, placement.choose(scheduler, demands[scheduler]));
     } else if (stranded && cpu != Board.NONE && board.runningOn[cpu] == board.overdueOn[cpu]) {
@@ -187,6 +220,34 @@ public final class Allocator {
       occupy(scheduler, placement.choose(scheduler, demands[scheduler]), true);
     } else if (!standing.isPromised() || standing.promisedFor() >= GRACE_NANOS) {
       Seat seat = rivalry.seatToRecallFor(scheduler);
+      if (seat != null) {
+        board.takeBack(seat, scheduler);
+      }
+    }
+  }
+
+  /** Takes the place of a lower priority, and returns whether there was one to take. */
+  private boolean tryDisplace(int scheduler) {
+    if (!precedence.isAboveAny(scheduler)) {
+      return false;
+    }
+    int cpu = placement.choose(scheduler, demands[scheduler]);
+    boolean cpuIsFree = board.runningOn[cpu] == 0;
+    Seat seat = precedence.seatToDisplaceFor(scheduler, cpuIsFree);
+    if (seat == null) {
+      return false;
+    }
+    if (seat.is(State.BUSY)) {
+      board.takeBack(seat, Move.NOBODY);
+    }
+    occupy(scheduler, cpuIsFree ? cpu : seat.cpu, !isBelowMinimum(scheduler));
+    return true;
+  }
+
+  /** Recalls a core for each scheduler that has been displaced for as long as any may wait. */
+  private void relieveDisplaced() {
+    for (int scheduler = 0; scheduler < demands.length; scheduler++) {
+      Seat seat = rivalry.isStarving(scheduler) ? precedence.seatThatDisplaces(scheduler) : null;
       if (seat != null) {
         board.takeBack(seat, scheduler);
       }

@@ -8,4 +8,4 @@ package dev.baton.resource.allocation;
  * @param weight the sum of their weights
  */
 @SuppressWarnings("ArrayRecordComponent") // Compared by identity, as a demand's is.
-public record Backlog(boolean[] usable, int count, long weight) {}
+public record Backlog(boolean[] usable, int priority, int count, long weight) {}

@@ -57,7 +57,7 @@ final class Board {
   int totalRecalled;
   int totalOverdue;
 
-  Board(Machine machine, List<Demand> demands) {
+  Board(Machine machine, List<Demand> demands, List<Standing> standings) {
     this.machine = machine;
     int schedulers = demands.size();
     firstSeat = new int[schedulers + 1];
@@ -76,6 +76,9 @@ final class Board {
       List<Holding> holdings = demands.get(owner).holdings();
       for (int index = 0; index < holdings.size(); index++) {
         Seat seat = new Seat(owner, index, holdings.get(index));
+        if (standings.get(owner).protectedTurn()) {
+          seat.age = 0; // So that its turn does not seem over, nor its recall overdue.
+        }
         seats[firstSeat[owner] + index] = seat;
         count(owner, seat.cpu, seat.state, 1);
         if (seat.state == State.RECALLED && seat.age >= Allocator.GRACE_NANOS) {

@@ -5,17 +5,28 @@ import java.util.List;
 /**
  * What one scheduler may have, has and wants, in cores.
  *
+ * @param priority from 1 to 10; weights count only among equals
  * @param usable for each CPU, whether the scheduler may run there
  * @param node the node where it wants a core, or -1
  */
 @SuppressWarnings("ArrayRecordComponent") // Read in the innermost loop, and never compared.
 public record Demand(
-    int min, int max, int weight, boolean[] usable, List<Holding> holdings, Want want, int node) {
+    int min,
+    int max,
+    int weight,
+    int priority,
+    boolean[] usable,
+    List<Holding> holdings,
+    Want want,
+    int node) {
 
   /** What a scheduler asks for. */
   public enum Want {
     NOTHING,
-    /** A core only if nobody is using it, and only on the given node, if there is one. */
+    /**
+     * A core only if nobody of its priority or above is using it, and only on the given node, if
+     * there is one.
+     */
     SPARE_CORE,
     /** One more core, for which it will wait. */
     CORE

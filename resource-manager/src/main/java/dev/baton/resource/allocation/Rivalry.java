@@ -1,12 +1,11 @@
 package dev.baton.resource.allocation;
 
-import java.util.List;
-
 import static dev.baton.resource.allocation.Allocator.GRACE_NANOS;
 import static dev.baton.resource.allocation.Allocator.TURN_NANOS;
 
 import dev.baton.resource.allocation.Board.Seat;
 import dev.baton.resource.allocation.Holding.State;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * make it the richer. What cannot be divided evenly is shared in time: it goes, a turn at a time,
  * to whoever has been served least. So most cores of a large machine stay put, while on a small one
  * schedulers take turns. Schedulers are compared in pairs, and not with a share of the whole, so
- * that weights also hold among those confined to some nodes.
+ * that weights also hold among those confined to some nodes. Weights count only within a priority.
  */
 final class Rivalry {
   /** The longest wait for a turn, however small the weight, with up to 8 schedulers a core. */
@@ -57,7 +56,7 @@ final class Rivalry {
     peersWeight = 0;
     for (int i = 0; i < backlogs.size(); i++) {
       Backlog backlog = backlogs.get(i);
-      peersWeight += backlog.usable() == demands[scheduler].usable() ? backlog.weight() : 0;
+      peersWeight += isLike(scheduler, backlog.usable(), backlog.priority()) ? backlog.weight() : 0;
     }
     for (int other = 0; other < demands.length; other++) {
       if (arePeers(scheduler, other)) {
@@ -73,7 +72,9 @@ final class Rivalry {
           || (best != null && !yieldsBefore(scheduler, rival, best.owner))) {
         continue;
       }
-      boolean atOnce = jumpsAhead(scheduler, rival);
+      // A higher priority that pauses and goes on may never complete a turn.
+      boolean atOnce =
+          jumpsAhead(scheduler, rival) || demands[rival].priority() > demands[scheduler].priority();
       Seat seat = seatOf(rival, scheduler, atOnce ? 0 : TURN_NANOS);
       best = seat == null ? best : seat;
     }
@@ -81,6 +82,10 @@ final class Rivalry {
   }
 
   private boolean outranks(int scheduler, int rival) {
+    int lead = demands[scheduler].priority() - demands[rival].priority();
+    if (lead != 0) {
+      return lead > 0 || isStarving(scheduler);
+    }
     return isOwedBy(scheduler, rival)
         || jumpsAhead(scheduler, rival)
         || isStarving(scheduler)
@@ -102,9 +107,13 @@ final class Rivalry {
     Demand demand = demands[other];
     return other == scheduler
         || (demand.want() == Demand.Want.CORE
-            && demand.usable() == demands[scheduler].usable()
+            && isLike(scheduler, demand.usable(), demand.priority())
             && board.held[other] < demand.max()
             && (demand.min() == 0 || board.held[other] > demand.min()));
+  }
+
+  private boolean isLike(int scheduler, boolean[] usable, int priority) {
+    return usable == demands[scheduler].usable() && priority == demands[scheduler].priority();
   }
 
   /** Whether a scheduler would be no richer than its rival even after taking a core from it. */
@@ -113,12 +122,19 @@ final class Rivalry {
   }
 
   private boolean jumpsAhead(int scheduler, int rival) {
+    int lead = demands[scheduler].priority() - demands[rival].priority();
+    if (lead != 0) {
+      return lead > 0 && !standings[rival].protectedTurn();
+    }
     return standings[scheduler].fresh()
         && standings[scheduler].served() <= standings[rival].served()
         && (!standings[rival].fresh() || isOwedBy(scheduler, rival));
   }
 
   private boolean yieldsBefore(int scheduler, int a, int b) {
+    if (demands[a].priority() != demands[b].priority()) {
+      return demands[a].priority() < demands[b].priority();
+    }
     boolean owedByA = isOwedBy(scheduler, a);
     if (owedByA != isOwedBy(scheduler, b)) {
       return owedByA;
@@ -179,18 +195,26 @@ final class Rivalry {
     return true;
   }
 
-  /** The last busy core, among the given CPUs, of whoever would be richest without it. */
+  /**
+   * The last busy core, among the given CPUs, of whoever has the lowest priority and would be
+   * richest without it.
+   */
   @Nullable Seat richestSeat(boolean @Nullable [] cpus) {
     Seat best = null;
     for (Seat seat : board.seats) {
       if (seat.is(State.BUSY)
           && board.busy[seat.owner] > demands[seat.owner].min()
           && (cpus == null || cpus[seat.cpu])
-          && (best == null || wealth(seat.owner, -1) >= wealth(best.owner, -1))) {
+          && (best == null || isNoNeedier(seat.owner, best.owner))) {
         best = seat;
       }
     }
     return best;
+  }
+
+  private boolean isNoNeedier(int a, int b) {
+    int lead = demands[a].priority() - demands[b].priority();
+    return lead != 0 ? lead < 0 : wealth(a, -1) >= wealth(b, -1);
   }
 
   /** Busy cores for each unit of weight, after a change in their number. */

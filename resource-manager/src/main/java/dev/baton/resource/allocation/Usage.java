@@ -1,7 +1,9 @@
 package dev.baton.resource.allocation;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One scheduler's recent past, from which its {@link Standing} follows. CPU time counts only while
@@ -19,6 +21,9 @@ public final class Usage {
   private boolean known;
   private double served;
   private int running;
+  private int displaced;
+  private boolean mayBeDisplaced;
+  private boolean owedTurn;
   private boolean present;
   private boolean waiting;
   private boolean promised;
@@ -28,6 +33,7 @@ public final class Usage {
   private long arrivedAt;
   private long waitingSince;
   private long promisedAt;
+  private long turnEndsAt;
 
   /**
    * Brings each scheduler's usage up to {@code now}, and returns their standings.
@@ -36,23 +42,33 @@ public final class Usage {
    */
   public static List<Standing> update(
       List<Usage> usages, List<Demand> demands, boolean contended, long now) {
-    double leastServed = Double.POSITIVE_INFINITY;
+    double[] leastServed = new double[Thread.MAX_PRIORITY + 1];
+    Arrays.fill(leastServed, Double.POSITIVE_INFINITY);
     for (int i = 0; i < usages.size(); i++) {
       Usage usage = usages.get(i);
       usage.charge(demands.get(i).weight(), contended, now);
       if (usage.present && !usage.isFresh(now)) {
-        leastServed = Math.min(leastServed, usage.served);
+        int priority = demands.get(i).priority();
+        leastServed[priority] = Math.min(leastServed[priority], usage.served);
       }
     }
+    int[] highestOnCpu = Precedence.highestOnEachCpu(demands);
     List<Standing> standings = new ArrayList<>(usages.size());
     for (int i = 0; i < usages.size(); i++) {
-      standings.add(usages.get(i).observe(demands.get(i), leastServed, now));
+      Demand demand = demands.get(i);
+      usages.get(i).countDisplaced(demand, highestOnCpu);
+      standings.add(usages.get(i).observe(demand, leastServed[demand.priority()], now));
     }
     return standings;
   }
 
-  /** Notes that a core has been recalled for this scheduler. */
-  public void promised(long now) {
+  /**
+   * Notes that a core has been recalled for this scheduler.
+   *
+   * @param fromAbove whether from one of higher priority
+   */
+  public void promised(long now, boolean fromAbove) {
+    owedTurn |= fromAbove;
     promised = true;
     promisedAt = now;
   }
@@ -66,6 +82,11 @@ public final class Usage {
   /** Whether a core has been recalled for this scheduler, which still wants it. */
   public boolean isPromised() {
     return promised;
+  }
+
+  /** Whether time must be kept for it, as a higher priority may be running on one of its cores. */
+  public boolean mayBeDisplaced() {
+    return mayBeDisplaced;
   }
 
   /** When its present wait for a first core began. */
@@ -84,10 +105,22 @@ public final class Usage {
   private void charge(int weight, boolean contended, long now) {
     double elapsed = known ? (double) (now - updatedAt) : 0;
     if (contended) {
-      served += running * Math.min(elapsed, FADE_NANOS) / weight;
+      served += (running - displaced) * Math.min(elapsed, FADE_NANOS) / weight;
     }
     served *= Math.exp(-elapsed / FADE_NANOS);
     updatedAt = now;
+  }
+
+  private void countDisplaced(Demand demand, int @Nullable [] highestOnCpu) {
+    displaced = 0;
+    mayBeDisplaced = false;
+    for (int i = 0; highestOnCpu != null && i < demand.holdings().size(); i++) {
+      Holding holding = demand.holdings().get(i);
+      if (holding.state() == Holding.State.RECALLED) {
+        mayBeDisplaced = true; // An idle core can become busy without a decision.
+        displaced += highestOnCpu[holding.cpu()] > demand.priority() ? 1 : 0;
+      }
+    }
   }
 
   private Standing observe(Demand demand, double leastServed, long now) {
@@ -96,6 +129,7 @@ public final class Usage {
     if (!known) {
       known = true;
       leftAt = now - QUIET_NANOS;
+      turnEndsAt = now;
     }
     if (!present && (wants || running > 0) && now - leftAt >= QUIET_NANOS) {
       // It joins just ahead of the others. With all that it saved, it could shut them out.
@@ -112,10 +146,18 @@ public final class Usage {
     if (!waiting) {
       waitingSince = now;
     }
-    waiting = wants && running == 0;
+    waiting = present && running == displaced;
+    if (owedTurn && !waiting) {
+      owedTurn = false;
+      turnEndsAt = present ? now + Allocator.TURN_NANOS : now;
+    }
     promised &= wants;
     return new Standing(
-        served, isFresh(now), waiting ? now - waitingSince : 0, promised ? now - promisedAt : -1);
+        served,
+        isFresh(now),
+        waiting ? now - waitingSince : 0,
+        promised ? now - promisedAt : -1,
+        now - turnEndsAt < 0);
   }
 
   private boolean isFresh(long now) {

@@ -35,7 +35,12 @@ class AllocatorTest {
       for (int i = 0; i < schedulers; i++) {
         long promised = random.nextInt(4) == 0 ? age(random) : -1;
         standings.add(
-            new Standing(random.nextDouble(), random.nextInt(5) == 0, age(random), promised));
+            new Standing(
+                random.nextDouble(),
+                random.nextInt(5) == 0,
+                age(random),
+                promised,
+                random.nextInt(10) == 0));
       }
 
       List<Move> moves = Allocator.decide(machine, cores, demands, standings, List.of());
@@ -72,7 +77,7 @@ class AllocatorTest {
         assertThat(demand.usable()[move.target()]).isTrue();
         assertThat(held[scheduler]).isLessThan(demand.max());
         if (move.kind() == Move.Kind.OVERSHOOT) {
-          assertThat(held[scheduler]).isZero();
+          assertThat(held[scheduler] == 0 || displaces(demand, demands)).isTrue();
         } else if (held[scheduler] >= demand.min()) {
           assertThat(running).isLessThan(cores);
           assertThat(runningOn[move.target()]).isZero();
@@ -91,7 +96,9 @@ class AllocatorTest {
         assertThat(demand.running() + (granted.contains(scheduler) ? 1 : 0))
             .isGreaterThan(demand.min());
         assertThat(
-                holding.age() >= Allocator.TURN_NANOS || standings.get(move.beneficiary()).fresh())
+                demands.get(move.beneficiary()).priority() != demand.priority()
+                    || holding.age() >= Allocator.TURN_NANOS
+                    || standings.get(move.beneficiary()).fresh())
             .isTrue();
       }
     }
@@ -110,6 +117,11 @@ class AllocatorTest {
     }
   }
 
+  private static boolean displaces(Demand demand, List<Demand> demands) {
+    return demands.stream()
+        .anyMatch(other -> other.priority() < demand.priority() && other.running() > 0);
+  }
+
   @SuppressWarnings("EnumOrdinal") // Any constant will do.
   private static List<Demand> demands(
       Random random, Machine machine, Topology topology, int schedulers) {
@@ -126,6 +138,7 @@ class AllocatorTest {
         holdings.get(random.nextInt(schedulers)).add(new Holding(cpu, state, age(random)));
       }
     }
+    int priorities = random.nextBoolean() ? 1 : 3;
     List<Demand> demands = new ArrayList<>();
     for (List<Holding> own : holdings) {
       int min = random.nextInt(4) == 0 ? random.nextInt(4) : 0;
@@ -136,6 +149,7 @@ class AllocatorTest {
               min,
               Math.max(min, 1 + random.nextInt(cpus)),
               1 + random.nextInt(10),
+              1 + random.nextInt(priorities),
               machine.usableCpus(where),
               own,
               Want.values()[Math.min(2, random.nextInt(4))],
