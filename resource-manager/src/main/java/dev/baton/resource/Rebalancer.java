@@ -185,7 +185,7 @@ final class Rebalancer {
     Machine current = machine;
     // Subscribed threads cannot be recalled, so they must not take the last core.
     int cores = Math.max(1, current.budget() - subscribers.get());
-    List<Backlog> backlogs = roster.gather(now, notices);
+    List<Backlog> backlogs = roster.gather(cores, now, notices);
     List<Account> accounts = roster.entered();
     List<Usage> usages = new ArrayList<>(accounts.size());
     List<Demand> demands = new ArrayList<>(accounts.size());

@@ -1,5 +1,6 @@
 package dev.baton.resource;
 
+import dev.baton.resource.allocation.Allocator;
 import dev.baton.resource.allocation.Backlog;
 import dev.baton.resource.allocation.Demand;
 import java.util.ArrayList;
@@ -15,7 +16,6 @@ import java.util.List;
  */
 final class Roster {
   private static final int CHANGES_IN_A_DECISION = 8;
-  private static final int LEAST_SERVED_IN_A_DECISION = 3;
 
   private final Changes changes;
   private final List<Account> entered = new ArrayList<>();
@@ -45,7 +45,7 @@ final class Roster {
   }
 
   /** Enters the accounts of the next decision, and returns those that go on waiting outside it. */
-  List<Backlog> gather(long now, Notices notices) {
+  List<Backlog> gather(int cores, long now, Notices notices) {
     called.clear();
     Account changed;
     for (int i = 0; i < CHANGES_IN_A_DECISION && (changed = changes.peek()) != null; i++) {
@@ -57,7 +57,7 @@ final class Roster {
       if (waitlists.get(i).isEmpty()) {
         waitlists.remove(i);
       } else {
-        enterFrontOf(waitlists.get(i), backlogs);
+        enterFrontOf(waitlists.get(i), cores, now, backlogs);
       }
     }
     for (int i = entered.size() - 1; i >= 0; i--) {
@@ -103,15 +103,21 @@ final class Roster {
     return false;
   }
 
-  private void enterFrontOf(Waitlist waitlist, List<Backlog> backlogs) {
-    for (int i = 0; i <= LEAST_SERVED_IN_A_DECISION && !waitlist.isEmpty(); i++) {
-      Account account = i == 0 ? waitlist.longestWaiting() : waitlist.leastServed();
-      enter(account);
-      called.add(account);
+  private void enterFrontOf(Waitlist waitlist, int cores, long now, List<Backlog> backlogs) {
+    call(waitlist.leastServed());
+    // Any sooner, it could be given a core that is due to one that the decision does not see.
+    if (!waitlist.isEmpty()
+        && waitlist.longestWait(now) >= Allocator.patience(waitlist.size(), cores)) {
+      call(waitlist.longestWaiting());
     }
     if (!waitlist.isEmpty()) {
       backlogs.add(waitlist.describe());
     }
+  }
+
+  private void call(Account account) {
+    enter(account);
+    called.add(account);
   }
 
   /** A withdrawal is not announced, so it shows only at the front, where it may hide others. */

@@ -59,6 +59,10 @@ final class Waitlist {
     return demand.usable() == usable && demand.priority() == priority;
   }
 
+  int size() {
+    return byWait.size();
+  }
+
   boolean isEmpty() {
     return byWait.isEmpty();
   }
@@ -90,6 +94,10 @@ final class Waitlist {
 
   Account longestWaiting() {
     return byWait.first().account;
+  }
+
+  long longestWait(long now) {
+    return now - byWait.first().since;
   }
 
   Backlog describe() {

@@ -4,6 +4,7 @@ import static dev.baton.resource.Simulation.policy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.resource.Simulation.Player;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -17,13 +18,15 @@ class ManySchedulersTest {
   }
 
   @Test
-  void aDecisionIsAboutFewOfThemAndEachIsServedInOrder() {
-    List<Player> players = add(5_000);
-    players.forEach(player -> player.want(1));
-    for (Player player : players) {
+  void aDecisionIsAboutFewOfThemAndEachIsServed() {
+    List<Player> waiting = new ArrayList<>(add(2_000));
+    waiting.forEach(player -> player.want(1));
+    while (!waiting.isEmpty()) {
       assertThat(simulation.manager.rebalancer().accountsInHand()).isLessThan(10);
-      assertThat(player.held).hasSize(1);
-      player.proxy.release(player.held.remove(0));
+      Player served =
+          waiting.stream().filter(player -> !player.held.isEmpty()).findFirst().orElseThrow();
+      waiting.remove(served);
+      served.proxy.release(served.held.remove(0));
     }
     assertThat(simulation.manager.rebalancer().isContended()).isFalse();
   }

@@ -28,8 +28,8 @@ import org.apache.lucene.search.Query;
  */
 public final class SearchService {
   private static final int CORES = Runtime.getRuntime().availableProcessors();
-  private static final int QUERIES_IN_A_ROUND = 200;
-  private static final double MEAN_GAP_NANOS = 10e6;
+  private static final int QUERIES_IN_A_ROUND = 150;
+  private static final double MEAN_GAP_NANOS = 15e6;
   private static final long SETTLE_MILLIS = 100;
 
   /** Whose pools are used, and what runs beside the queries. */
@@ -151,7 +151,7 @@ public final class SearchService {
   }
 
   private static Query query(SplittableRandom random) {
-    return Corpus.query(random, 4);
+    return Corpus.query(random, 10);
   }
 
   private static void stream() {

@@ -20,6 +20,11 @@ public final class Allocator {
   /** When a recall counts as unanswered. */
   public static final long GRACE_NANOS = 3_000_000;
 
+  /** The longest wait for a turn, however small the weight, with up to 8 schedulers a core. */
+  private static final long PATIENCE_NANOS = 250_000_000;
+
+  private static final int PATIENT_SCHEDULERS_PER_CORE = 8;
+
   private final int cores;
   private final Demand[] demands;
   private final Standing[] standings;
@@ -61,6 +66,11 @@ public final class Allocator {
     allocator.relieveDisplaced();
     allocator.spreadOut();
     return allocator.board.moves;
+  }
+
+  /** After how many nanoseconds one of so many waiting schedulers counts as starving. */
+  public static long patience(int waiting, int cores) {
+    return PATIENCE_NANOS * Math.max(1, waiting / (PATIENT_SCHEDULERS_PER_CORE * cores));
   }
 
   /** Loads the classes that a decision needs. */

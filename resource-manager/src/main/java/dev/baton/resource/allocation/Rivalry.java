@@ -18,11 +18,6 @@ import org.jspecify.annotations.Nullable;
  * that weights also hold among those confined to some nodes. Weights count only within a priority.
  */
 final class Rivalry {
-  /** The longest wait for a turn, however small the weight, with up to 8 schedulers a core. */
-  private static final long PATIENCE_NANOS = 250_000_000;
-
-  private static final int PATIENT_SCHEDULERS_PER_CORE = 8;
-
   private final Board board;
   private final int cores;
   private final Demand[] demands;
@@ -47,7 +42,7 @@ final class Rivalry {
     for (Demand demand : demands) {
       waiting += demand.want() == Demand.Want.CORE ? 1 : 0;
     }
-    this.patience = PATIENCE_NANOS * Math.max(1, waiting / (PATIENT_SCHEDULERS_PER_CORE * cores));
+    this.patience = Allocator.patience(waiting, cores);
   }
 
   /** The busy core that should go to a scheduler now, if any. */

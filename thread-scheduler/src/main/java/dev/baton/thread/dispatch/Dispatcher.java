@@ -271,6 +271,12 @@ public final class Dispatcher {
    */
   boolean staff(Seat seat, boolean steer) {
     RunnableContext runnable = handsOver() ? seat.search.nextRunnable() : null;
+    if (runnable == null
+        && handsOver()
+        && scheduler.policy().isSerial()
+        && !rings.hasUnattendedChores()) {
+      runnable = rings.claimRunnable(); // A second thread would start only to find the first.
+    }
     return runnable != null ? resume(runnable, seat, steer) : staffWithSpare(seat, steer);
   }
 

@@ -23,6 +23,9 @@ public final class Registration extends WeakReference<Watched> implements Schedu
 
   private volatile @Nullable Watched kept;
 
+  /** Whether the watcher's every look takes it in. Racy: a thorough look sets it right. */
+  private boolean inView = true;
+
   public Registration(Watched scheduler) {
     super(scheduler, Watcher.COLLECTED);
   }
@@ -59,6 +62,25 @@ public final class Registration extends WeakReference<Watched> implements Schedu
     return true;
   }
 
+  /** Watcher only. A scheduler that is idle, or waits for its first core, needs few looks. */
+  void noteLook(boolean gaveCause) {
+    SchedulerProxy own = proxy;
+    setInView(own != null && (own.active() > 0 || (gaveCause && !own.isRequesting())));
+  }
+
+  private void setInView(boolean wanted) {
+    try {
+      if (wanted) {
+        Watcher.IN_VIEW.add(this);
+      } else {
+        Watcher.IN_VIEW.remove(this);
+      }
+      inView = wanted;
+    } catch (OutOfMemoryError noRoom) {
+      // Thorough looks take it in all the same.
+    }
+  }
+
   public void releaseResources() {
     kept = null; // The watcher, who would let it go, is about to forget it.
     SchedulerProxy registered = proxy;
@@ -85,6 +107,9 @@ public final class Registration extends WeakReference<Watched> implements Schedu
     Watched scheduler = get();
     if (scheduler != null) {
       scheduler.granted(processor);
+      if (!inView) {
+        setInView(true);
+      }
     }
   }
 

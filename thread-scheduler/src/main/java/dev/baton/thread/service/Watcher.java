@@ -28,15 +28,23 @@ public final class Watcher extends Thread {
   private static final int REST_PER_LOOK = 10;
 
   /**
-   * Most looks leave out the contexts that have no seat and gave no cause last time. One that takes
-   * in all of them comes after this long for each, which is a hundred times what it costs.
+   * Most looks leave out the schedulers and contexts that have no seat and gave no cause last time.
+   * One that takes in all of them comes after this long for each, which is a hundred times what it
+   * costs.
    */
   private static final long THOROUGH_NANOS_PER_CONTEXT = 30_000;
+
+  /** A look at an idle scheduler costs as much as one at so many contexts. */
+  private static final int CONTEXTS_PER_SCHEDULER = 3;
 
   /** Where the collector puts the schedulers that a program has dropped. */
   static final ReferenceQueue<Watched> COLLECTED = new ReferenceQueue<>();
 
   private static final Set<Registration> SCHEDULERS = ConcurrentHashMap.newKeySet();
+
+  /** Those that every look takes in. One that is missing only waits for a thorough look. */
+  static final Set<Registration> IN_VIEW = ConcurrentHashMap.newKeySet();
+
   private static final Set<BooleanSupplier> DUTIES = ConcurrentHashMap.newKeySet();
   private static volatile @Nullable Watcher instance;
   private static volatile boolean armed;
@@ -46,6 +54,7 @@ public final class Watcher extends Thread {
 
   private long thoroughAt = System.nanoTime();
   private int contextCount;
+  private boolean coreWantedOutOfView;
 
   private Watcher() {
     super(null, null, "baton-watcher", 0, /* inheritThreadLocals= */ false);
@@ -57,6 +66,7 @@ public final class Watcher extends Thread {
   public static synchronized void watch(Registration scheduler) {
     ensureRunning();
     Retry.load();
+    IN_VIEW.add(scheduler);
     SCHEDULERS.add(scheduler);
   }
 
@@ -78,6 +88,7 @@ public final class Watcher extends Thread {
 
   public static void forget(Registration scheduler) {
     SCHEDULERS.remove(scheduler);
+    IN_VIEW.remove(scheduler);
     if (SCHEDULERS.isEmpty()) {
       wake();
     }
@@ -165,20 +176,27 @@ public final class Watcher extends Thread {
         }
       }
       Urgency urgency = thorough && DUTIES.isEmpty() ? Urgency.NONE : Urgency.WAITING;
-      boolean coreWanted = false;
-      contextCount = 0;
-      for (Registration registration : SCHEDULERS) {
+      Set<Registration> seen = thorough ? SCHEDULERS : IN_VIEW;
+      boolean coreWanted = !thorough && coreWantedOutOfView;
+      int contexts = 0;
+      for (Registration registration : seen) {
         Watched scheduler = registration.get();
         if (scheduler != null) {
           coreWanted |= scheduler.wantsCore();
-          contextCount += scheduler.workerCount();
+          contexts += CONTEXTS_PER_SCHEDULER + scheduler.workerCount();
         }
       }
-      for (Registration registration : SCHEDULERS) {
+      if (thorough) {
+        IN_VIEW.retainAll(SCHEDULERS);
+        contextCount = contexts;
+        coreWantedOutOfView = coreWanted;
+      }
+      for (Registration registration : seen) {
         Watched scheduler = registration.get();
-        if (scheduler != null) {
-          urgency = urgency.or(lookAt(scheduler, now, coreWanted, thorough));
-        }
+        Urgency own =
+            scheduler == null ? Urgency.NONE : lookAt(scheduler, now, coreWanted, thorough);
+        registration.noteLook(own != Urgency.NONE);
+        urgency = urgency.or(own);
       }
       return urgency;
     } catch (OutOfMemoryError | InternalError | LinkageError noRoom) {
@@ -213,6 +231,7 @@ public final class Watcher extends Thread {
     for (Reference<?> next = collected; next != null; next = COLLECTED.poll()) {
       Registration registration = (Registration) next;
       SCHEDULERS.remove(registration);
+      IN_VIEW.remove(registration);
       registration.releaseResources();
     }
   }
