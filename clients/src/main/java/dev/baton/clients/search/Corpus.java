@@ -1,6 +1,7 @@
 package dev.baton.clients.search;
 
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.Executor;
@@ -31,12 +32,18 @@ final class Corpus {
   /** Queries use only so many of the commonest words, so that each matches in every segment. */
   private static final int QUERIED_WORDS = 500;
 
+  /**
+   * Words to draw from, commonest first. Each stands there as often as Zipf's law says: in inverse
+   * proportion to its rank.
+   */
+  private static final String[] WORDS = zipfTable(1 << 17);
+
   private Corpus() {}
 
   static Document document(SplittableRandom random) {
     StringBuilder text = new StringBuilder();
     for (int i = 0; i < WORDS_IN_DOCUMENT; i++) {
-      text.append(word(random, VOCABULARY)).append(' ');
+      text.append(WORDS[random.nextInt(WORDS.length)]).append(' ');
     }
     Document document = new Document();
     document.add(new TextField(FIELD, text.toString(), Field.Store.NO));
@@ -45,9 +52,10 @@ final class Corpus {
 
   /** Returns a query for documents that have any of so many words. */
   static Query query(SplittableRandom random, int words) {
+    int common = (int) (WORDS.length * Math.log(QUERIED_WORDS) / Math.log(VOCABULARY));
     BooleanQuery.Builder query = new BooleanQuery.Builder();
     for (int i = 0; i < words; i++) {
-      query.add(new TermQuery(new Term(FIELD, word(random, QUERIED_WORDS))), Occur.SHOULD);
+      query.add(new TermQuery(new Term(FIELD, WORDS[random.nextInt(common)])), Occur.SHOULD);
     }
     return query.build();
   }
@@ -82,8 +90,9 @@ final class Corpus {
     return searcher;
   }
 
-  /** Follows Zipf's law: a word's frequency is inverse to its rank. */
-  private static String word(SplittableRandom random, int ranks) {
-    return "w" + (int) Math.pow(ranks, random.nextDouble());
+  private static String[] zipfTable(int length) {
+    String[] words = new String[length];
+    Arrays.setAll(words, i -> ("w" + (int) Math.pow(VOCABULARY, (double) i / length)).intern());
+    return words;
   }
 }

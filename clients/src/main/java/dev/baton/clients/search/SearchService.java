@@ -4,7 +4,7 @@ import dev.baton.Scheduler;
 import dev.baton.policy.SchedulerPolicy;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -14,6 +14,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.apache.lucene.index.IndexReader;
 import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.Query;
@@ -22,36 +23,33 @@ import org.apache.lucene.search.Query;
  * A service that answers Lucene queries while it indexes, on two schedulers or on two of the JDK's
  * pools. Queries arrive at random, whether or not earlier ones have been answered, which JMH's
  * timed operations do not express. Each round sends the same queries at the same times in every
- * case, so that drift hits all alike. The first round is discarded.
+ * case, so that drift hits all alike. Three more rounds come first, for the compiler.
  *
- * <p>Arguments: the number of rounds (5), then any of the {@link Case}s (all).
+ * <p>Arguments: the number of rounds (5), then any of the {@link Load}s (all).
  */
 public final class SearchService {
   private static final int CORES = Runtime.getRuntime().availableProcessors();
+  private static final int WARM_UP_ROUNDS = 3;
   private static final int QUERIES_IN_A_ROUND = 150;
   private static final double MEAN_GAP_NANOS = 15e6;
   private static final long SETTLE_MILLIS = 100;
 
-  /** Whose pools are used, and what runs beside the queries. */
-  private enum Case {
-    BATON_ALONE,
-    JDK_ALONE,
-    BATON_INDEXING,
-    JDK_INDEXING,
-    /** Indexing, and parallel streams on the common pool as well. */
-    BATON_STREAMS,
-    JDK_STREAMS;
+  /** What runs beside the queries. */
+  private enum Load {
+    NOTHING,
+    INDEXING,
+    /** Parallel streams on the common pool, which fill every core. */
+    STREAMS,
+    BOTH
+  }
 
-    boolean isBaton() {
-      return this == BATON_ALONE || this == BATON_INDEXING || this == BATON_STREAMS;
-    }
-
+  private record Case(Load load, boolean baton) {
     boolean indexes() {
-      return this != BATON_ALONE && this != JDK_ALONE;
+      return load == Load.INDEXING || load == Load.BOTH;
     }
 
     boolean streams() {
-      return this == BATON_STREAMS || this == JDK_STREAMS;
+      return load == Load.STREAMS || load == Load.BOTH;
     }
   }
 
@@ -71,26 +69,33 @@ public final class SearchService {
 
   public static void main(String[] arguments) throws Exception {
     int rounds = arguments.length > 0 ? Integer.parseInt(arguments[0]) : 5;
-    List<Case> cases =
+    Stream<Load> loads =
         arguments.length > 1
-            ? List.of(arguments).stream().skip(1).map(Case::valueOf).toList()
-            : List.of(Case.values());
-    Map<Case, Figures> figures = new EnumMap<>(Case.class);
+            ? Stream.of(arguments).skip(1).map(Load::valueOf)
+            : Stream.of(Load.values());
+    List<Case> cases =
+        loads.flatMap(load -> Stream.of(new Case(load, true), new Case(load, false))).toList();
+    Map<Case, Figures> figures = new LinkedHashMap<>();
     try (IndexReader index = Corpus.index(8, 25_000)) {
       warmUp(index);
-      for (int round = 0; round <= rounds; round++) {
+      for (int round = -WARM_UP_ROUNDS; round < rounds; round++) {
         for (Case measured : cases) {
           Figures sum = figures.computeIfAbsent(measured, unused -> new Figures());
-          measure(measured, index, new SplittableRandom(round), round == 0 ? new Figures() : sum);
+          measure(measured, index, new SplittableRandom(round), round < 0 ? new Figures() : sum);
         }
       }
     }
-    System.out.printf("%-16s %10s %10s %14s%n", "Case", "median ms", "p99 ms", "documents/s");
+    System.out.printf(
+        "%-10s %-6s %10s %10s %14s%n", "Beside", "Pools", "median ms", "p99 ms", "documents/s");
     figures.forEach(
         (measured, sum) ->
             System.out.printf(
-                "%-16s %10.2f %10.2f %14.0f%n",
-                measured, sum.millis(0.5), sum.millis(0.99), sum.documents * 1e9 / sum.nanos));
+                "%-10s %-6s %10.2f %10.2f %14.0f%n",
+                measured.load(),
+                measured.baton() ? "Baton" : "JDK",
+                sum.millis(0.5),
+                sum.millis(0.99),
+                sum.documents * 1e9 / sum.nanos));
   }
 
   /** The queries of one round are too few to have Lucene compiled. */
@@ -125,7 +130,7 @@ public final class SearchService {
   }
 
   private static ExecutorService pool(Case measured, SchedulerPolicy policy) {
-    return measured.isBaton() ? Scheduler.create(policy) : Executors.newFixedThreadPool(CORES);
+    return measured.baton() ? Scheduler.create(policy) : Executors.newFixedThreadPool(CORES);
   }
 
   /** Returns each query's time from its submission to its answer. */
