@@ -7,32 +7,49 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A thread of the usual priority that does for lowered threads what they must not do themselves:
- * start a thread, which would inherit their priority, and rebalance, since all schedulers would
- * wait while the kernel kept one off the CPU. It starts with the first lowered worker, and ends
- * soon after the last scheduler.
+ * A thread of the usual priority that does for lowered threads what they must not do themselves. It
+ * starts with the first lowered worker, and ends soon after the last scheduler.
  */
-final class Deputy extends Thread {
-  /** A scheduler's workers outlive it by a moment, in which they run its termination callbacks. */
+final class Deputy implements Runnable {
+  /**
+   * Starts threads, which would inherit the priority. It takes no lock that a caller could hold.
+   */
+  static final Deputy STARTER = new Deputy("baton-deputy-starter");
+
+  /**
+   * Rebalances, since all schedulers would wait while the kernel kept a lowered thread off a CPU.
+   */
+  static final Deputy REBALANCER = new Deputy("baton-deputy-rebalancer");
+
+  /** A scheduler's workers outlive it by a moment, in which they may still start threads. */
   private static final long LINGER_NANOS = 1_000_000_000;
 
-  private static final Queue<Runnable> JOBS = new ConcurrentLinkedQueue<>();
   private static final AtomicInteger SCHEDULERS = new AtomicInteger();
-  private static volatile @Nullable Deputy instance;
 
-  private Deputy() {
-    super(null, null, "baton-deputy", 0, /* inheritThreadLocals= */ false);
-    setDaemon(true);
-    setContextClassLoader(null);
+  private final String name;
+  private final Queue<Runnable> jobs = new ConcurrentLinkedQueue<>();
+  private volatile @Nullable Thread thread;
+
+  private Deputy(String name) {
+    this.name = name;
+  }
+
+  static void addSchedulers(int change) {
+    if (SCHEDULERS.addAndGet(change) == 0) {
+      LockSupport.unpark(STARTER.thread);
+      LockSupport.unpark(REBALANCER.thread);
+    }
   }
 
   /** Returns false if the system refuses the thread. The caller must not have been lowered. */
-  static synchronized boolean ensureStarted() {
-    if (instance == null) {
+  synchronized boolean ensureStarted() {
+    if (thread == null) {
       try {
-        Deputy deputy = new Deputy();
-        Priorities.startService(deputy);
-        instance = deputy;
+        Thread started = new Thread(null, this, name, 0, /* inheritThreadLocals= */ false);
+        started.setDaemon(true);
+        started.setContextClassLoader(null);
+        Priorities.startService(started);
+        thread = started;
       } catch (OutOfMemoryError refusal) {
         return false;
       }
@@ -40,31 +57,25 @@ final class Deputy extends Thread {
     return true;
   }
 
-  static void addSchedulers(int change) {
-    if (SCHEDULERS.addAndGet(change) == 0) {
-      LockSupport.unpark(instance);
-    }
-  }
-
   /** Has a job run soon. Returns false if it will not be, and the caller has to run it. */
-  static boolean runSoon(Runnable job) {
-    Deputy deputy = instance;
-    if (deputy == null || deputy == currentThread()) {
+  boolean runSoon(Runnable job) {
+    Thread deputy = thread;
+    if (deputy == null || deputy == Thread.currentThread()) {
       return false;
     }
     try {
-      JOBS.add(job);
+      jobs.add(job);
     } catch (OutOfMemoryError noRoom) {
       return false;
     }
     // Pairs with run(), which clears the field and then empties the queue: no job is left in it.
-    deputy = instance;
+    deputy = thread;
     LockSupport.unpark(deputy);
-    return deputy != null || !JOBS.remove(job);
+    return deputy != null || !jobs.remove(job);
   }
 
   /** Like {@link #runSoon}, but waits for the job and throws what it threw. */
-  static boolean runAndWait(Runnable job) {
+  boolean runAndWait(Runnable job) {
     Awaited awaited = new Awaited(job);
     if (!runSoon(awaited)) {
       return false;
@@ -98,15 +109,15 @@ final class Deputy extends Thread {
     }
   }
 
-  private static synchronized boolean tryEnd() {
+  private synchronized boolean tryEnd() {
     if (SCHEDULERS.get() == 0) {
-      instance = null;
+      thread = null;
     }
-    return instance == null;
+    return thread == null;
   }
 
-  private static void runJobs() {
-    for (Runnable job = JOBS.poll(); job != null; job = JOBS.poll()) {
+  private void runJobs() {
+    for (Runnable job = jobs.poll(); job != null; job = jobs.poll()) {
       try {
         job.run();
       } catch (OutOfMemoryError noRoom) {

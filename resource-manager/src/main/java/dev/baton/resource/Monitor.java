@@ -44,7 +44,7 @@ final class Monitor {
   synchronized void enter(SchedulerProxy proxy) {
     if (enabled && thread == null) {
       Thread started = new MonitorThread();
-      started.start();
+      Priorities.startService(started);
       thread = started; // It begins by taking this lock, so it misses no unpark.
     }
     members.add(proxy);

@@ -3,7 +3,7 @@ package dev.baton.resource;
 /**
  * Gives workers a low priority in Linux's scheduler, and keeps that from spreading. Without a
  * privilege a thread can never raise its priority again, and every thread that it starts inherits
- * it. So a worker is lowered once and for life, and has the {@link Deputy} start threads for it.
+ * it. So a worker is lowered once and for life, and has a deputy start threads for it.
  */
 public final class Priorities {
   /** Five steps of nice leave a thread about a third of the CPU time of one without them. */
@@ -21,8 +21,17 @@ public final class Priorities {
    * lowered.
    */
   public static void start(Thread thread) {
-    if (!isCallerLowered() || !Deputy.runAndWait(thread::start)) {
-      thread.start();
+    if (anyLowered) {
+      runUnlowered(thread::start);
+    } else {
+      thread.start(); // A lambda would slow a cold start.
+    }
+  }
+
+  /** Runs a brief job that starts threads, on another thread if the caller has been lowered. */
+  public static void runUnlowered(Runnable job) {
+    if (!isCallerLowered() || !Deputy.STARTER.runAndWait(job)) {
+      job.run();
     }
   }
 
@@ -65,6 +74,8 @@ public final class Priorities {
       usualNiceness = SystemCalls.niceness();
       anyLowered = true;
     }
-    return !isCallerLowered() && Deputy.ensureStarted();
+    return !isCallerLowered()
+        && Deputy.STARTER.ensureStarted()
+        && Deputy.REBALANCER.ensureStarted();
   }
 }

@@ -115,7 +115,7 @@ final class Rebalancer {
 
   void rebalance(boolean answersRecall) {
     stale = true;
-    if (!Priorities.isCallerLowered() || !Deputy.runSoon(this::rebalance)) {
+    if (!Priorities.isCallerLowered() || !Deputy.REBALANCER.runSoon(this::rebalance)) {
       runWhileStale(answersRecall);
     }
   }
@@ -136,7 +136,7 @@ final class Rebalancer {
 
   @SuppressWarnings("ThreadPriorityCheck") // The holder never blocks, but may need this CPU.
   private void lockAndRun(@Nullable Account changed) {
-    if (Priorities.isCallerLowered() && Deputy.runAndWait(() -> lockAndRun(changed))) {
+    if (Priorities.isCallerLowered() && Deputy.REBALANCER.runAndWait(() -> lockAndRun(changed))) {
       return;
     }
     while (!running.compareAndSet(false, true)) {

@@ -24,19 +24,22 @@ public final class CallbackThreads {
 
   public static void run(String name, Runnable callback) {
     try {
-      THREADS.execute(
+      Runnable named =
           () -> {
             Thread.currentThread().setName(name);
             callback.run();
-          });
+          };
+      UsualPriority.run(() -> THREADS.execute(named));
     } catch (OutOfMemoryError noThread) {
       callback.run();
     }
   }
 
+  @SuppressWarnings("ThreadPriorityCheck") // It would have its creator's.
   private static Thread newThread(Runnable body) {
     Thread thread = new Thread(null, body, "baton-callback", 0, /* inheritThreadLocals= */ false);
     thread.setDaemon(true);
+    thread.setPriority(Thread.NORM_PRIORITY);
     return thread;
   }
 }

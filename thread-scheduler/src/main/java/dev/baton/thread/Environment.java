@@ -2,6 +2,7 @@ package dev.baton.thread;
 
 import dev.baton.internal.Parker;
 import dev.baton.internal.Timers;
+import dev.baton.internal.UsualPriority;
 import dev.baton.resource.Priorities;
 import dev.baton.resource.ResourceManager;
 import dev.baton.thread.contexts.ThreadLimit;
@@ -11,6 +12,7 @@ import dev.baton.thread.service.ExitGuard;
 import dev.baton.thread.service.Registration;
 import dev.baton.thread.service.Watcher;
 import dev.baton.thread.timer.TimerThread;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** What a scheduler takes from the machine. Tests replace it piece by piece. */
@@ -21,6 +23,7 @@ public class Environment implements ThreadSource {
 
   public Environment(ResourceManager resources) {
     this.resources = resources;
+    UsualPriority.provideWith(new Unlowered());
   }
 
   public ResourceManager resources() {
@@ -64,5 +67,13 @@ public class Environment implements ThreadSource {
       sharedTimers = timers;
     }
     return timers;
+  }
+
+  /** A lambda would slow a cold start. */
+  private static final class Unlowered implements Executor {
+    @Override
+    public void execute(Runnable job) {
+      Priorities.runUnlowered(job);
+    }
   }
 }

@@ -29,7 +29,6 @@ public final class WorkerPool {
   private final Lifecycle lifecycle;
   private final Registration registration;
   private final ThreadLimit processLimit;
-  private final int priority;
   private final @Nullable ClassLoader classLoader = Thread.currentThread().getContextClassLoader();
   private final boolean admitsGuests;
 
@@ -46,10 +45,6 @@ public final class WorkerPool {
     lifecycle = dispatcher.lifecycle;
     registration = dispatcher.registration;
     processLimit = dispatcher.threads.threadLimit();
-    priority =
-        policy.contextPriority() == SchedulerPolicy.INHERIT_PRIORITY
-            ? Thread.currentThread().getPriority()
-            : policy.contextPriority();
     // A guest runs wherever its thread happens to be, so it cannot keep a promise of placement.
     admitsGuests =
         policy.nodes().isEmpty()
@@ -139,7 +134,7 @@ public final class WorkerPool {
   private void start(Worker worker) {
     try {
       worker.thread.setDaemon(true);
-      worker.thread.setPriority(priority);
+      worker.thread.setPriority(dispatcher.proxy.priority());
       worker.thread.setContextClassLoader(classLoader);
       contexts.add(worker.context);
       dispatcher.threads.start(worker.thread);

@@ -1,5 +1,6 @@
 package dev.baton.thread.service;
 
+import dev.baton.resource.Priorities;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -61,7 +62,7 @@ public class ExitGuard {
     if (keeper == null) {
       try {
         Keeper started = new Keeper();
-        started.start();
+        Priorities.startService(started);
         keeper = started;
       } catch (OutOfMemoryError refusal) {
         // The work has been accepted, and the next hold tries again.

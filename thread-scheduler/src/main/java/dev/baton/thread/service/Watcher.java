@@ -2,6 +2,7 @@ package dev.baton.thread.service;
 
 import dev.baton.internal.Schedulers;
 import dev.baton.internal.StackHeadroom;
+import dev.baton.resource.Priorities;
 import dev.baton.thread.service.Watched.Urgency;
 import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
@@ -80,7 +81,7 @@ public final class Watcher extends Thread {
   private static void ensureRunning() {
     if (instance == null) {
       Watcher watcher = new Watcher();
-      watcher.start();
+      Priorities.startService(watcher);
       instance = watcher;
       Schedulers.alertAllContextsWith(new Alerter());
     }

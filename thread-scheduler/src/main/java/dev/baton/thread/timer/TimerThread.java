@@ -2,6 +2,7 @@ package dev.baton.thread.timer;
 
 import com.google.common.base.Ticker;
 import dev.baton.internal.Timers;
+import dev.baton.resource.Priorities;
 import dev.baton.thread.service.Retry;
 import java.util.concurrent.Executor;
 import java.util.concurrent.locks.LockSupport;
@@ -256,7 +257,7 @@ public final class TimerThread implements Timers {
       Thread thread = new Thread(null, body, "baton-timer", 0, /* inheritThreadLocals= */ false);
       thread.setDaemon(true);
       thread.setContextClassLoader(null);
-      thread.start();
+      Priorities.startService(thread);
     }
   }
 }

@@ -9,6 +9,7 @@ import com.sun.jna.Memory;
 import com.sun.jna.Platform;
 import dev.baton.Parallel;
 import dev.baton.Scheduler;
+import dev.baton.internal.CallbackThreads;
 import dev.baton.policy.Binding;
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.resource.BindingException;
@@ -19,6 +20,7 @@ import java.nio.file.Path;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
@@ -43,6 +45,7 @@ class KernelPriorityTest {
             "priority 3: 10",
             "made in the background: 0",
             "a loop of a thread that inherited idle: [0]",
+            "a callback: 0",
             "lowered: [background-work]",
             "pinned");
   }
@@ -90,6 +93,7 @@ class KernelPriorityTest {
                 + background.invoke(() -> priorityOn(SchedulerPolicy.fixedPool(1).toBuilder())));
         System.out.println(background.invoke(() -> onNewThread(Program::loop)));
         background.invoke(() -> background.schedule(() -> {}, 1, MILLISECONDS).get());
+        System.out.println(background.invoke(Program::callback));
         System.out.println("lowered: " + threadsOfBatonsInIdleClass());
       }
       try (Scheduler steered = Scheduler.create(SchedulerPolicy.defaults())) {
@@ -128,6 +132,12 @@ class KernelPriorityTest {
       Set<String> priorities = new ConcurrentSkipListSet<>();
       Parallel.forRange(0, 100, i -> priorities.add(priority()));
       return "a loop of a thread that inherited " + priority() + ": " + priorities;
+    }
+
+    private static String callback() {
+      CompletableFuture<String> priority = new CompletableFuture<>();
+      CallbackThreads.run("baton-test", () -> priority.complete(priority()));
+      return "a callback: " + priority.join();
     }
 
     private static String onNewThread(Callable<String> body) throws Exception {

@@ -1,5 +1,6 @@
 package dev.baton.usermode.internal;
 
+import dev.baton.internal.UsualPriority;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 
@@ -32,7 +33,7 @@ final class Spacers {
           new Thread(null, Spacers::hold, "baton-spacer", 0, /* inheritThreadLocals= */ false);
       spacer.setDaemon(true);
       try {
-        spacer.start();
+        UsualPriority.run(spacer::start);
       } catch (OutOfMemoryError refusal) {
         return;
       }
