@@ -13,6 +13,11 @@ import org.jspecify.annotations.Nullable;
 final class Account {
   final SchedulerProxy proxy;
   final Usage usage = new Usage();
+  final Changes.Entry change = new Changes.Entry(this);
+
+  // Where the roster has it: in a decision, in a waitlist, or neither.
+  boolean entered;
+  Waitlist.@Nullable Place place;
 
   private final Topology topology;
   private final int factor;
@@ -40,7 +45,7 @@ final class Account {
 
   /** Whether the scheduler waits for something that another could give up. */
   boolean isHungry() {
-    return proxy.isRequesting() && !proxy.saturated;
+    return (proxy.isRequesting() && !proxy.saturated) || usage.mayBeDisplaced();
   }
 
   @SuppressWarnings("ReferenceEquality") // Both are replaced only when they may differ.
@@ -70,7 +75,14 @@ final class Account {
       node = proxy.preferredNode;
     }
     return new Demand(
-        minCores, most, proxy.weight, usable, holdings, want, current.nodeIndex(node));
+        minCores,
+        most,
+        proxy.weight,
+        proxy.priority(),
+        usable,
+        holdings,
+        want,
+        current.nodeIndex(node));
   }
 
   /** Begins a lease, and answers the pending request with it if there still is one. */
