@@ -12,6 +12,18 @@ module dev.baton {
       dev.baton.groups,
       dev.baton.thread,
       dev.baton.usermode;
+  exports dev.baton.waiting to
+      dev.baton.groups,
+      dev.baton.thread,
+      dev.baton.usermode;
+  exports dev.baton.cancel to
+      dev.baton.thread;
+  exports dev.baton.fork to
+      dev.baton.groups,
+      dev.baton.thread,
+      dev.baton.usermode;
+  exports dev.baton.locks to
+      dev.baton.thread;
 
   uses dev.baton.internal.SchedulerProvider;
 }

@@ -2,10 +2,10 @@ package dev.baton;
 
 import dev.baton.Context.BlockingAction;
 import dev.baton.Context.BlockingCall;
-import dev.baton.internal.ExecutionContext;
-import dev.baton.internal.Failures;
-import dev.baton.internal.Interrupter;
-import dev.baton.internal.Scopes;
+import dev.baton.fork.Scopes;
+import dev.baton.waiting.ExecutionContext;
+import dev.baton.waiting.Failures;
+import dev.baton.waiting.Interrupter;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,12 +1,12 @@
 package dev.baton;
 
 import dev.baton.internal.CallbackThreads;
-import dev.baton.internal.ExecutionContext;
-import dev.baton.internal.Failures;
 import dev.baton.internal.Host;
 import dev.baton.internal.StackHeadroom;
 import dev.baton.internal.Timers;
-import dev.baton.internal.Waits;
+import dev.baton.waiting.ExecutionContext;
+import dev.baton.waiting.Failures;
+import dev.baton.waiting.Waits;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.List;

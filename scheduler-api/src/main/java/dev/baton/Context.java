@@ -1,9 +1,9 @@
 package dev.baton;
 
-import dev.baton.internal.BlockingSections;
-import dev.baton.internal.ExecutionContext;
-import dev.baton.internal.Scopes;
-import dev.baton.internal.Waits;
+import dev.baton.fork.Scopes;
+import dev.baton.waiting.BlockingSections;
+import dev.baton.waiting.ExecutionContext;
+import dev.baton.waiting.Waits;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,9 +1,9 @@
 package dev.baton;
 
-import dev.baton.internal.Deadline;
 import dev.baton.internal.StackHeadroom;
-import dev.baton.internal.WaitList;
-import dev.baton.internal.Waits;
+import dev.baton.waiting.Deadline;
+import dev.baton.waiting.WaitList;
+import dev.baton.waiting.Waits;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.baton;
 
-import dev.baton.internal.LockQueue;
-import dev.baton.internal.QueuedLock;
+import dev.baton.locks.LockQueue;
+import dev.baton.locks.QueuedLock;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
 

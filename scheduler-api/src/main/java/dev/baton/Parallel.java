@@ -1,6 +1,6 @@
 package dev.baton;
 
-import dev.baton.internal.Joins;
+import dev.baton.fork.Joins;
 import dev.baton.parallel.Elements;
 import dev.baton.parallel.Folds;
 import dev.baton.parallel.Groups;

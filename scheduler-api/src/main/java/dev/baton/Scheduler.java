@@ -2,10 +2,10 @@ package dev.baton;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.baton.internal.ExecutionContext;
 import dev.baton.internal.SchedulerBean;
 import dev.baton.internal.Schedulers;
 import dev.baton.policy.SchedulerPolicy;
+import dev.baton.waiting.ExecutionContext;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletionStage;

@@ -1,8 +1,8 @@
 package dev.baton;
 
-import dev.baton.internal.CancellationTree;
-import dev.baton.internal.ExecutionContext;
-import dev.baton.internal.ForkGroup;
+import dev.baton.cancel.CancellationTree;
+import dev.baton.fork.ForkGroup;
+import dev.baton.waiting.ExecutionContext;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;

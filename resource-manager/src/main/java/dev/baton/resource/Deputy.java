@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * A thread of the usual priority that does for lowered threads what they must not do themselves. It
  * starts with the first lowered worker, and ends soon after the last scheduler.
  */
-final class Deputy implements Runnable {
+final class Deputy extends ServiceThread {
   /**
    * Starts threads, which would inherit the priority. It takes no lock that a caller could hold.
    */
@@ -21,46 +21,34 @@ final class Deputy implements Runnable {
    */
   static final Deputy REBALANCER = new Deputy("baton-deputy-rebalancer");
 
-  /** A scheduler's workers outlive it by a moment, in which they may still start threads. */
-  private static final long LINGER_NANOS = 1_000_000_000;
-
   private static final AtomicInteger SCHEDULERS = new AtomicInteger();
 
-  private final String name;
   private final Queue<Runnable> jobs = new ConcurrentLinkedQueue<>();
-  private volatile @Nullable Thread thread;
 
   private Deputy(String name) {
-    this.name = name;
+    super(name);
   }
 
   static void addSchedulers(int change) {
     if (SCHEDULERS.addAndGet(change) == 0) {
-      LockSupport.unpark(STARTER.thread);
-      LockSupport.unpark(REBALANCER.thread);
+      STARTER.unpark();
+      REBALANCER.unpark();
     }
   }
 
   /** Returns false if the system refuses the thread. The caller must not have been lowered. */
-  synchronized boolean ensureStarted() {
-    if (thread == null) {
-      try {
-        Thread started = new Thread(null, this, name, 0, /* inheritThreadLocals= */ false);
-        started.setDaemon(true);
-        started.setContextClassLoader(null);
-        Priorities.startService(started);
-        thread = started;
-      } catch (OutOfMemoryError refusal) {
-        return false;
-      }
+  boolean ensureStarted() {
+    try {
+      ensureRunning();
+      return true;
+    } catch (OutOfMemoryError refusal) {
+      return false;
     }
-    return true;
   }
 
   /** Has a job run soon. Returns false if it will not be, and the caller has to run it. */
   boolean runSoon(Runnable job) {
-    Thread deputy = thread;
-    if (deputy == null || deputy == Thread.currentThread()) {
+    if (!isRunning() || thread() == Thread.currentThread()) {
       return false;
     }
     try {
@@ -68,10 +56,8 @@ final class Deputy implements Runnable {
     } catch (OutOfMemoryError noRoom) {
       return false;
     }
-    // Pairs with run(), which clears the field and then empties the queue: no job is left in it.
-    deputy = thread;
-    LockSupport.unpark(deputy);
-    return deputy != null || !jobs.remove(job);
+    unpark();
+    return isRunning() || !jobs.remove(job);
   }
 
   /** Like {@link #runSoon}, but waits for the job and throws what it threw. */
@@ -93,27 +79,18 @@ final class Deputy implements Runnable {
   }
 
   @Override
-  public void run() {
-    Affinity.unpin();
-    boolean ended = false;
-    while (!ended) {
-      if (SCHEDULERS.get() > 0) {
-        LockSupport.park();
-      } else {
-        long start = System.nanoTime();
-        LockSupport.parkNanos(LINGER_NANOS);
-        ended = System.nanoTime() - start >= LINGER_NANOS && tryEnd();
-      }
-      Thread.interrupted();
-      runJobs();
-    }
+  protected boolean isNeeded() {
+    return SCHEDULERS.get() > 0 || !jobs.isEmpty();
   }
 
-  private synchronized boolean tryEnd() {
+  @Override
+  protected boolean serve() {
+    runJobs();
     if (SCHEDULERS.get() == 0) {
-      thread = null;
+      return false;
     }
-    return thread == null;
+    LockSupport.park(this);
+    return true;
   }
 
   private void runJobs() {

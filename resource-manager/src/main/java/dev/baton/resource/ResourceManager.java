@@ -195,12 +195,6 @@ public final class ResourceManager {
     return proxy.isMasked() ? new Fence(this, proxy.cpus()) : new Steering(this);
   }
 
-  void unpinCurrentThread() {
-    if (binds) {
-      Affinity.unpin();
-    }
-  }
-
   private IdSet cpusOf(SchedulerPolicy policy) {
     IdSet cpus = policy.nodes().isEmpty() ? topology.cpuIds() : IdSet.of();
     for (int node : policy.nodes()) {

@@ -1,9 +1,9 @@
 package dev.baton.groups;
 
-import dev.baton.internal.ForkGroup;
+import dev.baton.fork.ForkGroup;
+import dev.baton.fork.StealableChore;
+import dev.baton.fork.WorkStealingQueue;
 import dev.baton.internal.StackHeadroom;
-import dev.baton.internal.StealableChore;
-import dev.baton.internal.WorkStealingQueue;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,9 +1,9 @@
 package dev.baton.groups;
 
+import dev.baton.fork.ForkGroup;
+import dev.baton.fork.StealableChore;
 import dev.baton.groups.fifo.ChoreQueue;
-import dev.baton.internal.ForkGroup;
 import dev.baton.internal.StackHeadroom;
-import dev.baton.internal.StealableChore;
 import dev.baton.policy.ChoreQueueKind;
 import dev.baton.policy.SearchAlgorithm;
 import java.util.Arrays;

@@ -1,7 +1,7 @@
 package dev.baton.groups;
 
-import dev.baton.internal.OutsideQueue;
-import dev.baton.internal.WorkStealingQueue;
+import dev.baton.fork.OutsideQueue;
+import dev.baton.fork.WorkStealingQueue;
 import org.jspecify.annotations.Nullable;
 
 /** A work-stealing queue's membership of one schedule group. */

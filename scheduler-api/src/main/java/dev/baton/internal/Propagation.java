@@ -28,7 +28,11 @@ public final class Propagation<S extends @Nullable Object> {
   }
 
   public void run(Runnable task) {
-    call(Scopes.<RuntimeException>asCall(task::run));
+    call(
+        () -> {
+          task.run();
+          return true;
+        });
   }
 
   /** Returns a body that runs with the captured state, and then restores its thread's own. */

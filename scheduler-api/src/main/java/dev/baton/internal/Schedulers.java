@@ -21,8 +21,8 @@ public final class Schedulers {
     for (String name :
         new String[] {
           "dev.baton.internal.CallbackThreads",
-          "dev.baton.internal.SectionHistory",
-          "dev.baton.internal.Waiter",
+          "dev.baton.waiting.SectionHistory",
+          "dev.baton.waiting.Waiter",
           "dev.baton.parallel.Pace",
           "dev.baton.parallel.Partitioning"
         }) {
@@ -54,7 +54,7 @@ public final class Schedulers {
     alertAll = alerter;
   }
 
-  static void alertAllContexts() {
+  public static void alertAllContexts() {
     Runnable alerter = alertAll;
     if (alerter != null) {
       alerter.run();
@@ -86,7 +86,7 @@ public final class Schedulers {
     return null;
   }
 
-  static Host defaultScheduler() {
+  public static Host defaultScheduler() {
     Host host = defaultScheduler;
     return host != null && !host.isShutdown() ? host : createDefault();
   }

@@ -1,6 +1,8 @@
 package dev.baton.internal;
 
-/** Stays away from a contended cache line, so that another thread can use it at full speed. */
+import java.util.function.BooleanSupplier;
+
+/** Every busy wait: for a condition, or to leave a contended cache line to another thread. */
 public final class Spin {
   private static final int PAUSE_NANOS = 250;
   private static final int YIELD_AFTER_NANOS = 2_000;
@@ -9,21 +11,23 @@ public final class Spin {
 
   private Spin() {}
 
-  /** One step of a wait for another thread. */
-  public static void pause() {
-    forNanos(PAUSE_NANOS);
-  }
-
   /**
-   * One step of a wait that began at a reading of the clock. The thread that it waits for may have
-   * been woken on this very CPU, so after the first few steps it lets the system run that.
+   * Returns whether a condition came to hold in time. The thread that could make it so may have
+   * been woken on this very CPU, so after the first few looks this lets the system run that.
    */
-  public static void pauseSince(long start) {
-    if (System.nanoTime() - start < YIELD_AFTER_NANOS) {
-      pause();
-    } else {
-      Waits.yieldToSystem();
+  public static boolean until(BooleanSupplier condition, long nanos) {
+    long start = nanos > 0 ? System.nanoTime() : 0;
+    for (long spent = 0; spent < nanos; spent = System.nanoTime() - start) {
+      if (spent < YIELD_AFTER_NANOS) {
+        forNanos(PAUSE_NANOS);
+      } else {
+        yieldToSystem();
+      }
+      if (condition.getAsBoolean()) {
+        return true;
+      }
     }
+    return false;
   }
 
   /** Exponential back-off, after losing a race. */
@@ -39,6 +43,15 @@ public final class Spin {
     long start = System.nanoTime();
     for (int spins = nanos / 8; spins > 0 && System.nanoTime() - start < nanos; spins--) {
       Thread.onSpinWait();
+    }
+  }
+
+  @SuppressWarnings("ThreadPriorityCheck") // Nothing depends on it.
+  public static void yieldToSystem() {
+    try {
+      Thread.yield();
+    } catch (StackOverflowError | OutOfMemoryError noRoom) {
+      // A virtual thread could not save its stack, and that must not break off its wait.
     }
   }
 }

@@ -1,8 +1,8 @@
 package dev.baton.parallel;
 
 import dev.baton.TaskGroup;
-import dev.baton.internal.ForkGroup;
-import dev.baton.internal.Scopes;
+import dev.baton.fork.ForkGroup;
+import dev.baton.fork.Scopes;
 import java.util.function.Consumer;
 
 /** Task groups for the algorithms that fork tasks of their own. */

@@ -1,11 +1,11 @@
 package dev.baton.parallel;
 
-import dev.baton.internal.ExecutionContext;
-import dev.baton.internal.Failures;
-import dev.baton.internal.ForkGroup;
-import dev.baton.internal.Scopes;
+import dev.baton.fork.ForkGroup;
+import dev.baton.fork.Scopes;
 import dev.baton.internal.Spin;
 import dev.baton.parallel.Partitioning.Kind;
+import dev.baton.waiting.ExecutionContext;
+import dev.baton.waiting.Failures;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +29,7 @@ final class Loop {
   private static final long BRIEF_NANOS = 10_000;
 
   /** About what moving a range to another CPU costs. */
-  private static final long STEAL_NANOS = 2_000;
+  private static final int STEAL_NANOS = 2_000;
 
   private static final Share[] NO_SHARES = {};
 
@@ -257,11 +257,8 @@ final class Loop {
 
   /** Gives an owner that is nearly done the time that a steal would take. */
   private static void letFinish(Share share) {
-    if (share.offered < share.quantum * STEAL_NANOS / ChunkSizes.CHUNK_NANOS) {
-      long start = System.nanoTime();
-      while (System.nanoTime() - start < STEAL_NANOS) {
-        Spin.pause();
-      }
+    if (share.offered < (long) share.quantum * STEAL_NANOS / ChunkSizes.CHUNK_NANOS) {
+      Spin.forNanos(STEAL_NANOS);
     }
   }
 

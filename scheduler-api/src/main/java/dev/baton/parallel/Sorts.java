@@ -3,7 +3,7 @@ package dev.baton.parallel;
 import static java.util.Objects.requireNonNull;
 
 import dev.baton.Cancellation;
-import dev.baton.internal.Scopes;
+import dev.baton.fork.Scopes;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Iterator;

@@ -4,8 +4,8 @@ import dev.baton.Action;
 import dev.baton.Cancellation;
 import dev.baton.Scheduler;
 import dev.baton.TaskGroup;
-import dev.baton.internal.ExecutionContext;
 import dev.baton.parallel.Partitioning.Kind;
+import dev.baton.waiting.ExecutionContext;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,6 +1,5 @@
 package dev.baton.thread;
 
-import dev.baton.internal.Parker;
 import dev.baton.internal.Timers;
 import dev.baton.internal.UsualPriority;
 import dev.baton.resource.Priorities;
@@ -12,6 +11,7 @@ import dev.baton.thread.service.ExitGuard;
 import dev.baton.thread.service.Registration;
 import dev.baton.thread.service.Watcher;
 import dev.baton.thread.timer.TimerThread;
+import dev.baton.waiting.Parker;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 

@@ -1,14 +1,11 @@
 package dev.baton.thread;
 
 import dev.baton.CloseTimeoutException;
+import dev.baton.cancel.CancellationTree;
+import dev.baton.fork.Scopes;
 import dev.baton.internal.Abandonable;
-import dev.baton.internal.CancellationTree;
-import dev.baton.internal.Deadline;
-import dev.baton.internal.ExecutionContext;
 import dev.baton.internal.Host;
-import dev.baton.internal.Scopes;
 import dev.baton.internal.StackHeadroom;
-import dev.baton.internal.Waits;
 import dev.baton.thread.contexts.Lifecycle;
 import dev.baton.thread.dispatch.Dispatcher;
 import dev.baton.thread.service.ExitGuard;
@@ -16,6 +13,9 @@ import dev.baton.thread.tasks.Intake;
 import dev.baton.thread.timer.Ending;
 import dev.baton.thread.timer.LazyTimers;
 import dev.baton.thread.timer.SchedulerTimers;
+import dev.baton.waiting.Deadline;
+import dev.baton.waiting.ExecutionContext;
+import dev.baton.waiting.Waits;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
@@ -30,7 +30,7 @@ final class Shutdown {
 
   /** Frames that a description passes over if it can. */
   private static final String RUNTIME_PACKAGES =
-      "dev\\.baton(\\.(internal|thread(\\.(contexts|dispatch|service|tasks|timer))?|usermode\\.internal|groups.*|resource.*))?|com\\.sun\\.jna";
+      "dev\\.baton(\\.(internal|waiting|cancel|fork|locks|thread(\\.(contexts|dispatch|service|tasks|timer))?|usermode\\.internal|groups.*|resource.*))?|com\\.sun\\.jna";
 
   private final Host scheduler;
   private final Intake intake;

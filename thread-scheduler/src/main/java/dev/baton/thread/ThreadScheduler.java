@@ -8,16 +8,15 @@ import dev.baton.MessageLoop;
 import dev.baton.PeriodicTask;
 import dev.baton.ScheduleGroup;
 import dev.baton.SchedulerMetrics;
+import dev.baton.fork.ForkContext;
+import dev.baton.fork.ForkHost;
+import dev.baton.fork.OutsideQueue;
+import dev.baton.fork.Scopes;
 import dev.baton.groups.GroupQueues;
 import dev.baton.groups.SchedulingRing;
 import dev.baton.groups.SchedulingRings;
-import dev.baton.internal.AttachmentFrame;
 import dev.baton.internal.CallbackThreads;
-import dev.baton.internal.ExecutionContext;
-import dev.baton.internal.OutsideQueue;
-import dev.baton.internal.Scopes;
 import dev.baton.internal.StackHeadroom;
-import dev.baton.internal.Waits;
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.resource.ResourceManager;
 import dev.baton.resource.SchedulerProxy;
@@ -39,6 +38,9 @@ import dev.baton.thread.tasks.UserGroup;
 import dev.baton.thread.timer.LazyTimers;
 import dev.baton.thread.timer.SchedulerTimers;
 import dev.baton.thread.watch.StallDetector;
+import dev.baton.waiting.AttachmentFrame;
+import dev.baton.waiting.ExecutionContext;
+import dev.baton.waiting.Waits;
 import java.lang.Thread.UncaughtExceptionHandler;
 import java.util.Collection;
 import java.util.List;
@@ -58,7 +60,7 @@ import org.jspecify.annotations.Nullable;
  * {@link Intake}, given a virtual processor by {@link Dispatcher}, and found and run by a {@link
  * Worker}.
  */
-public final class ThreadScheduler implements Watched, MetricsCollector.Owner {
+public final class ThreadScheduler implements Watched, ForkHost, MetricsCollector.Owner {
   final Dispatcher dispatcher;
   final StallDetector stallDetector;
 
@@ -389,7 +391,7 @@ public final class ThreadScheduler implements Watched, MetricsCollector.Owner {
   }
 
   @Override
-  public @Nullable ExecutionContext admitGuest() {
+  public @Nullable ForkContext admitGuest() {
     return dispatcher.pool.admitGuest();
   }
 

@@ -2,13 +2,13 @@ package dev.baton.thread;
 
 import dev.baton.Event;
 import dev.baton.Scheduler;
-import dev.baton.internal.ExecutionContext;
 import dev.baton.resource.StillManagers;
 import dev.baton.thread.dispatch.WorkerContext;
 import dev.baton.verification.ModelCheck;
 import dev.baton.verification.Role;
 import dev.baton.verification.Signal;
 import dev.baton.verification.Tally;
+import dev.baton.waiting.ExecutionContext;
 import org.junit.jupiter.api.Test;
 
 /** Recall against dispatch: a seat is taken away while its holder uses it or gives it up. */

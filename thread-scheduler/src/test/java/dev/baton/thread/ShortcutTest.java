@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.baton.Parallel;
 import dev.baton.Scheduler;
 import dev.baton.TaskGroup;
-import dev.baton.internal.ExecutionContext;
+import dev.baton.waiting.ExecutionContext;
 import java.lang.ref.WeakReference;
 import java.util.List;
 import java.util.concurrent.Callable;

@@ -2,8 +2,6 @@ package dev.baton.thread;
 
 import dev.baton.Action;
 import dev.baton.Scheduler;
-import dev.baton.internal.Parker;
-import dev.baton.internal.StrictParker;
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.resource.ResourceManager;
 import dev.baton.thread.contexts.ThreadLimit;
@@ -12,6 +10,8 @@ import dev.baton.thread.service.Registration;
 import dev.baton.thread.watch.StallDetector;
 import dev.baton.verification.Explorer;
 import dev.baton.verification.Race;
+import dev.baton.waiting.Parker;
+import dev.baton.waiting.StrictParker;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;

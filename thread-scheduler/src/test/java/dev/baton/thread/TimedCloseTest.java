@@ -4,8 +4,8 @@ import static com.google.common.util.concurrent.Uninterruptibles.awaitUninterrup
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.baton.internal.Parker;
 import dev.baton.policy.SchedulerPolicy;
+import dev.baton.waiting.Parker;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;

@@ -26,7 +26,10 @@ import org.jetbrains.lincheck.jvm.agent.LincheckInstrumentation;
 public final class Explorer {
   private static final int EFFORT = Integer.getInteger("baton.effort", 1);
 
-  /** Switching threads inside these would only multiply equivalent interleavings. */
+  /**
+   * Switching threads inside these would only multiply equivalent interleavings. And since Lincheck
+   * stops the clock, a spin would never end.
+   */
   private static final List<String> SHARE_NOTHING =
       List.of(
           "dev.baton.internal.Spin",
@@ -44,13 +47,6 @@ public final class Explorer {
           "java.util.Hash",
           "java.util.LinkedHash",
           "java.util.concurrent.Concurrent");
-
-  /** Lincheck stops the clock, so these would never end. Hidden from it, each is one step. */
-  private static final List<String> TIMED_SPINS =
-      List.of(
-          "dev.baton.internal.GroupWait#spinForChore",
-          "dev.baton.internal.Waits#spinUntil",
-          "dev.baton.thread.dispatch.Worker#spinAsSearcher");
 
   static {
     // Lincheck instruments every class anew for each check, which takes longer than a quick check
@@ -132,7 +128,7 @@ public final class Explorer {
 
   private static ModelCheckingOptions options() {
     ModelCheckingOptions options = new ModelCheckingOptions().minimizeFailedScenario(false);
-    for (String name : Stream.concat(SHARE_NOTHING.stream(), TIMED_SPINS.stream()).toList()) {
+    for (String name : SHARE_NOTHING) {
       options.addGuarantee(methodsOf(name).ignore());
     }
     return options;

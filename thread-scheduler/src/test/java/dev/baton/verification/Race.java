@@ -1,6 +1,6 @@
 package dev.baton.verification;
 
-import dev.baton.internal.StrictParker;
+import dev.baton.waiting.StrictParker;
 
 /** A few threads, each playing one {@link Role}. Lincheck makes an instance per interleaving. */
 public abstract class Race {

@@ -2,9 +2,9 @@ package dev.baton.thread.contexts;
 
 import dev.baton.groups.SchedulingRings;
 import dev.baton.internal.CallbackThreads;
-import dev.baton.internal.WaitList;
-import dev.baton.internal.Waits;
 import dev.baton.thread.service.Retry;
+import dev.baton.waiting.WaitList;
+import dev.baton.waiting.Waits;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;

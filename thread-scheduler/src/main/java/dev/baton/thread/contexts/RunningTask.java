@@ -1,6 +1,6 @@
 package dev.baton.thread.contexts;
 
-import dev.baton.internal.ForkGroup;
+import dev.baton.fork.ForkGroup;
 
 /** A future's task while it has a thread: makes sure that its interrupt hits no other task. */
 public final class RunningTask {

@@ -1,6 +1,6 @@
 package dev.baton.thread.contexts;
 
-import dev.baton.internal.Parker;
+import dev.baton.waiting.Parker;
 
 /** Where a scheduler's threads come from, and how they sleep. Tests replace it. */
 public interface ThreadSource {

@@ -1,8 +1,8 @@
 package dev.baton.thread.diagnostics;
 
-import dev.baton.internal.LockQueue;
-import dev.baton.internal.WaitSubjects;
-import dev.baton.internal.Waiter;
+import dev.baton.locks.LockQueue;
+import dev.baton.thread.recording.WaitSubjects;
+import dev.baton.waiting.Waiter;
 import java.lang.management.ThreadInfo;
 import java.util.List;
 import java.util.Locale;
@@ -39,7 +39,7 @@ public record Activity(
       return WaitSubjects.describe(waiter.subject());
     }
     String lock = info == null ? null : info.getLockName();
-    if (info == null || lock == null || lock.startsWith("dev.baton.internal.Parker")) {
+    if (info == null || lock == null || lock.startsWith("dev.baton.waiting.Parker")) {
       return null;
     }
     return info.getThreadState() == Thread.State.BLOCKED ? "monitor " + lock : lock;

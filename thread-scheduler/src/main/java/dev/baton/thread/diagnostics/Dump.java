@@ -5,7 +5,6 @@ import static java.util.Comparator.comparingLong;
 import static java.util.stream.Collectors.joining;
 
 import dev.baton.SchedulerMetrics;
-import dev.baton.internal.ExecutionContext;
 import dev.baton.internal.Host;
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.thread.dispatch.ContextDriver;
@@ -13,6 +12,7 @@ import dev.baton.thread.dispatch.Dispatcher;
 import dev.baton.thread.dispatch.Seat;
 import dev.baton.thread.dispatch.WorkerContext;
 import dev.baton.thread.tasks.Admission;
+import dev.baton.waiting.ExecutionContext;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;

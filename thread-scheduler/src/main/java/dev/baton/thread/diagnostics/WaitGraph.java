@@ -1,10 +1,10 @@
 package dev.baton.thread.diagnostics;
 
-import dev.baton.internal.ExecutionContext;
-import dev.baton.internal.LockQueue;
-import dev.baton.internal.WaitSubjects;
-import dev.baton.internal.Waiter;
+import dev.baton.locks.LockQueue;
+import dev.baton.thread.recording.WaitSubjects;
 import dev.baton.thread.tasks.TaskFuture;
+import dev.baton.waiting.ExecutionContext;
+import dev.baton.waiting.Waiter;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadInfo;
 import java.util.ArrayDeque;

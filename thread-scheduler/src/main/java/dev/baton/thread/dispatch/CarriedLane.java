@@ -1,13 +1,13 @@
 package dev.baton.thread.dispatch;
 
+import dev.baton.fork.Scopes;
 import dev.baton.groups.GroupQueues;
 import dev.baton.internal.Abandonable;
-import dev.baton.internal.ExecutionContext;
-import dev.baton.internal.Scopes;
-import dev.baton.internal.WaitList;
-import dev.baton.internal.Waits;
 import dev.baton.thread.contexts.ContextLimit;
 import dev.baton.thread.service.Retry;
+import dev.baton.waiting.ExecutionContext;
+import dev.baton.waiting.WaitList;
+import dev.baton.waiting.Waits;
 import java.util.List;
 
 /**

@@ -1,10 +1,10 @@
 package dev.baton.thread.dispatch;
 
+import dev.baton.fork.OutsideQueue;
 import dev.baton.groups.GroupQueues;
 import dev.baton.groups.ListedStealQueue;
 import dev.baton.groups.SchedulingRing;
 import dev.baton.groups.Search;
-import dev.baton.internal.OutsideQueue;
 import dev.baton.internal.StackHeadroom;
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.thread.contexts.Lifecycle;
@@ -83,7 +83,7 @@ public final class ChoreRouter {
         : dispatcher.rings.inboxOf(Thread.currentThread());
   }
 
-  /** See {@link Host#announcerOf}. */
+  /** See {@link ForkHost#announcerOf}. */
   public Runnable announcerOf(OutsideQueue tasks) {
     GroupQueues group = callersGroup();
     ListedStealQueue listed = new ListedStealQueue(tasks, group.ring());

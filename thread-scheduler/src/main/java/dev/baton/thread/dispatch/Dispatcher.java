@@ -1,12 +1,12 @@
 package dev.baton.thread.dispatch;
 
+import dev.baton.fork.SearcherCount;
 import dev.baton.groups.GroupQueues;
 import dev.baton.groups.RunnableContext;
 import dev.baton.groups.SchedulingRing;
 import dev.baton.groups.SchedulingRings;
 import dev.baton.groups.Search;
 import dev.baton.internal.Host;
-import dev.baton.internal.SearcherCount;
 import dev.baton.internal.StackHeadroom;
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.resource.SchedulerProxy;

@@ -1,16 +1,16 @@
 package dev.baton.thread.dispatch;
 
+import dev.baton.fork.ForkContext;
 import dev.baton.groups.GroupQueues;
-import dev.baton.internal.ExecutionContext;
-import dev.baton.internal.Waiter;
 import dev.baton.thread.contexts.RunningTask;
 import dev.baton.thread.recording.FlightEvents;
 import dev.baton.thread.recording.Recording;
+import dev.baton.waiting.Waiter;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A context that works for a scheduler, whatever kind of thread it is. */
-public abstract class HomeContext extends ExecutionContext {
+public abstract class HomeContext extends ForkContext {
   final Dispatcher dispatcher;
 
   /** How many entries of tasks that it started out of turn are still in the queues, at most. */

@@ -1,10 +1,10 @@
 package dev.baton.thread.dispatch;
 
 import dev.baton.groups.RunnableContext;
-import dev.baton.internal.ExecutionContext;
-import dev.baton.internal.Waits;
 import dev.baton.thread.recording.FlightEvents;
 import dev.baton.thread.recording.Recording;
+import dev.baton.waiting.ExecutionContext;
+import dev.baton.waiting.Waits;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

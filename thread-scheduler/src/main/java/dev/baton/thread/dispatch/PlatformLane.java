@@ -1,7 +1,7 @@
 package dev.baton.thread.dispatch;
 
 import dev.baton.groups.GroupQueues;
-import dev.baton.internal.Waits;
+import dev.baton.internal.Spin;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -102,7 +102,7 @@ final class PlatformLane extends SerialLane {
         return context.isSeated()
             && (hasTask()
                 || (!dispatcher.proxy.isRequesting()
-                    && Waits.spinUntil(PlatformLane.this::hasTask, spinBudget.nanos())));
+                    && Spin.until(PlatformLane.this::hasTask, spinBudget.nanos())));
       } catch (OutOfMemoryError noRoom) {
         return false;
       }

@@ -1,7 +1,7 @@
 package dev.baton.thread.dispatch;
 
-import dev.baton.internal.ExecutionContext;
 import dev.baton.thread.recording.FlightEvents;
+import dev.baton.waiting.ExecutionContext;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 

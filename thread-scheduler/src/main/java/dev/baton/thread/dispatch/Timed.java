@@ -1,9 +1,9 @@
 package dev.baton.thread.dispatch;
 
 import dev.baton.groups.GroupQueues;
-import dev.baton.internal.ExecutionContext;
 import dev.baton.thread.recording.FlightEvents;
 import dev.baton.thread.recording.Recording;
+import dev.baton.waiting.ExecutionContext;
 import org.jspecify.annotations.Nullable;
 
 /** A chore whose time in the queue is measured: a sample, or each one while chores are recorded. */

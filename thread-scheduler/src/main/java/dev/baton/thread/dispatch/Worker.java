@@ -3,10 +3,11 @@ package dev.baton.thread.dispatch;
 import dev.baton.groups.GroupQueues;
 import dev.baton.groups.RunnableContext;
 import dev.baton.internal.Spin;
-import dev.baton.internal.Waits;
 import dev.baton.resource.kernel.ThreadProbe;
 import dev.baton.thread.contexts.Lifecycle;
 import dev.baton.thread.recording.Recording;
+import dev.baton.waiting.Waits;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -221,29 +222,12 @@ public class Worker {
     }
     dispatcher.spinners.incrementAndGet();
     try {
-      return spinAsSearcher(seat);
+      SpinningSearch spin = new SpinningSearch(seat);
+      Spin.until(spin, spinBudget.nanos());
+      return spin.found;
     } finally {
       dispatcher.spinners.decrementAndGet();
     }
-  }
-
-  private @Nullable Runnable spinAsSearcher(Seat seat) {
-    long start = System.nanoTime();
-    do {
-      Spin.pauseSince(start);
-      GroupQueues group = seat.search.home().findWork();
-      if (group != null) {
-        if (group.preferredNode() != GroupQueues.ANYWHERE
-            && group.node() != seat.processor.node()) {
-          return null; // Standing down asks for a virtual processor where that work wants to be.
-        }
-        Runnable chore = search(seat);
-        if (chore != null) {
-          return chore;
-        }
-      }
-    } while (!seat.isRecalled() && System.nanoTime() - start < spinBudget.nanos());
-    return null;
   }
 
   /** Becomes a spare, and gives the seat to a runnable context or back to the resource manager. */
@@ -284,5 +268,28 @@ public class Worker {
       }
     }
     return true;
+  }
+
+  /** Holds once the worker has a chore, or a reason to stand down. */
+  private final class SpinningSearch implements BooleanSupplier {
+    private final Seat seat;
+    @Nullable Runnable found;
+
+    SpinningSearch(Seat seat) {
+      this.seat = seat;
+    }
+
+    @Override
+    public boolean getAsBoolean() {
+      GroupQueues group = seat.search.home().findWork();
+      // Standing down asks for a virtual processor where such work wants to be.
+      boolean wantedElsewhere =
+          group != null
+              && group.preferredNode() != GroupQueues.ANYWHERE
+              && group.node() != seat.processor.node();
+      return wantedElsewhere
+          || (group != null && (found = search(seat)) != null)
+          || seat.isRecalled();
+    }
   }
 }

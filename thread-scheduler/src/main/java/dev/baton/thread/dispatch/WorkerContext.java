@@ -1,20 +1,21 @@
 package dev.baton.thread.dispatch;
 
+import dev.baton.fork.ForkGroup;
+import dev.baton.fork.StealableChore;
 import dev.baton.groups.ContextQueues;
 import dev.baton.groups.GroupQueues;
 import dev.baton.groups.RunnableContext;
-import dev.baton.internal.ExecutionContext;
-import dev.baton.internal.ForkGroup;
-import dev.baton.internal.Parker;
+import dev.baton.internal.Spin;
 import dev.baton.internal.StackHeadroom;
-import dev.baton.internal.StealableChore;
 import dev.baton.internal.Timers;
-import dev.baton.internal.Waiter;
-import dev.baton.internal.Waits;
 import dev.baton.resource.SchedulerProxy;
 import dev.baton.resource.ThreadBinding;
 import dev.baton.thread.recording.Recording;
 import dev.baton.thread.service.Watcher;
+import dev.baton.waiting.ExecutionContext;
+import dev.baton.waiting.Parker;
+import dev.baton.waiting.Waiter;
+import dev.baton.waiting.Waits;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
@@ -329,7 +330,7 @@ public final class WorkerContext extends HomeContext implements ContextQueues.Ow
     boolean otherSeat =
         !proxy.isRequesting()
             && (proxy.active() < proxy.capacity() || dispatcher.spinners.get() > 0);
-    return otherSeat && Waits.spinUntil(started, spinNanos());
+    return otherSeat && Spin.until(started, spinNanos());
   }
 
   @Override
@@ -418,7 +419,7 @@ public final class WorkerContext extends HomeContext implements ContextQueues.Ow
     if (dispatcher.rings.hasWork()) {
       yieldSeat(/* forSlice= */ false);
     } else {
-      Waits.yieldToSystem();
+      Spin.yieldToSystem();
     }
   }
 
@@ -453,7 +454,7 @@ public final class WorkerContext extends HomeContext implements ContextQueues.Ow
   }
 
   @Override
-  protected long spinNanos() {
+  public long spinNanos() {
     if (seat == null || dispatcher.proxy.capacity() == 1) {
       return 0;
     }

@@ -2,7 +2,7 @@ package dev.baton.thread.dispatch;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.baton.internal.ContextThread;
+import dev.baton.waiting.ContextThread;
 import java.lang.ref.WeakReference;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;

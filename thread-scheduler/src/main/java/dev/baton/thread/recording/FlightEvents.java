@@ -1,6 +1,5 @@
 package dev.baton.thread.recording;
 
-import dev.baton.internal.WaitSubjects;
 import java.util.List;
 import jdk.jfr.Category;
 import jdk.jfr.Description;

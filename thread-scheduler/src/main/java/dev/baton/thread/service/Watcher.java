@@ -2,7 +2,7 @@ package dev.baton.thread.service;
 
 import dev.baton.internal.Schedulers;
 import dev.baton.internal.StackHeadroom;
-import dev.baton.resource.Priorities;
+import dev.baton.resource.ServiceThread;
 import dev.baton.thread.service.Watched.Urgency;
 import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
@@ -19,11 +19,10 @@ import org.jspecify.annotations.Nullable;
  * The one thread that looks at every {@link Watched} scheduler. It ticks only while work is waiting
  * behind a running task, sleeps without a timer otherwise, and ends soon after the last scheduler.
  */
-public final class Watcher extends Thread {
+public final class Watcher extends ServiceThread {
   private static final long SUSPECT_NANOS = 100_000;
   private static final long RUN_NEXT_NANOS = 350_000;
   private static final long WAITING_NANOS = 1_500_000;
-  private static final long LINGER_NANOS = 1_000_000_000;
 
   /** With many threads to look at, the watcher rests longer between looks. */
   private static final int REST_PER_LOOK = 10;
@@ -47,7 +46,7 @@ public final class Watcher extends Thread {
   static final Set<Registration> IN_VIEW = ConcurrentHashMap.newKeySet();
 
   private static final Set<BooleanSupplier> DUTIES = ConcurrentHashMap.newKeySet();
-  private static volatile @Nullable Watcher instance;
+  private static final Watcher INSTANCE = new Watcher();
   private static volatile boolean armed;
 
   /** The next rest while work merely waits. Short after a find, as its successor may block too. */
@@ -58,33 +57,27 @@ public final class Watcher extends Thread {
   private boolean coreWantedOutOfView;
 
   private Watcher() {
-    super(null, null, "baton-watcher", 0, /* inheritThreadLocals= */ false);
-    setDaemon(true);
-    setContextClassLoader(null);
+    super("baton-watcher");
+    Schedulers.alertAllContextsWith(new Alerter());
   }
 
   /** Starts the thread now, since it is needed most when the system refuses new ones. */
-  public static synchronized void watch(Registration scheduler) {
-    ensureRunning();
+  public static void watch(Registration scheduler) {
     Retry.load();
-    IN_VIEW.add(scheduler);
-    SCHEDULERS.add(scheduler);
+    synchronized (INSTANCE) { // So that the thread cannot end between the two.
+      INSTANCE.ensureRunning();
+      IN_VIEW.add(scheduler);
+      SCHEDULERS.add(scheduler);
+    }
   }
 
   /** Stands in for a thread that the system refused: calls a duty until it returns false. */
-  public static synchronized void takeOn(BooleanSupplier duty) {
-    ensureRunning();
-    DUTIES.add(duty);
-    arm();
-  }
-
-  private static void ensureRunning() {
-    if (instance == null) {
-      Watcher watcher = new Watcher();
-      Priorities.startService(watcher);
-      instance = watcher;
-      Schedulers.alertAllContextsWith(new Alerter());
+  public static void takeOn(BooleanSupplier duty) {
+    synchronized (INSTANCE) {
+      INSTANCE.ensureRunning();
+      DUTIES.add(duty);
     }
+    arm();
   }
 
   public static void forget(Registration scheduler) {
@@ -97,7 +90,7 @@ public final class Watcher extends Thread {
 
   /** Only an interrupt ends the thread's wait for the collector. */
   private static void wake() {
-    Watcher watcher = instance;
+    Thread watcher = INSTANCE.thread();
     if (watcher != null) {
       watcher.interrupt();
     }
@@ -125,12 +118,22 @@ public final class Watcher extends Thread {
   }
 
   @Override
-  public void run() {
-    while (awaitArming()) {
+  protected boolean isNeeded() {
+    return armed || !SCHEDULERS.isEmpty() || !DUTIES.isEmpty();
+  }
+
+  @Override
+  protected boolean serve() {
+    if (armed) {
       for (long pause = RUN_NEXT_NANOS; pause > 0; pause = lookOrDisarm()) {
         rest(pause);
       }
+    } else if (SCHEDULERS.isEmpty()) {
+      return false;
+    } else {
+      awaitCollected();
     }
+    return true;
   }
 
   /** Returns how long to rest before the next look, or zero if it has disarmed. */
@@ -205,7 +208,7 @@ public final class Watcher extends Thread {
       Retry.pause();
       return Urgency.WAITING; // Memory may come back, and nobody else would do this work.
     } catch (RuntimeException | Error failure) {
-      return report(failure);
+      return survive(failure);
     }
   }
 
@@ -214,16 +217,12 @@ public final class Watcher extends Thread {
     try {
       return scheduler.look(now, coreWanted, thorough);
     } catch (RuntimeException failure) {
-      return report(failure);
+      return survive(failure);
     }
   }
 
-  private Urgency report(Throwable failure) {
-    try {
-      getUncaughtExceptionHandler().uncaughtException(this, failure);
-    } catch (Throwable ignored) {
-      // There is nobody left to tell, and every scheduler depends on this thread.
-    }
+  private Urgency survive(Throwable failure) {
+    report(failure);
     Retry.pause();
     return Urgency.WAITING;
   }
@@ -250,32 +249,6 @@ public final class Watcher extends Thread {
     for (long left = nanos; left > 0; left = nanos - (System.nanoTime() - start)) {
       LockSupport.parkNanos(left);
       Thread.interrupted();
-    }
-  }
-
-  private boolean awaitArming() {
-    while (!armed) {
-      if (!SCHEDULERS.isEmpty()) {
-        awaitCollected();
-      } else if (tryEnd()) {
-        return false;
-      }
-      Thread.interrupted();
-    }
-    return true;
-  }
-
-  /** Lingers first, for programs that make one short-lived scheduler after another. */
-  private boolean tryEnd() {
-    long start = System.nanoTime();
-    LockSupport.parkNanos(this, LINGER_NANOS);
-    synchronized (Watcher.class) {
-      boolean ends =
-          SCHEDULERS.isEmpty() && DUTIES.isEmpty() && System.nanoTime() - start >= LINGER_NANOS;
-      if (ends) {
-        instance = null;
-      }
-      return ends;
     }
   }
 

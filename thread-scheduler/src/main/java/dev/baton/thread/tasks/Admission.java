@@ -1,12 +1,8 @@
 package dev.baton.thread.tasks;
 
 import dev.baton.groups.GroupQueues;
-import dev.baton.internal.Deadline;
-import dev.baton.internal.ExecutionContext;
 import dev.baton.internal.Host;
 import dev.baton.internal.StackHeadroom;
-import dev.baton.internal.WaitList;
-import dev.baton.internal.Waits;
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.thread.contexts.Lifecycle;
 import dev.baton.thread.dispatch.ChoreRouter;
@@ -16,6 +12,10 @@ import dev.baton.thread.dispatch.Timed;
 import dev.baton.thread.service.ExitGuard;
 import dev.baton.thread.service.Retry;
 import dev.baton.thread.tasks.Submission.Stage;
+import dev.baton.waiting.Deadline;
+import dev.baton.waiting.ExecutionContext;
+import dev.baton.waiting.WaitList;
+import dev.baton.waiting.Waits;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.RejectedExecutionException;

@@ -1,20 +1,20 @@
 package dev.baton.thread.tasks;
 
 import dev.baton.Context.BlockingCall;
+import dev.baton.fork.Scopes;
 import dev.baton.internal.Abandonable;
-import dev.baton.internal.BlockingSections;
-import dev.baton.internal.ExecutionContext;
-import dev.baton.internal.Failures;
-import dev.baton.internal.Scopes;
 import dev.baton.internal.StackHeadroom;
-import dev.baton.internal.WaitList;
-import dev.baton.internal.Waits;
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.thread.contexts.RunningTask;
 import dev.baton.thread.dispatch.Assignment;
 import dev.baton.thread.dispatch.ChoreRouter;
 import dev.baton.thread.dispatch.HomeContext;
 import dev.baton.thread.dispatch.WorkerContext;
+import dev.baton.waiting.BlockingSections;
+import dev.baton.waiting.ExecutionContext;
+import dev.baton.waiting.Failures;
+import dev.baton.waiting.WaitList;
+import dev.baton.waiting.Waits;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -2,16 +2,16 @@ package dev.baton.thread.tasks;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.baton.fork.Scopes;
 import dev.baton.internal.Abandonable;
-import dev.baton.internal.ExecutionContext;
 import dev.baton.internal.Propagation;
-import dev.baton.internal.Scopes;
 import dev.baton.internal.StackHeadroom;
-import dev.baton.internal.WaitList;
-import dev.baton.internal.Waits;
 import dev.baton.thread.contexts.RunningTask;
 import dev.baton.thread.dispatch.ChoreWrapper;
 import dev.baton.thread.dispatch.HomeContext;
+import dev.baton.waiting.ExecutionContext;
+import dev.baton.waiting.WaitList;
+import dev.baton.waiting.Waits;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;

@@ -4,7 +4,7 @@ import com.google.common.math.LongMath;
 import dev.baton.Cadence;
 import dev.baton.Cadence.OnFailure;
 import dev.baton.Cadence.OnMissed;
-import dev.baton.internal.Waits;
+import dev.baton.waiting.Waits;
 
 /** The arithmetic of a {@link Cadence}. One run at a time changes it; any thread may read it. */
 @SuppressWarnings("NonAtomicVolatileUpdate")

@@ -3,7 +3,6 @@ package dev.baton.thread.timer;
 import dev.baton.internal.Padded;
 import dev.baton.internal.Spin;
 import dev.baton.internal.StackHeadroom;
-import dev.baton.internal.Waits;
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
@@ -12,8 +11,6 @@ import org.jspecify.annotations.Nullable;
 final class Stripe extends Padded {
   private static final long QUIT = 1L << 31;
   private static final long ONE_OFFER = 1L << 32;
-  private static final int FIRST_BACKOFF_NANOS = 1000;
-  private static final int MOST_DOUBLINGS = 3;
 
   private static final AtomicLongFieldUpdater<Stripe> GATE =
       AtomicLongFieldUpdater.newUpdater(Stripe.class, "gate");
@@ -44,7 +41,7 @@ final class Stripe extends Padded {
         if (TOP.compareAndSet(this, below, entry)) {
           return height;
         }
-        Spin.forNanos(FIRST_BACKOFF_NANOS << Math.min(losses, MOST_DOUBLINGS));
+        Spin.backOff(losses + 1);
       }
     } finally {
       GATE.getAndAdd(this, -1);
@@ -102,7 +99,7 @@ final class Stripe extends Padded {
       GATE.compareAndSet(this, seen, seen | QUIT);
     }
     while ((gate & (QUIT - 1)) != 0) {
-      Waits.yieldToSystem();
+      Spin.yieldToSystem();
     }
   }
 }

@@ -2,7 +2,7 @@ package dev.baton.thread.timer;
 
 import com.google.common.base.Ticker;
 import dev.baton.internal.Timers;
-import dev.baton.resource.Priorities;
+import dev.baton.resource.ServiceThread;
 import dev.baton.thread.service.Retry;
 import java.util.concurrent.Executor;
 import java.util.concurrent.locks.LockSupport;
@@ -15,11 +15,8 @@ import org.jspecify.annotations.Nullable;
  * the first alarm, and ends soon after nobody holds it and no alarm is left. While the system
  * refuses the thread, a substitute rings them.
  */
-public final class TimerThread implements Timers {
+public final class TimerThread extends ServiceThread implements Timers {
   static final int STRIPES = 16;
-
-  /** For programs that make one short-lived scheduler after another. */
-  private static final long LINGER_NANOS = 1_000_000_000;
 
   /** Linux ends a timed sleep this much later than asked, so the thread asks for that much less. */
   private static final long SLACK_NANOS = 50_000;
@@ -29,24 +26,24 @@ public final class TimerThread implements Timers {
 
   private final TimeBase time;
   private final DeliQueue<Alarm> alarms = new DeliQueue<>(STRIPES, DeliQueue.PILE, this::unpark);
-  private final Executor starter;
+  private final @Nullable Executor starter;
   private final Consumer<BooleanSupplier> substitute;
 
   // Written under this lock.
-  private volatile boolean running;
+
   private volatile int holders;
   private long nextAttempt = System.nanoTime();
-
-  private volatile @Nullable Thread thread;
 
   /** The thread or its substitute. Racy, as each only asks whether it is the one. */
   private @Nullable Thread ringer;
 
   /**
-   * @param starter runs its argument on a new thread, or throws
+   * @param starter runs its argument on a new thread, or throws; null for the usual way
    * @param substitute has an existing thread call its argument often, until that returns false
    */
-  public TimerThread(Ticker ticker, Executor starter, Consumer<BooleanSupplier> substitute) {
+  public TimerThread(
+      Ticker ticker, @Nullable Executor starter, Consumer<BooleanSupplier> substitute) {
+    super("baton-timer");
     this.time = new TimeBase(ticker);
     this.starter = starter;
     this.substitute = substitute;
@@ -54,7 +51,7 @@ public final class TimerThread implements Timers {
 
   /** Makes timers on the system clock. */
   public TimerThread(Consumer<BooleanSupplier> substitute) {
-    this(Ticker.systemTicker(), new Starter(), substitute);
+    this(Ticker.systemTicker(), null, substitute);
   }
 
   @Override
@@ -75,15 +72,12 @@ public final class TimerThread implements Timers {
   private Timer set(long deadline, Runnable action) {
     Alarm alarm = new Alarm(deadline, action);
     alarms.offer(alarm);
-    // Pairs with tryStop(), which clears the flag and then looks for alarms.
-    if (!running) {
-      try {
-        ensureRunning();
-      } catch (Throwable refusal) {
-        // Another caller may have started the thread, and it has rung the alarm.
-        if (alarms.cancel(alarm)) {
-          throw refusal;
-        }
+    try {
+      ensureRunning();
+    } catch (Throwable refusal) {
+      // Another caller may have started the thread, and it has rung the alarm.
+      if (alarms.cancel(alarm)) {
+        throw refusal;
       }
     }
     return alarm;
@@ -112,12 +106,10 @@ public final class TimerThread implements Timers {
     return ringer == Thread.currentThread();
   }
 
-  private synchronized void ensureRunning() {
-    if (!running) {
-      if (!tryStartThread()) {
-        substitute.accept(this::standIn);
-      }
-      running = true;
+  @Override
+  protected void launch() {
+    if (!tryStartThread()) {
+      substitute.accept(this::standIn);
     }
   }
 
@@ -126,7 +118,11 @@ public final class TimerThread implements Timers {
       return false;
     }
     try {
-      starter.execute(this::serve);
+      if (starter == null) {
+        super.launch();
+      } else {
+        starter.execute(this);
+      }
       return true;
     } catch (OutOfMemoryError refusal) {
       nextAttempt = System.nanoTime() + REFUSAL_PAUSE_NANOS;
@@ -147,26 +143,6 @@ public final class TimerThread implements Timers {
     return !tryStop();
   }
 
-  private void unpark() {
-    LockSupport.unpark(thread);
-  }
-
-  private void serve() {
-    // Before the first claim, so that whoever wakes the queue after it unparks this thread.
-    thread = Thread.currentThread();
-    while (true) {
-      try {
-        if (!serveOnce()) {
-          return;
-        }
-      } catch (OutOfMemoryError noRoom) {
-        Retry.pause();
-      } catch (Throwable failure) {
-        report(failure);
-      }
-    }
-  }
-
   private void ringDue() {
     ringer = Thread.currentThread();
     alarms.claim(); // The caller is the only consumer, whoever else has signalled.
@@ -176,8 +152,8 @@ public final class TimerThread implements Timers {
     }
   }
 
-  /** Rings what is due and sleeps; false if the thread is to end. */
-  private boolean serveOnce() {
+  @Override
+  protected boolean serve() {
     ringDue();
     long next = alarms.plan();
     long left = next - time.now();
@@ -185,11 +161,8 @@ public final class TimerThread implements Timers {
     if (left <= 0 || !alarms.trySleep()) {
       return true;
     }
-    Thread.interrupted(); // An interrupt would make every park return at once.
-    if (!needed && left > LINGER_NANOS) {
-      long start = System.nanoTime();
-      LockSupport.parkNanos(this, LINGER_NANOS);
-      return System.nanoTime() - start < LINGER_NANOS || !tryEnd();
+    if (!needed && left > USUAL_LINGER_NANOS) {
+      return false;
     } else if (next == DeliQueue.NEVER) {
       LockSupport.park(this);
     } else {
@@ -198,26 +171,19 @@ public final class TimerThread implements Timers {
     return true;
   }
 
-  private synchronized boolean tryEnd() {
-    return holders == 0 && tryStop();
+  /** A substitute is only there for the alarms: a holder's next one tries for a thread again. */
+  @Override
+  protected boolean isNeeded() {
+    return (holders > 0 && thread() != null)
+        || alarms.anyMatch(alarm -> alarm.deadline != DeliQueue.NEVER);
   }
 
-  private synchronized boolean tryStop() {
-    running = false;
-    if (alarms.anyMatch(alarm -> alarm.deadline != DeliQueue.NEVER)) {
-      running = true;
-      return false;
-    }
-    thread = null;
-    return true;
-  }
-
-  private static void report(Throwable failure) {
-    Thread thread = Thread.currentThread();
-    try {
-      thread.getUncaughtExceptionHandler().uncaughtException(thread, failure);
-    } catch (Throwable ignored) {
-      // There is nobody left to tell, and every other timer depends on this thread.
+  @Override
+  protected void recover(Throwable failure) {
+    if (failure instanceof OutOfMemoryError) {
+      Retry.pause();
+    } else {
+      report(failure);
     }
   }
 
@@ -248,16 +214,6 @@ public final class TimerThread implements Timers {
       if (alarms.cancel(this) && holders == 0) {
         alarms.signal();
       }
-    }
-  }
-
-  private static final class Starter implements Executor {
-    @Override
-    public void execute(Runnable body) {
-      Thread thread = new Thread(null, body, "baton-timer", 0, /* inheritThreadLocals= */ false);
-      thread.setDaemon(true);
-      thread.setContextClassLoader(null);
-      Priorities.startService(thread);
     }
   }
 }

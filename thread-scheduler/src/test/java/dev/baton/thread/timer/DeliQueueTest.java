@@ -4,7 +4,7 @@ import static dev.baton.thread.Fixtures.awaitCollection;
 import static java.util.Comparator.comparingLong;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.baton.internal.Waits;
+import dev.baton.internal.Spin;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
@@ -192,7 +192,7 @@ class DeliQueueTest {
         owed.incrementAndGet();
       }
       if (count % 64 == 0) {
-        Waits.yieldToSystem();
+        Spin.yieldToSystem();
       }
     }
   }

@@ -3,7 +3,7 @@ package dev.baton.usermode.internal;
 import static java.lang.invoke.MethodType.methodType;
 
 import dev.baton.groups.GroupQueues;
-import dev.baton.internal.Waits;
+import dev.baton.internal.Spin;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import org.jspecify.annotations.Nullable;
@@ -169,7 +169,7 @@ final class PooledThread extends MountableThread implements Runnable {
     }
     // Yielding leaves the continuation with the carrier, whereas a late unpark could end a park.
     spare = true;
-    Waits.yieldToSystem();
+    Spin.yieldToSystem();
     // An overflow inside the JDK can leave a thread pinned for good, and then it has to end.
     boolean unmounted = !spare;
     spare = false;

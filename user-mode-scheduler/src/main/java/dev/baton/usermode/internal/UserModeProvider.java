@@ -1,6 +1,5 @@
 package dev.baton.usermode.internal;
 
-import dev.baton.internal.ExecutionContext;
 import dev.baton.internal.Host;
 import dev.baton.internal.SchedulerProvider;
 import dev.baton.policy.SchedulerKind;
@@ -8,6 +7,7 @@ import dev.baton.policy.SchedulerPolicy;
 import dev.baton.resource.ResourceManager;
 import dev.baton.thread.Environment;
 import dev.baton.thread.ThreadScheduler;
+import dev.baton.waiting.ExecutionContext;
 
 /** Provides {@link SchedulerKind#USER_MODE}. Loading it touches nothing of the JDK's internals. */
 public final class UserModeProvider implements SchedulerProvider {

@@ -1,15 +1,15 @@
 package dev.baton.usermode.internal;
 
+import dev.baton.fork.ForkGroup;
+import dev.baton.fork.StealableChore;
 import dev.baton.groups.ContextQueues;
 import dev.baton.groups.GroupQueues;
-import dev.baton.internal.ForkGroup;
 import dev.baton.internal.StackHeadroom;
-import dev.baton.internal.StealableChore;
 import dev.baton.internal.Timers;
-import dev.baton.internal.Waiter;
-import dev.baton.internal.Waits;
 import dev.baton.thread.dispatch.Assignment;
 import dev.baton.thread.dispatch.HomeContext;
+import dev.baton.waiting.Waiter;
+import dev.baton.waiting.Waits;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -114,7 +114,7 @@ final class VirtualContext extends HomeContext implements ContextQueues.Owner {
   }
 
   @Override
-  protected long spinNanos() {
+  public long spinNanos() {
     return 0; // Unmounting costs less than a spin.
   }
 

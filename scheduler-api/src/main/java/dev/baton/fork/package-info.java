@@ -1,0 +1,2 @@
+/** Task groups, joins and the work-stealing queue. */
+package dev.baton.fork;
