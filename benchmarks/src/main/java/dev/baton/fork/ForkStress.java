@@ -16,9 +16,8 @@ import org.openjdk.jcstress.infra.results.ZZ_Result;
 public final class ForkStress {
   private ForkStress() {}
 
-  /** A calm context of the calling thread, which only notes that it would wake a searcher. */
+  /** A calm context of the calling thread. */
   private static final class LoneContext extends ForkContext {
-    boolean signalled;
 
     LoneContext(SearcherCount searchers, WorkStealingQueue renewed) {
       super(Thread.currentThread(), null, searchers);
@@ -28,9 +27,7 @@ public final class ForkStress {
     }
 
     @Override
-    protected void signalWork() {
-      signalled = true;
-    }
+    protected void signalWork() {}
 
     @Override
     protected void listQueue() {}
@@ -69,33 +66,34 @@ public final class ForkStress {
     protected void requestWatch() {}
   }
 
-  /** A fork pushes and looks for a searcher, while the last one signs off and looks again. */
+  /**
+   * An outside thread's fork, which the watcher does not cover, pushes and looks for a searcher,
+   * while the last one signs off and looks again.
+   */
   @JCStressTest
   @State
   @Outcome(id = "true, true", expect = FORBIDDEN, desc = "Each relies on the other: a lost wake-up")
   @Outcome(expect = ACCEPTABLE, desc = "At least one sees the other")
-  public static class ForkAgainstLastLook {
+  public static class OutsideForkAgainstLastLook {
     private final SearcherCount searchers = new SearcherCount();
     private final WorkStealingQueue queue = new WorkStealingQueue(1, 2, 0);
 
-    /** Kept, so that the searcher takes as long to set out as the forker does. */
-    @Nullable ForkGroup searchersGroup;
+    private final StealableChore<?> chore = new StealableChore<>(null, null);
 
-    public ForkAgainstLastLook() {
+    public OutsideForkAgainstLastLook() {
       searchers.increment();
       queue.renew();
     }
 
     @Actor
     public void forker(ZZ_Result saw) {
-      LoneContext context = new LoneContext(searchers, queue);
-      ForkGroup.open(context).fork(() -> 1);
-      saw.r1 = !context.signalled;
+      queue.push(chore);
+      saw.r1 = !searchers.isZero();
     }
 
     @Actor
     public void searcher(ZZ_Result saw) {
-      searchersGroup = ForkGroup.open(new LoneContext(searchers, queue));
+
       saw.r2 = searchers.decrement() && queue.isEmpty();
     }
   }

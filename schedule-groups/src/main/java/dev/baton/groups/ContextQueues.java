@@ -294,8 +294,12 @@ public final class ContextQueues {
   /** Steals a task whose forker is not running, and so will not run it either. */
   @Nullable Runnable takeOrphan(GroupQueues from) {
     ListedStealQueue victim = from.findOrphans();
-    Runnable chore = victim == null ? null : victim.queue.steal(null);
-    if (victim != null && chore != null) {
+    return victim == null ? null : stealOne(from, victim);
+  }
+
+  @Nullable Runnable stealOne(GroupQueues from, ListedStealQueue victim) {
+    Runnable chore = victim.queue.steal(null);
+    if (chore != null) {
       tookFrom(from, victim);
     }
     return chore;

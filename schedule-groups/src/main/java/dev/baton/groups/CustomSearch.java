@@ -66,14 +66,15 @@ final class CustomSearch extends Search {
   @Nullable Runnable unattendedChore(ContextQueues own) {
     GroupQueues group = select();
     chosen = null;
-    return group == null ? null : Rotation.nextUnattended(group, own);
+    return group == null ? null : Rotation.nextWithin(group, own, /* unattendedOnly= */ true);
   }
 
   /** The kinds of work within the chosen group still take turns, or one could starve the rest. */
   @Override
   @Nullable Runnable takeTurn(ContextQueues own) {
     GroupQueues group = select();
-    Runnable chore = group == null ? null : Rotation.nextWithin(group, own);
+    Runnable chore =
+        group == null ? null : Rotation.nextWithin(group, own, /* unattendedOnly= */ false);
     if (chore != null) {
       chosen = null;
     }

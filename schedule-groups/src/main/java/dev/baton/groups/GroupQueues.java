@@ -91,10 +91,18 @@ public final class GroupQueues extends ReadySet.Member implements SearchAlgorith
     return fifo.poll();
   }
 
-  /** Queues an unblocked context. The caller then signals. */
+  /**
+   * Queues an unblocked context. The caller then signals. If this throws, no search will find it.
+   */
   public void offerRunnable(RunnableContext context) {
     runnables.offer(context);
-    ring.groups.list(this);
+    try {
+      ring.groups.list(this);
+    } catch (OutOfMemoryError noRoom) {
+      if (context.claim()) {
+        throw noRoom;
+      }
+    }
   }
 
   /** Adds a queue of runnable contexts that one virtual processor fills and all others can rob. */

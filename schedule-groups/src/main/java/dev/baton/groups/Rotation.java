@@ -29,7 +29,8 @@ final class Rotation {
     for (int begun = 0; ; begun++) {
       GroupQueues current = group;
       while (current != null && nextKind < KINDS.length) {
-        Runnable chore = take(current, KINDS[nextKind++ % KINDS.length], own);
+        Runnable chore =
+            take(current, KINDS[nextKind++ % KINDS.length], own, /* unattendedOnly= */ false);
         if (chore != null) {
           own.moveTo(current);
           return chore;
@@ -48,36 +49,17 @@ final class Rotation {
     }
   }
 
-  /** Serves the next kind of queue that has work in one group. */
-  static @Nullable Runnable nextWithin(GroupQueues group, ContextQueues own) {
+  /**
+   * Serves the next kind of queue that has work in one group.
+   *
+   * @param unattendedOnly whether to take only chores that no running context will get to by itself
+   */
+  static @Nullable Runnable nextWithin(
+      GroupQueues group, ContextQueues own, boolean unattendedOnly) {
     int last = group.lastKind;
     for (int step = 1; step <= KINDS.length; step++) {
       int kind = (last + step) % KINDS.length;
-      Runnable chore = take(group, KINDS[kind], own);
-      if (chore != null) {
-        group.lastKind = kind;
-        own.moveTo(group);
-        return chore;
-      }
-    }
-    return null;
-  }
-
-  /** Serves, in turn, a group's lightweight tasks and the tasks whose forkers are not running. */
-  static @Nullable Runnable nextUnattended(GroupQueues group, ContextQueues own) {
-    int last = group.lastKind;
-    for (int step = 1; step <= KINDS.length; step++) {
-      int kind = (last + step) % KINDS.length;
-      Runnable chore =
-          switch (KINDS[kind]) {
-            case RUNNABLE_CONTEXTS -> null;
-            case FIFO -> group.fifo.poll();
-            case LOCAL_QUEUES -> {
-              LocalQueue queue = nextLocalQueue(group);
-              yield queue == null ? null : own.takeOneFrom(queue);
-            }
-            case STEAL_QUEUES -> own.takeOrphan(group);
-          };
+      Runnable chore = take(group, KINDS[kind], own, unattendedOnly);
       if (chore != null) {
         group.lastKind = kind;
         own.moveTo(group);
@@ -95,26 +77,25 @@ final class Rotation {
     return queue;
   }
 
-  private static @Nullable Runnable take(GroupQueues group, Kind kind, ContextQueues own) {
+  private static @Nullable Runnable take(
+      GroupQueues group, Kind kind, ContextQueues own, boolean unattendedOnly) {
     return switch (kind) {
-      case RUNNABLE_CONTEXTS -> group.pollRunnable();
+      case RUNNABLE_CONTEXTS -> unattendedOnly ? null : group.pollRunnable();
       case FIFO -> group.fifo.poll();
       case LOCAL_QUEUES -> {
         LocalQueue queue = nextLocalQueue(group);
-        yield queue != null && queue.isStuck() ? own.takeOneFrom(queue) : null;
+        yield queue != null && (unattendedOnly || queue.isStuck()) ? own.takeOneFrom(queue) : null;
       }
-      case STEAL_QUEUES -> {
-        ListedStealQueue victim = group.stealQueues.nextWithWork(group.lastStealQueue);
-        if (victim == null) {
-          yield null;
-        }
-        group.lastStealQueue = victim.id;
-        Runnable chore = own.leavesAlone(victim) ? null : victim.queue.steal(null);
-        if (chore != null) {
-          own.tookFrom(group, victim);
-        }
-        yield chore;
-      }
+      case STEAL_QUEUES -> unattendedOnly ? own.takeOrphan(group) : steal(group, own);
     };
+  }
+
+  private static @Nullable Runnable steal(GroupQueues group, ContextQueues own) {
+    ListedStealQueue victim = group.stealQueues.nextWithWork(group.lastStealQueue);
+    if (victim == null) {
+      return null;
+    }
+    group.lastStealQueue = victim.id;
+    return own.leavesAlone(victim) ? null : own.stealOne(group, victim);
   }
 }

@@ -209,7 +209,7 @@ public abstract class Search extends Padded {
   @Nullable Runnable unattendedChore(ContextQueues own) {
     for (SchedulingRing ring : home.nearestFirst) {
       for (GroupQueues group : ring.groups.withWork(lastInSlice)) {
-        Runnable chore = Rotation.nextUnattended(group, own);
+        Runnable chore = Rotation.nextWithin(group, own, /* unattendedOnly= */ true);
         if (chore != null) {
           lastInSlice = group.id;
           return chore;

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.baton.Parallel;
 import dev.baton.Scheduler;
 import dev.baton.TaskGroup;
+import dev.baton.fork.ForkContext;
 import dev.baton.waiting.ExecutionContext;
 import java.lang.ref.WeakReference;
 import java.util.List;
@@ -97,7 +98,7 @@ class ShortcutTest {
   }
 
   private static int queuedHere() {
-    return ExecutionContext.current().queue().size();
+    return ((ForkContext) ExecutionContext.current()).queue().size();
   }
 
   @Test

@@ -5,6 +5,9 @@ import dev.baton.Scheduler;
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.resource.ResourceManager;
 import dev.baton.thread.contexts.ThreadLimit;
+import dev.baton.thread.dispatch.ContextDriver;
+import dev.baton.thread.dispatch.Dispatcher;
+import dev.baton.thread.dispatch.PlatformDriver;
 import dev.baton.thread.service.ExitGuard;
 import dev.baton.thread.service.Registration;
 import dev.baton.thread.watch.StallDetector;
@@ -17,6 +20,7 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import org.jetbrains.lincheck.datastructures.Validate;
 
 /**
@@ -91,8 +95,13 @@ public abstract class Stage extends Race {
   }
 
   final ThreadScheduler scheduler(SchedulerPolicy.Builder policy) {
+    return scheduler(policy, PlatformDriver::new);
+  }
+
+  final ThreadScheduler scheduler(
+      SchedulerPolicy.Builder policy, Function<Dispatcher, ContextDriver> drivers) {
     policy.name("checked").uncaughtExceptionHandler((thread, failure) -> uncaught = failure);
-    ThreadScheduler scheduler = new ThreadScheduler(policy.build(), environment);
+    ThreadScheduler scheduler = new ThreadScheduler(policy.build(), environment, drivers);
     schedulers.add(scheduler);
     stallDetector = scheduler.stallDetector;
     return scheduler;

@@ -9,6 +9,7 @@ import dev.baton.verification.Explorer;
 import dev.baton.verification.ModelCheck;
 import dev.baton.verification.Role;
 import dev.baton.verification.Signal;
+import java.util.concurrent.RejectedExecutionException;
 import org.junit.jupiter.api.Test;
 
 /** A task group's completion against its waiters and its cancellation. */
@@ -154,6 +155,38 @@ class TaskGroupModelTest {
     public void canceller() {
       opened.take();
       group.cancel();
+    }
+  }
+
+  @Test
+  void outsideForkAgainstShutdown() {
+    Stage.check(OutsideForkAgainstShutdown.class);
+  }
+
+  /** A task that is left in its queue when the scheduler terminates would hang the wait. */
+  public static class OutsideForkAgainstShutdown extends Stage {
+    private final Scheduler scheduler = scheduler();
+    private volatile boolean ran;
+
+    public OutsideForkAgainstShutdown() {
+      super(StillManagers.ofOneCore());
+    }
+
+    @Role
+    public void forker() {
+      try (Scheduler.Attachment attachment = scheduler.attach();
+          TaskGroup group = TaskGroup.open()) {
+        group.run(() -> ran = true);
+        group.await();
+        Explorer.require(ran, "an accepted task runs");
+      } catch (RejectedExecutionException refused) {
+        Explorer.require(!ran, "a rejected task does not run");
+      }
+    }
+
+    @Role
+    public void closer() {
+      scheduler.shutdown();
     }
   }
 

@@ -121,7 +121,7 @@ class ResumptionTest extends OnUserMode {
   void aSpinSurvivesAStackTooDeepToUnmount() throws Exception {
     Scheduler scheduler =
         create(Topology.uniform(1, 1), SchedulerPolicy.builder().contextStackSize(64 << 20));
-    Action longSpin = () -> Spin.pauseSince(System.nanoTime() - 1_000_000);
+    Action longSpin = () -> Spin.until(() -> false, 10_000);
     scheduler.submit(checked(() -> descend(TOO_DEEP, longSpin))).get();
   }
 

@@ -17,7 +17,7 @@ import java.util.List;
 final class CarriedLane extends SerialLane implements Abandonable {
   private final ContextLimit limit;
   private final WaitList waiting = new WaitList("the next task of a serial scheduler");
-  private final Retry queueLater = new Retry(this::queue);
+  private final Retry queuing = new Retry(this::queue);
 
   CarriedLane(Dispatcher dispatcher, ContextLimit limit) {
     super(dispatcher);
@@ -28,18 +28,14 @@ final class CarriedLane extends SerialLane implements Abandonable {
   public void offer(GroupQueues group, Runnable task) {
     if (put(task)) {
       lifecycle.enter(); // Cannot fail, as the caller is holding off termination.
-      queue();
+      queuing.runOrDefer();
     } else {
       waiting.wakeAll();
     }
   }
 
   private void queue() {
-    try {
-      dispatcher.router.offer(dispatcher.router.callersGroup(), this);
-    } catch (OutOfMemoryError noRoom) {
-      queueLater.defer();
-    }
+    dispatcher.router.offer(dispatcher.router.callersGroup(), this);
   }
 
   @Override
@@ -89,7 +85,7 @@ final class CarriedLane extends SerialLane implements Abandonable {
     if (trySleep()) {
       lifecycle.exit();
     } else {
-      queue();
+      queuing.runOrDefer();
     }
   }
 }

@@ -4,7 +4,6 @@ import dev.baton.groups.GroupQueues;
 import dev.baton.groups.RunnableContext;
 import dev.baton.groups.SchedulingRing;
 import dev.baton.thread.contexts.ContextLimit;
-import dev.baton.thread.contexts.InFlightLimit;
 import dev.baton.thread.recording.FlightEvents;
 import dev.baton.thread.recording.Recording;
 import dev.baton.thread.service.Retry;
@@ -131,10 +130,9 @@ public abstract class Carrier extends Worker {
   /** Queues a context that has yielded, and returns a runnable one to go before it, if any. */
   public final @Nullable Runnable yieldTo(Object yielder, GroupQueues group) {
     Seat seat = context.seat();
-    RunnableContext entry = null;
     Runnable successor = null;
     try {
-      entry = new RunnableContext(yielder, group);
+      RunnableContext entry = new RunnableContext(yielder, group);
       if (seat == null || seat.isRecalled()) {
         group.offerRunnable(entry);
       } else {
@@ -147,9 +145,7 @@ public abstract class Carrier extends Worker {
         seat.search.offerRunnable(entry);
       }
     } catch (OutOfMemoryError noRoom) {
-      if (entry == null || entry.claim()) {
-        driver.requeue(yielder, group);
-      }
+      driver.requeue(yielder, group);
     }
     dispatcher.request(group.preferredNode());
     return successor;
@@ -173,11 +169,8 @@ public abstract class Carrier extends Worker {
     if (seat == null || !seat.shareWanted) {
       return false;
     }
-    seat.shareWanted = false;
-    InFlightLimit inFlight = dispatcher.inFlight;
-    seat.search.beginSlice(inFlight.mayShareWithNewTask());
-    inFlight.addSharing(1);
-    return true;
+    context.queues.shareRunNext();
+    return dispatcher.beginSharing(seat);
   }
 
   /** Whether the mounted context has no reason to yield. Only a hint, so any thread may ask. */

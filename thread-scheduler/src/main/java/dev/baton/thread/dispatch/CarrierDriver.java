@@ -27,7 +27,7 @@ public abstract class CarrierDriver implements ContextDriver {
   final ContextLimit limit;
 
   protected final Dispatcher dispatcher;
-  private final BiConsumer<Object, GroupQueues> resumeOnce = this::resumeOnce;
+  private final BiConsumer<Object, GroupQueues> resumeOnce = this::resume;
 
   /** The dispatcher is still being built, and has no driver or router yet. */
   protected CarrierDriver(Dispatcher dispatcher) {
@@ -106,18 +106,22 @@ public abstract class CarrierDriver implements ContextDriver {
     dispatcher.router.offer(group, chore);
   }
 
-  /** Any thread: queues a context that can go on. Takes no lock, and is never refused. */
-  public final void resume(RunnableContext runnable) {
+  /**
+   * Any thread: queues a context that can go on. Takes no lock, and fails only for lack of memory,
+   * with nothing queued.
+   */
+  public final void resume(Object context, GroupQueues group) {
+    RunnableContext runnable = new RunnableContext(context, group);
     Worker waker = callersWorker();
     Seat wakers = waker == null ? null : waker.context.seat();
     if (wakers == null) {
-      runnable.group().offerRunnable(runnable);
+      group.offerRunnable(runnable);
     } else {
       wakers.search.offerRunnable(runnable);
       wakers.search.cache(runnable);
     }
     if (dispatcher.searchers.isZero()) {
-      dispatcher.request(runnable.group().preferredNode());
+      dispatcher.request(group.preferredNode());
     } else {
       Watcher.arm(); // The searcher count may be this context's own, if it unmounted in a grant.
     }
@@ -126,18 +130,6 @@ public abstract class CarrierDriver implements ContextDriver {
   /** Like {@link #resume}, for a thread of Baton's that holds the context: it waits for memory. */
   public final void requeue(Object context, GroupQueues group) {
     Retry.insist(resumeOnce, context, group);
-  }
-
-  /** If this throws, no search will find the context. */
-  private void resumeOnce(Object context, GroupQueues group) {
-    RunnableContext runnable = new RunnableContext(context, group);
-    try {
-      resume(runnable);
-    } catch (OutOfMemoryError noRoom) {
-      if (runnable.claim()) {
-        throw noRoom;
-      }
-    }
   }
 
   /** Wakes a searcher for work that was just queued in a group. */

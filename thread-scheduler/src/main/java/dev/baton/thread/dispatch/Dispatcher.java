@@ -209,23 +209,22 @@ public final class Dispatcher {
   /** Passes on the seat of a context that cannot use it, or releases it if there is no work. */
   public void pass(Seat seat) {
     searchers.increment();
-    try {
-      if (!seat.isRecalled()
-          && rings.hasWork()
-          && !isHoldingBack(/* seatsInHand= */ 1)
-          && staff(seat, /* steer= */ false)) {
-        return;
-      }
-    } catch (OutOfMemoryError noRoom) {
-      // Nobody has the seat yet.
-    }
-    release(seat, /* searching= */ true);
+    passOn(seat, /* afterYield= */ false);
   }
 
-  /** Passes on the seat of a context that has yielded, and that any other should go before. */
-  void passAfterYield(Seat seat) {
+  /**
+   * Like {@link #pass}, for a caller that holds a searcher count.
+   *
+   * @param afterYield whether its holder has queued for it again, and any other should go first
+   */
+  void passOn(Seat seat, boolean afterYield) {
     try {
-      if (staffWithSpare(seat, /* steer= */ false)) {
+      if (afterYield
+          ? staffWithSpare(seat, /* steer= */ false)
+          : !seat.isRecalled()
+              && rings.hasWork()
+              && !isHoldingBack(/* seatsInHand= */ 1)
+              && staff(seat, /* steer= */ false)) {
         return;
       }
     } catch (OutOfMemoryError noRoom) {
@@ -297,6 +296,21 @@ public final class Dispatcher {
 
   private static boolean resume(RunnableContext runnable, Seat seat, boolean steer) {
     WorkerContext.of(runnable).handOver(seat, steer);
+    return true;
+  }
+
+  /**
+   * Answers a request to share a seat, and returns whether its holder should now yield for a slice.
+   * If so it counts as sharing until it says otherwise.
+   */
+  boolean beginSharing(Seat seat) {
+    seat.shareWanted = false;
+    boolean withChores = inFlight.mayShareWithNewTask() && rings.hasUnattendedChores();
+    if (!withChores && !rings.hasRunnable()) {
+      return false;
+    }
+    seat.search.beginSlice(withChores);
+    inFlight.addSharing(1);
     return true;
   }
 

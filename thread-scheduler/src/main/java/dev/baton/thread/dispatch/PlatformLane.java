@@ -53,7 +53,7 @@ final class PlatformLane extends SerialLane {
     void wake() {
       lifecycle.enter(); // Cannot fail, as the caller is holding off termination.
       thread.wanted = this;
-      context.queueForSeat(group);
+      context.waits.queue(group, null);
     }
 
     @Override

@@ -42,7 +42,7 @@ public class Worker {
     try {
       prepareThread();
       while (!lifecycle.isTerminated() && awaitOffer()) {
-        Assignment assignment = context.takeAssignment();
+        Assignment assignment = context.wakeUp.takeAssignment();
         if (!takeOffer() && assignment == null) {
           break; // Dismissed.
         }
@@ -257,7 +257,7 @@ public class Worker {
   final boolean awaitOffer() {
     long keepAlive = Waits.nanos(dispatcher.scheduler.policy().keepAlive());
     long start = System.nanoTime();
-    for (long left = keepAlive; !context.park(left); ) {
+    for (long left = keepAlive; !context.wakeUp.park(left); ) {
       Thread.interrupted();
       left = keepAlive - (System.nanoTime() - start);
       if (left <= 0) {

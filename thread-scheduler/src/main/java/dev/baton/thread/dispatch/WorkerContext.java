@@ -7,24 +7,21 @@ import dev.baton.groups.GroupQueues;
 import dev.baton.groups.RunnableContext;
 import dev.baton.internal.Spin;
 import dev.baton.internal.StackHeadroom;
-import dev.baton.internal.Timers;
 import dev.baton.resource.SchedulerProxy;
 import dev.baton.resource.ThreadBinding;
 import dev.baton.thread.recording.Recording;
 import dev.baton.thread.service.Watcher;
 import dev.baton.waiting.ExecutionContext;
-import dev.baton.waiting.Parker;
 import dev.baton.waiting.Waiter;
-import dev.baton.waiting.Waits;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The context of a worker, or of a guest: how it takes a seat, gives it up, and gets one back.
+ * The context of a worker, or of a guest: its seat and its queues. {@link SeatWaits} has how it
+ * goes without the seat in the middle of a task.
  *
  * <p>The seat is a permit. The {@link Watcher} may take it from a thread that is blocked and does
  * not know; that thread runs on as overshoot until its next checkpoint.
@@ -35,9 +32,6 @@ public final class WorkerContext extends HomeContext implements ContextQueues.Ow
 
   private static final AtomicIntegerFieldUpdater<WorkerContext> STALLED =
       AtomicIntegerFieldUpdater.newUpdater(WorkerContext.class, "stalled");
-
-  /** How long a wait spins at most while other work could use the seat. */
-  private static final long HURRIED_NANOS = 5_000;
 
   public final ContextQueues queues;
   public final Observation observation = new Observation();
@@ -55,8 +49,8 @@ public final class WorkerContext extends HomeContext implements ContextQueues.Ow
   /** Whether a task that this context queues for itself may have to be {@link Timed}. */
   boolean sampleDue;
 
-  private final Parker parker;
-  private final SpinBudget spinBudget = new SpinBudget();
+  final WakeUp wakeUp;
+  final SeatWaits waits;
   private volatile @Nullable Seat seat;
   private @Nullable ThreadBinding binding;
 
@@ -66,19 +60,11 @@ public final class WorkerContext extends HomeContext implements ContextQueues.Ow
   /** Whether the running task has stalled, or blocked on its seat. The watcher sets it racily. */
   public boolean hasBlocked;
 
-  /** Where the context queues when its wait ends; null if it needs no seat to go on. */
-  private @Nullable RunnableContext ticket;
-
-  // Written by the waker, and published by woken.
-  private @Nullable Seat offeredSeat;
-  private @Nullable Assignment assignment;
-  private long wokenAt;
-  private volatile boolean woken;
-
   WorkerContext(Dispatcher dispatcher, Thread thread) {
     super(thread, dispatcher);
-    this.parker = dispatcher.threads.parker(thread);
+    this.wakeUp = new WakeUp(dispatcher.threads.parker(thread), dispatcher.parks);
     this.queues = new ContextQueues(this, dispatcher.rings.first());
+    this.waits = new SeatWaits(this);
   }
 
   static WorkerContext of(RunnableContext runnable) {
@@ -169,14 +155,15 @@ public final class WorkerContext extends HomeContext implements ContextQueues.Ow
     }
   }
 
-  // Sleeping and waking.
+  // Waiting.
 
   /**
    * Any thread: wakes this sleeping context, which the caller has claimed. A seat comes with one
    * searcher count; without a seat the context runs as overshoot.
    */
   void handOver(@Nullable Seat offer, boolean steer) {
-    wokenAt = System.nanoTime(); // Before steering, which is part of what a spin would have saved.
+    long decidedAt =
+        System.nanoTime(); // Before steering, which is part of what a spin would have saved.
     if (steer && offer != null && binding != null) {
       try {
         binding.steer(offer.processor);
@@ -184,144 +171,31 @@ public final class WorkerContext extends HomeContext implements ContextQueues.Ow
         // The kernel chooses the CPU.
       }
     }
-    offeredSeat = offer;
-    woken = true; // Before the unpark: park() checks it first, so neither order loses the wake-up.
-    parker.unpark();
-  }
-
-  /** Call before {@link #handOver}, on a spare. */
-  void assign(@Nullable Assignment chores) {
-    assignment = chores;
-  }
-
-  @Nullable Assignment takeAssignment() {
-    Assignment chores = assignment;
-    assignment = null;
-    return chores;
-  }
-
-  /** Sleeps until {@link #handOver} or the timeout, and returns whether it was woken. */
-  boolean park(long timeoutNanos) {
-    if (!woken) {
-      dispatcher.parks.incrementAndGet();
-      parker.park(timeoutNanos);
-    }
-    return woken;
+    wakeUp.send(offer, decidedAt);
   }
 
   /** Consumes a wake-up, and returns whether it brought a seat and so a searcher count. */
   boolean takeOffer(SpinBudget learner) {
-    Seat offer = offeredSeat;
-    offeredSeat = null;
-    woken = false;
-    learner.afterSleep(wokenAt);
+    Seat offer = wakeUp.take(learner);
     if (offer != null) {
       occupy(offer);
     }
     return offer != null;
   }
 
-  /** The seat that a worker was started with, if it ended before it could take it. */
-  @Nullable Seat unusedOffer() {
-    return woken ? offeredSeat : null;
-  }
-
-  /** Sleeps in the middle of a task. Without a waiter, an interrupt is only kept for later. */
-  private void awaitResumption(@Nullable Waiter waiter) {
-    boolean interrupted = false;
-    asleep = true;
-    while (!park(Waits.FOREVER)) {
-      if (waiter != null) {
-        waiter.noteInterrupt();
-      } else {
-        interrupted |= Thread.interrupted();
-      }
-    }
-    asleep = false;
-    if (takeOffer(spinBudget)) {
-      dispatcher.stopSearching();
-    }
-    endBlock(queues.group(), waiter);
-    if (interrupted) {
-      thread.interrupt();
-    }
-    if (waiter == null) {
-      // The task did not ask to wait, so an unpark that this sleep used up may have been its own.
-      LockSupport.unpark(thread);
-    }
-  }
-
   @Override
   protected void suspend(Waiter waiter, long timeoutNanos) {
-    ticket = isBlocking() && seat == null ? null : new RunnableContext(this, queues.group());
-    Timers.Timer timer =
-        timeoutNanos == Waits.FOREVER
-            ? null
-            : dispatcher.scheduler.timers().start(timeoutNanos, waiter.timeout());
-    // Committing while still seated is safe: an offer waits in its own field until this is done.
-    if (waiter.commit()) {
-      spinBudget.beforeSleep();
-      passSeat(waiter.isContended() && !isBlocking() && !expectsBlocking);
-      awaitResumption(waiter);
-    }
-    if (timer != null) {
-      timer.stop();
-    }
+    waits.suspend(waiter, timeoutNanos);
   }
 
   @Override
   protected void resume() {
-    RunnableContext runnable = ticket;
-    if (runnable == null) {
-      handOver(null, /* steer= */ false);
-    } else {
-      queue(runnable);
-    }
-  }
-
-  /** Any thread: has this sleeping context resumed, with a seat unless memory is short. */
-  void queueForSeat(GroupQueues group) {
-    try {
-      queue(new RunnableContext(this, group));
-    } catch (OutOfMemoryError noRoom) {
-      handOver(null, /* steer= */ false);
-    }
-  }
-
-  private void queue(RunnableContext runnable) {
-    GroupQueues group = runnable.group();
-    try {
-      group.offerRunnable(runnable);
-      if (current() instanceof WorkerContext waker && waker.dispatcher == dispatcher) {
-        Seat wakers = waker.seat;
-        if (wakers != null) {
-          wakers.search.cache(runnable);
-        }
-      }
-    } catch (OutOfMemoryError noRoom) {
-      if (runnable.claim()) {
-        handOver(null, /* steer= */ false); // As overshoot, until its next checkpoint.
-      }
-      return;
-    }
-    dispatcher.request(group.preferredNode());
+    waits.resume();
   }
 
   @Override
   protected void stepAside() {
-    passSeat(/* stalls= */ false);
-  }
-
-  private void passSeat(boolean stalls) {
-    beginBlock();
-    queues.leave();
-    Seat held = vacate();
-    setStalled(stalls);
-    if (held != null) {
-      dispatcher.pass(held);
-    } else {
-      dispatcher.lookAgain();
-    }
+    waits.passSeat(/* stalls= */ false);
   }
 
   @Override
@@ -351,56 +225,7 @@ public final class WorkerContext extends HomeContext implements ContextQueues.Ow
 
   @Override
   protected boolean repay() {
-    Seat own = seat;
-    if (own != null && own.shareWanted) {
-      share(own);
-    }
-    if (isSeated()) {
-      return true;
-    }
-    if (dispatcher.lifecycle.isTerminated()) {
-      return false; // Only callbacks on the termination run now, and no seat will ever come.
-    }
-    StackHeadroom.require();
-    queues.leave();
-    queueSelf();
-    // Requested first, so that the resource manager never takes the scheduler for idle.
-    Seat held = vacate();
-    dispatcher.request(queues.group().preferredNode());
-    dispatcher.release(held, /* searching= */ false);
-    awaitResumption(null);
-    return isSeated();
-  }
-
-  /** Lets waiting work have the seat for a slice. The forked tasks stay this context's business. */
-  private void share(Seat own) {
-    StackHeadroom.require();
-    own.shareWanted = false;
-    queues.shareRunNext();
-    boolean withChores =
-        dispatcher.inFlight.mayShareWithNewTask() && dispatcher.rings.hasUnattendedChores();
-    if (!withChores && !dispatcher.rings.hasRunnable()) {
-      return;
-    }
-    dispatcher.inFlight.addSharing(1);
-    try {
-      own.search.beginSlice(withChores);
-      yieldSeat(/* forSlice= */ true);
-    } finally {
-      dispatcher.inFlight.addSharing(-1);
-    }
-  }
-
-  /** If this throws, nobody will resume the context. */
-  private void queueSelf() {
-    RunnableContext runnable = new RunnableContext(this, queues.group());
-    try {
-      queues.group().offerRunnable(runnable);
-    } catch (OutOfMemoryError noRoom) {
-      if (runnable.claim()) {
-        throw noRoom;
-      }
-    }
+    return waits.repay();
   }
 
   boolean isSeated() {
@@ -410,58 +235,12 @@ public final class WorkerContext extends HomeContext implements ContextQueues.Ow
 
   @Override
   public void yieldNow() {
-    StackHeadroom.require();
-    if (isBlocking() || !isSeated()) {
-      checkpoint();
-      return;
-    }
-    queues.leave();
-    if (dispatcher.rings.hasWork()) {
-      yieldSeat(/* forSlice= */ false);
-    } else {
-      Spin.yieldToSystem();
-    }
-  }
-
-  private void yieldSeat(boolean forSlice) {
-    Seat held = vacate();
-    if (held == null) {
-      dispatcher.lookAgain(); // The seat may have been revoked before the queues were left.
-      return;
-    }
-    RunnableContext successor = null;
-    try {
-      // Chosen before this context queues, or it would often be this context.
-      successor = held.search.nextRunnable();
-      queueSelf();
-    } catch (OutOfMemoryError noRoom) {
-      occupy(held);
-      if (successor != null) {
-        of(successor).handOver(null, /* steer= */ false);
-      }
-      throw noRoom;
-    }
-    dispatcher.searchers.increment();
-    if (successor != null) {
-      of(successor).handOver(held, /* steer= */ false);
-    } else {
-      if (!forSlice) {
-        held.search.preferChore(queues.group());
-      }
-      dispatcher.passAfterYield(held);
-    }
-    awaitResumption(null);
+    waits.yieldNow();
   }
 
   @Override
   public long spinNanos() {
-    if (seat == null || dispatcher.proxy.capacity() == 1) {
-      return 0;
-    }
-    queues.shareRunNext(); // It may be what the wait is for.
-    return dispatcher.proxy.isRequesting() && dispatcher.rings.hasWork()
-        ? HURRIED_NANOS
-        : Math.max(HURRIED_NANOS, spinBudget.nanos());
+    return waits.spinNanos();
   }
 
   @Override

@@ -78,7 +78,7 @@ public final class WorkerPool {
     }
     Worker spare = spares.claim();
     if (spare != null) {
-      spare.context.assign(assignment);
+      spare.context.wakeUp.assign(assignment);
       spare.context.handOver(seat, steer);
     } else if (!startWorker(seat, assignment)) {
       limitHits.incrementAndGet();
@@ -97,7 +97,7 @@ public final class WorkerPool {
     }
     try {
       Worker worker = dispatcher.driver.newWorker(nextName());
-      worker.context.assign(assignment);
+      worker.context.wakeUp.assign(assignment);
       worker.context.handOver(seat, /* steer= */ false);
       start(worker);
       return true;
@@ -179,8 +179,8 @@ public final class WorkerPool {
   void retired(Worker worker) {
     contexts.remove(worker.context);
     releaseThread();
-    Seat unused = worker.context.unusedOffer();
-    Assignment unstarted = worker.context.takeAssignment();
+    Seat unused = worker.context.wakeUp.unusedOffer();
+    Assignment unstarted = worker.context.wakeUp.takeAssignment();
     if (unstarted != null) {
       unstarted.ended();
     }

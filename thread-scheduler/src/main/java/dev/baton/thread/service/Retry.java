@@ -42,6 +42,15 @@ public final class Retry {
   /** Call while there is memory, which loading this class takes. */
   static void load() {}
 
+  /** Runs the step, and defers it if there is no memory. */
+  public void runOrDefer() {
+    try {
+      step.run();
+    } catch (OutOfMemoryError noRoom) {
+      defer();
+    }
+  }
+
   /** Has the watcher run the step until it succeeds, and returns at once. */
   public void defer() {
     synchronized (Retry.class) {

@@ -109,8 +109,8 @@ public final class Admission {
       try {
         return awaitRoom(submission, timeoutNanos, needless);
       } finally {
-        offerRoom(); // The wake-up that this submitter got may stand for another place, or be
-        // unused.
+        // The wake-up that this submitter got may stand for another place, or be unused.
+        offerRoom();
       }
     }
   }

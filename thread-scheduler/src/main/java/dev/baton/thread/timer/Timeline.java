@@ -33,19 +33,11 @@ abstract class Timeline<E extends Entry> {
   Timeline(SchedulerTimers owner, int stripes) {
     this.owner = owner;
     this.time = owner.time;
-    this.queue = new DeliQueue<>(stripes, DeliQueue.PILE, this::wakeNowOrLater);
+    this.queue = new DeliQueue<>(stripes, DeliQueue.PILE, wakeLater::runOrDefer);
   }
 
   /** Passes the consumer's role, which the caller has, to where the consumer runs. */
   abstract void wake();
-
-  private void wakeNowOrLater() {
-    try {
-      wake();
-    } catch (OutOfMemoryError noRoom) {
-      wakeLater.defer();
-    }
-  }
 
   /** Like {@link #wake}, on the timer thread. */
   abstract void wakeByAlarm();

@@ -3,14 +3,10 @@ package dev.baton.usermode.internal;
 import static java.util.Objects.requireNonNull;
 
 import dev.baton.groups.GroupQueues;
-import dev.baton.groups.RunnableContext;
-import dev.baton.internal.Handles;
 import dev.baton.thread.dispatch.CarriedThread;
 import dev.baton.thread.recording.WaitSubjects;
 import dev.baton.waiting.Waiter;
 import dev.baton.waiting.Waits;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.util.concurrent.Executor;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.LockSupport;
@@ -21,23 +17,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * One virtual thread that a scheduler carries. To the JDK it is that thread's scheduler, so a
  * request to resume it arrives at {@link #execute} with nothing to look up.
- *
- * <p>That request can come before the carrier has returned from the unmounting, and can come twice.
- * The state turns it into at most one entry in a queue, made only when the carrier has let go. So a
- * mountable has one holder at a time, and its plain fields pass from one to the next.
  */
 abstract class MountableThread extends CarriedThread implements Executor {
-  /** Queued, spare or ended: a request changes nothing. */
-  private static final byte HELD = 0;
-
-  private static final byte MOUNTED = 1;
-
-  /** Mounted, and already asked to resume. */
-  private static final byte WANTED = 2;
-
-  private static final byte BLOCKED = 3;
-
-  private static final VarHandle STATE = Handles.field(MethodHandles.lookup(), "state", byte.class);
 
   final VirtualDriver driver;
 
@@ -69,7 +50,6 @@ abstract class MountableThread extends CarriedThread implements Executor {
   boolean inTask;
 
   private @Nullable Runnable continuation;
-  private volatile byte state = HELD;
 
   MountableThread(VirtualDriver driver, GroupQueues group) {
     this.driver = driver;
@@ -118,7 +98,7 @@ abstract class MountableThread extends CarriedThread implements Executor {
       continuation = requested;
       started();
     } else if (requested == continuation) {
-      resume();
+      requestResumption();
     } else {
       // A virtual thread inherits its creator's scheduler. It may outlive this one, as the JDK's
       // own socket pollers do when a task happens to be the first to need them.
@@ -126,34 +106,17 @@ abstract class MountableThread extends CarriedThread implements Executor {
     }
   }
 
-  private void resume() {
-    for (byte seen = state; seen == MOUNTED || seen == BLOCKED; seen = state) {
-      if (seen == BLOCKED && STATE.compareAndSet(this, BLOCKED, HELD)) {
-        queueOrStayBlocked();
-        return;
-      }
-      if (seen == MOUNTED && STATE.compareAndSet(this, MOUNTED, WANTED)) {
-        VirtualCarrier waiting = bound ? carrier : null;
-        if (waiting != null) {
-          LockSupport.unpark(waiting.thread());
-        }
-        return;
-      }
+  @Override
+  protected final void wantedWhileMounted() {
+    VirtualCarrier waiting = bound ? carrier : null;
+    if (waiting != null) {
+      LockSupport.unpark(waiting.thread());
     }
   }
 
-  /** The JDK repeats a request that runs out of memory, which must find the thread blocked. */
-  private void queueOrStayBlocked() {
-    RunnableContext entry = null;
-    try {
-      entry = new RunnableContext(this, group);
-      driver.resume(entry);
-    } catch (OutOfMemoryError noRoom) {
-      if (entry == null || entry.claim()) {
-        state = BLOCKED;
-        throw noRoom;
-      }
-    }
+  @Override
+  protected final void queueToResume() {
+    driver.resume(this, group);
   }
 
   /**
@@ -192,12 +155,12 @@ abstract class MountableThread extends CarriedThread implements Executor {
 
   private void runUntilUnbound() {
     while (true) {
-      state = MOUNTED; // Before the JDK reads its own state, so a request is never lost between.
+      markMounted();
       runContinuation();
       if (!bound) {
         return;
       }
-      while (state == MOUNTED) {
+      while (!isWanted()) {
         LockSupport.park(this); // The watcher treats this as it does any pinned carrier.
         Thread.interrupted();
       }
@@ -223,16 +186,12 @@ abstract class MountableThread extends CarriedThread implements Executor {
     if (on != null && trySpare(on)) {
       return false;
     }
-    if (state == MOUNTED && isLimited() && waitsForLock()) {
+    if (!isWanted() && isLimited() && waitsForLock()) {
       stalled = true;
       hasStalled = true;
       driver.countStalled(true);
     }
-    if (state == MOUNTED && STATE.compareAndSet(this, MOUNTED, BLOCKED)) {
-      return false;
-    }
-    state = HELD;
-    return true;
+    return !tryLetGo();
   }
 
   /** Whether the scheduler's limits on tasks apply to it. */

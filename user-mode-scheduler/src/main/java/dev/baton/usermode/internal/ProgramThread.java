@@ -3,7 +3,6 @@ package dev.baton.usermode.internal;
 import static java.util.Objects.requireNonNull;
 
 import dev.baton.groups.GroupQueues;
-import dev.baton.groups.RunnableContext;
 import dev.baton.internal.Abandonable;
 import dev.baton.internal.StackHeadroom;
 
@@ -57,7 +56,7 @@ final class ProgramThread extends MountableThread implements Abandonable {
   private void queue() {
     driver.register(this);
     if (driver.limitsContexts()) {
-      driver.resume(new RunnableContext(this, group)); // At the limit no chore is taken.
+      driver.resume(this, group); // At the limit no chore is taken.
     } else {
       driver.offer(group, this);
     }
@@ -66,7 +65,7 @@ final class ProgramThread extends MountableThread implements Abandonable {
   /** A thread that has been started has to run, if only to find itself interrupted. */
   @Override
   public void abandon() {
-    driver.resume(new RunnableContext(this, group));
+    driver.resume(this, group);
   }
 
   @Override

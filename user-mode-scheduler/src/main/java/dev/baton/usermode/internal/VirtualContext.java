@@ -139,7 +139,7 @@ final class VirtualContext extends HomeContext implements ContextQueues.Owner {
   protected boolean repay() {
     StackHeadroom.require();
     VirtualCarrier carrier = mountable.carrier;
-    if (carrier != null && carrier.beginSharing()) {
+    if (carrier != null && beginSharing(carrier)) {
       sharing = true;
       try {
         tryUnmount(/* park= */ false);
@@ -155,6 +155,15 @@ final class VirtualContext extends HomeContext implements ContextQueues.Owner {
     }
     endBlock(queues.group(), null);
     return isSeated();
+  }
+
+  private boolean beginSharing(VirtualCarrier carrier) {
+    mountable.bound = true;
+    try {
+      return carrier.beginSharing();
+    } finally {
+      mountable.bound = false;
+    }
   }
 
   private boolean isSeated() {
