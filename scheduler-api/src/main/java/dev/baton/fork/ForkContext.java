@@ -45,10 +45,13 @@ public abstract class ForkContext extends ExecutionContext {
       renewQueue();
     }
     queue.push(chore);
-    signalAfterPush();
+    signalWork();
   }
 
-  /** Follows a push onto one of the context's own queues. */
+  /**
+   * Follows a push by a context that has a seat. The look for searchers is unordered, so it and the
+   * last of them may miss each other; the watcher then finds the chore.
+   */
   protected final void signalAfterPush() {
     if (searchers.seemsZero()) {
       signalWork();

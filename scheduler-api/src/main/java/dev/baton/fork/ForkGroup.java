@@ -161,9 +161,12 @@ public final class ForkGroup extends StealableChore<@Nullable Object>
     }
     ExecutionContext context = ExecutionContext.current();
     context.checkpoint();
-    return context == opener && !context.away
-        ? forkAsOpener(opener, body, work == null)
-        : ledger().fork(context, body);
+    if (context != opener || context.away) {
+      return ledger().fork(context, body);
+    }
+    Task<T> task = forkAsOpener(opener, body, work == null);
+    opener.signalWork(); // It may have no seat, and then the watcher does not cover its pushes.
+    return task;
   }
 
   /** Moves a full tally to the ledger, unless a wait further up the stack has yet to reduce it. */

@@ -97,11 +97,10 @@ final class GroupLedger {
     StealableChore<T> chore = new StealableChore<>(group, context.propagating(body));
     StackHeadroom.require();
     if (context.queue.isSpent()) {
-      context.renewQueue();
+      context.renewQueue(); // Before the count, as it may run out of memory.
     }
     countFork();
-    context.queue.push(chore);
-    context.signalAfterPush();
+    context.push(chore);
     return chore;
   }
 
@@ -124,9 +123,8 @@ final class GroupLedger {
       countFinished(1);
       throw refusal;
     }
-    if (group.isCancelled()) {
-      dropOutsideTasks(); // A waiter may already have dropped the others and gone back to sleep.
-    }
+    // A waiter may already have dropped the others and gone back to sleep.
+    dropOutsideTasksIfCancelled();
     return chore;
   }
 
@@ -151,15 +149,25 @@ final class GroupLedger {
     return requireNonNull(outside);
   }
 
-  /** Settles the queued tasks of a cancelled group, so that its wait needs no worker. */
-  void dropOutsideTasks() {
+  /** Settles the queued tasks if the group is cancelled, so that its wait needs no worker. */
+  boolean dropOutsideTasksIfCancelled() {
     OutsideTasks tasks = outside;
-    int dropped = 0;
-    for (StealableChore<?> chore; tasks != null && (chore = tasks.take()) != null; dropped++) {
-      chore.drop();
+    if (!group.isCancelled()) {
+      return false;
     }
-    if (dropped > 0) {
-      group.countFinished(dropped);
+    // Under the lock no round ends, so tasks of the next one cannot be taken for cancelled.
+    synchronized (this) {
+      boolean cancelled = group.isCancelled();
+      int dropped = 0;
+      for (StealableChore<?> chore;
+          cancelled && tasks != null && (chore = tasks.take()) != null;
+          dropped++) {
+        chore.drop();
+      }
+      if (dropped > 0) {
+        group.countFinished(dropped);
+      }
+      return cancelled;
     }
   }
 

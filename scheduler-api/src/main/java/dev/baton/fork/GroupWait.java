@@ -128,7 +128,7 @@ final class GroupWait implements BooleanSupplier {
         closeUnclosed(context);
       }
       if (!context.runsTasksOf(ledger.host())) {
-        dropIfCancelled();
+        cancellationSeen = ledger.dropOutsideTasksIfCancelled();
         sleepUnlessDone();
       } else if (!help((ForkContext) context)) {
         sleepUnlessDone();
@@ -141,7 +141,7 @@ final class GroupWait implements BooleanSupplier {
   private boolean help(ForkContext worker) {
     found = nextChore(worker);
     // Helping the thieves for a while is far cheaper than sleeping and being woken.
-    if (found == null && !ledger.isDone()) {
+    if (found == null && !getAsBoolean()) {
       Spin.until(this, worker.spinNanos());
     }
     if (found != null) {
@@ -154,13 +154,6 @@ final class GroupWait implements BooleanSupplier {
   @Override
   public boolean getAsBoolean() {
     return ledger.isDone() || (found = ((ForkContext) context).stealWithin(group)) != null;
-  }
-
-  private void dropIfCancelled() {
-    cancellationSeen = group.isCancelled();
-    if (cancellationSeen) {
-      ledger.dropOutsideTasks();
-    }
   }
 
   private @Nullable StealableChore<?> nextChore(ForkContext worker) {

@@ -1,5 +1,6 @@
 package dev.baton.fork;
 
+import dev.baton.internal.StackHeadroom;
 import dev.baton.waiting.ExecutionContext;
 import org.jspecify.annotations.Nullable;
 
@@ -50,24 +51,29 @@ public final class OutsideQueue implements OutsideTasks {
   @Override
   public void run() {
     ForkContext context = (ForkContext) ExecutionContext.current();
-    for (StealableChore<?> chore; !context.thread.isInterrupted() && !context.checkpoint(); ) {
-      chore = context.queue.popIfOf(ledger.group);
-      if (chore == null) {
-        chore = take();
-        if (chore == null) {
-          return;
-        }
-        if (queue.offersBatch()) {
-          context.stealSiblings(queue, chore);
-        }
+    while (!context.thread.isInterrupted() && !context.checkpoint()) {
+      StealableChore<?> chore = context.queue.popIfOf(ledger.group);
+      if (chore == null && (chore = takeBatch(context)) == null) {
+        return;
       }
       chore.runOn(context);
+    }
+  }
+
+  /** Returns the oldest task, and moves some more to a context's queue. */
+  private @Nullable StealableChore<?> takeBatch(ForkContext context) {
+    try (StackHeadroom unused = StackHeadroom.reserve()) {
+      StealableChore<?> chore = take();
+      if (chore != null && queue.offersBatch()) {
+        context.stealSiblings(queue, chore);
+      }
+      return chore;
     }
   }
 
   @Override
   public void abandon() {
     ledger.group.cancel();
-    ledger.dropOutsideTasks();
+    ledger.dropOutsideTasksIfCancelled();
   }
 }

@@ -4,6 +4,7 @@ import static dev.baton.thread.Fixtures.computeUntil;
 import static dev.baton.thread.Fixtures.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.baton.Action;
 import dev.baton.Scheduler;
@@ -12,6 +13,7 @@ import dev.baton.TaskGroup;
 import dev.baton.thread.Fixtures;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -73,8 +75,10 @@ class FlatGroupTest {
       eventually(group::isCancelled);
       assertThatThrownBy(group::await).isInstanceOf(ArithmeticException.class);
       assertThat(runs).hasValue(10);
-      assertThatThrownBy(tasks.get(9)::result).isInstanceOf(ArithmeticException.class);
-      assertThatThrownBy(tasks.get(10)::result).isInstanceOf(CancellationException.class);
+      assertThat(tasks.stream().map(task -> catchThrowable(task::result)).filter(Objects::nonNull))
+          .hasSize(191)
+          .filteredOn(ArithmeticException.class::isInstance)
+          .hasSize(1);
     }
   }
 

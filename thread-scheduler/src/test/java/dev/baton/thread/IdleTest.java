@@ -1,6 +1,7 @@
 package dev.baton.thread;
 
 import static dev.baton.thread.Fixtures.eventually;
+import static java.util.concurrent.TimeUnit.HOURS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.Scheduler;
@@ -11,6 +12,7 @@ import java.lang.management.ThreadMXBean;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Future;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -31,12 +33,38 @@ class IdleTest {
   }
 
   @Test
-  @SuppressWarnings("deprecation") // threadId() needs JDK 19.
   void anIdleRuntimeComesToCompleteRest() {
     Scheduler scheduler =
         fixtures.create(2, SchedulerPolicy.builder().keepAlive(Duration.ofHours(1)));
     assertThat(scheduler.invoke(() -> TaskGroupTest.fibonacci(25))).isEqualTo(75_025);
     assertThat(batonThreads()).isNotEmpty().allMatch(Thread::isDaemon);
+    awaitRest();
+  }
+
+  @Test
+  void soDoesOneWhoseOnlyTaskHasForkedAndThenBlocked() throws Exception {
+    CountDownLatch forked = new CountDownLatch(1);
+    CountDownLatch ended = new CountDownLatch(1);
+    Future<Boolean> task =
+        fixtures
+            .create(2)
+            .submit(
+                () -> {
+                  TaskGroupTest.fibonacci(10);
+                  forked.countDown();
+                  synchronized (
+                      this) { // Before JDK 24 this also keeps a virtual thread on its carrier.
+                    return ended.await(1, HOURS);
+                  }
+                });
+    forked.await();
+    awaitRest();
+    ended.countDown();
+    assertThat(task.get()).isTrue();
+  }
+
+  @SuppressWarnings("deprecation") // threadId() needs JDK 19.
+  private static void awaitRest() {
     ThreadMXBean threads = ManagementFactory.getThreadMXBean();
     // A periodic wake-up would use some CPU in every window, and the test would time out.
     eventually(

@@ -59,6 +59,11 @@ public final class Observation {
     return chores != 0;
   }
 
+  /** How long the running chore is known to have had its seat. */
+  public long choreNanos() {
+    return now - choreSince;
+  }
+
   /** Whether the last look found the task in the same blocking section. */
   public boolean staysInSection(HomeContext task) {
     int current = task.isBlocking() ? task.sectionCount() : 0;

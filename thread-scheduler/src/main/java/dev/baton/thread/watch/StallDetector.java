@@ -24,6 +24,9 @@ import java.util.concurrent.atomic.AtomicLong;
  * long tasks, and a runnable context that may hold the lock that every running task is spinning on.
  */
 public final class StallDetector {
+  /** How long a chore that has pushed tasks may keep the watcher looking, if it is blocked. */
+  private static final long WATCHED_NANOS = 50_000_000;
+
   public final AtomicLong revocations = new AtomicLong();
 
   private final Dispatcher dispatcher;
@@ -116,6 +119,8 @@ public final class StallDetector {
     }
     Urgency urgency = freeRunNext(context);
 
+    // Without its seat, a blocked task needs no more looks, and an idle process has no wake-ups.
+    coreWanted |= !hasWork && urgency != Urgency.NONE && seen.choreNanos() > WATCHED_NANOS;
     if (seat == null || !(hasWork || coreWanted || seat.isRecalled())) {
       seen.forgetBlocked();
       return urgency;
