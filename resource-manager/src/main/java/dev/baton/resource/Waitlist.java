@@ -7,8 +7,9 @@ import java.util.TreeSet;
 
 /**
  * Schedulers of one priority that hold no core and wait for one of the same CPUs. Whatever the
- * allocator would do for one of them it would do sooner for the least served or for the longest
- * waiting, so a decision needs only those. Only the thread that rebalances touches it.
+ * allocator would do for one of them it would do sooner for the least served or, once that is
+ * starving, the longest waiting, so a decision needs only those. Only the thread that rebalances
+ * touches it.
  */
 final class Waitlist {
   /** An account's place, with the values that it had when it joined. */

@@ -12,6 +12,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -63,7 +64,8 @@ public final class SearchService {
     }
   }
 
-  private static volatile long streamed;
+  /** Keeps the streams' results, so that the compiler cannot leave them out. */
+  private static final LongAdder STREAMED = new LongAdder();
 
   private SearchService() {}
 
@@ -160,6 +162,6 @@ public final class SearchService {
   }
 
   private static void stream() {
-    streamed = LongStream.range(0, 2_000_000).parallel().map(i -> i * i % 1_000_003).sum();
+    STREAMED.add(LongStream.range(0, 2_000_000).parallel().map(i -> i * i % 1_000_003).sum());
   }
 }
