@@ -186,36 +186,60 @@ final class Rebalancer {
     // Subscribed threads cannot be recalled, so they must not take the last core.
     int cores = Math.max(1, current.budget() - subscribers.get());
     List<Backlog> backlogs = roster.gather(cores, now, notices);
+    List<Demand> demands = describe(current, cores, now, notices);
+    List<Standing> standings = Usage.update(usages(), demands, wasContended, now);
+    List<Move> moves = Allocator.decide(current, cores, demands, standings, backlogs);
+    if (moves.isEmpty()) {
+      return roster.dismiss(demands);
+    }
+    // Grants come last: they renumber leases, and stand only if every idle core was still idle.
+    if (takeBackAll(moves, now, notices)) {
+      grantAll(moves, current, now, notices);
+    }
+    return true;
+  }
+
+  private List<Demand> describe(Machine current, int cores, long now, Notices notices) {
     List<Account> accounts = roster.entered();
-    List<Usage> usages = new ArrayList<>(accounts.size());
     List<Demand> demands = new ArrayList<>(accounts.size());
     for (int i = 0; i < accounts.size(); i++) {
-      usages.add(accounts.get(i).usage);
       demands.add(accounts.get(i).describe(current, cores, now, notices));
     }
-    List<Standing> standings = Usage.update(usages, demands, wasContended, now);
-    List<Move> moves = Allocator.decide(current, cores, demands, standings, backlogs);
+    return demands;
+  }
 
-    // Grants come last: they renumber leases, and stand only if every idle core was still idle.
+  private List<Usage> usages() {
+    List<Account> accounts = roster.entered();
+    List<Usage> usages = new ArrayList<>(accounts.size());
+    for (int i = 0; i < accounts.size(); i++) {
+      usages.add(accounts.get(i).usage);
+    }
+    return usages;
+  }
+
+  private void grantAll(List<Move> moves, Machine current, long now, Notices notices) {
+    for (int i = 0; i < moves.size(); i++) {
+      Move move = moves.get(i);
+      if (move.isGrant()) {
+        Account account = roster.entered().get(move.scheduler());
+        account.proxy.overshoots += move.kind() == Move.Kind.OVERSHOOT ? 1 : 0;
+        account.usage.granted();
+        account.grant(current, move.target(), now, notices);
+      }
+    }
+  }
+
+  /** Returns false if a core that was to be taken as idle has become busy. */
+  private boolean takeBackAll(List<Move> moves, long now, Notices notices) {
     boolean reclaimed = true;
     for (int i = 0; i < moves.size(); i++) {
       if (!moves.get(i).isGrant()) {
         reclaimed &= takeBack(moves.get(i), now, notices);
       }
     }
-    for (int i = 0; reclaimed && i < moves.size(); i++) {
-      Move move = moves.get(i);
-      if (move.isGrant()) {
-        Account account = accounts.get(move.scheduler());
-        account.proxy.overshoots += move.kind() == Move.Kind.OVERSHOOT ? 1 : 0;
-        account.usage.granted();
-        account.grant(current, move.target(), now, notices);
-      }
-    }
-    return !moves.isEmpty() || roster.dismiss(demands);
+    return reclaimed;
   }
 
-  /** Returns false if a core that was to be taken as idle has become busy. */
   private boolean takeBack(Move move, long now, Notices notices) {
     List<Account> accounts = roster.entered();
     Account holder = accounts.get(move.scheduler());

@@ -100,8 +100,8 @@ public class ScaleBenchmark extends Measured {
 
   /** Ten tasks of 50 µs for each of a thousand executors. The time includes starting threads. */
   @Benchmark
-  @Warmup(iterations = 3)
-  @Measurement(iterations = 3)
+  @Warmup(iterations = 6)
+  @Measurement(iterations = 5)
   public void tenTasksEach(Unused executors) throws InterruptedException {
     CountDownLatch done = new CountDownLatch(10 * EXECUTORS);
     Runnable task =
