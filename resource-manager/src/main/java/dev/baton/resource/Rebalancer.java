@@ -27,6 +27,7 @@ final class Rebalancer {
   private final AtomicBoolean running = new AtomicBoolean();
   private final AtomicInteger subscribers = new AtomicInteger();
   private final Set<SchedulerProxy> proxies = ConcurrentHashMap.newKeySet();
+  private final Runnable deferred = new Deferred();
   private final Changes changes = new Changes();
 
   /** Set before `running` is tried, and read after it is cleared, so that no change goes unseen. */
@@ -115,7 +116,7 @@ final class Rebalancer {
 
   void rebalance(boolean answersRecall) {
     stale = true;
-    if (!Priorities.isCallerLowered() || !Deputy.REBALANCER.runSoon(this::rebalance)) {
+    if (!Priorities.isCallerLowered() || !Deputy.REBALANCER.runSoon(deferred)) {
       runWhileStale(answersRecall);
     }
   }
@@ -256,5 +257,13 @@ final class Rebalancer {
       }
     }
     return !idle || lease.hasEnded();
+  }
+
+  /** Made beforehand, so that a full heap cannot keep a rebalancing from being handed on. */
+  private final class Deferred implements Runnable {
+    @Override
+    public void run() {
+      runWhileStale(/* answersRecall= */ false);
+    }
   }
 }

@@ -23,8 +23,8 @@ public final class Registration extends WeakReference<Watched> implements Schedu
 
   private volatile @Nullable Watched kept;
 
-  /** Whether the watcher's every look takes it in. Racy: a thorough look sets it right. */
-  private boolean inView = true;
+  /** Whether the watcher's every look takes it in. */
+  private volatile boolean inView = true;
 
   public Registration(Watched scheduler) {
     super(scheduler, Watcher.COLLECTED);
@@ -33,6 +33,7 @@ public final class Registration extends WeakReference<Watched> implements Schedu
   /** Call after queuing work that no thread is on its way to. */
   public void keep() {
     keepUntilIdle();
+    bringIntoView();
     Watcher.arm();
   }
 
@@ -65,7 +66,18 @@ public final class Registration extends WeakReference<Watched> implements Schedu
   /** Watcher only. A scheduler that is idle, or waits for its first core, needs few looks. */
   void noteLook(boolean gaveCause) {
     SchedulerProxy own = proxy;
-    setInView(own != null && (own.active() > 0 || (gaveCause && !own.isRequesting())));
+    boolean seated = own != null && own.active() > 0;
+    setInView(seated || (own != null && gaveCause && !own.isRequesting()));
+    // Pairs with granted(), which reads the flag after the count has risen: no seat goes unwatched.
+    if (!seated && own != null && own.active() > 0) {
+      setInView(true);
+    }
+  }
+
+  private void bringIntoView() {
+    if (!inView) {
+      setInView(true);
+    }
   }
 
   private void setInView(boolean wanted) {
@@ -107,9 +119,7 @@ public final class Registration extends WeakReference<Watched> implements Schedu
     Watched scheduler = get();
     if (scheduler != null) {
       scheduler.granted(processor);
-      if (!inView) {
-        setInView(true);
-      }
+      bringIntoView();
     }
   }
 
