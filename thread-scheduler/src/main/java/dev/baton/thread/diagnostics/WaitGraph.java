@@ -43,7 +43,7 @@ public final class WaitGraph {
     Map<Thread, Waiter> waiters = new HashMap<>();
     IdentityHashMap<Object, List<Thread>> members = new IdentityHashMap<>();
     for (ExecutionContext context : contexts) {
-      Waiter waiter = WaitSubjects.waitOf(context);
+      Waiter waiter = context.waiting;
       if (waiter != null) {
         waiters.put(context.thread(), waiter);
       }

@@ -5,7 +5,6 @@ import dev.baton.fork.ForkGroup;
 import dev.baton.locks.LockQueue;
 import dev.baton.waiting.ExecutionContext;
 import dev.baton.waiting.Parker;
-import dev.baton.waiting.Waiter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Future;
@@ -41,10 +40,6 @@ public final class WaitSubjects {
       groups.add(group);
     }
     return groups;
-  }
-
-  public static @Nullable Waiter waitOf(ExecutionContext context) {
-    return context.waiting;
   }
 
   /** The context of an outside or virtual thread, while that is asleep in one of Baton's waits. */

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.baton.groups.GroupQueues;
 import dev.baton.thread.dispatch.CarriedThread;
-import dev.baton.thread.recording.WaitSubjects;
 import dev.baton.waiting.Waiter;
 import dev.baton.waiting.Waits;
 import java.util.concurrent.Executor;
@@ -210,7 +209,7 @@ abstract class MountableThread extends CarriedThread implements Executor {
       return thread.getState() == Thread.State.BLOCKED;
     }
     if (blocker == used) {
-      Waiter waiter = WaitSubjects.waitOf(used);
+      Waiter waiter = used.waiting;
       return waiter != null && waiter.isContended();
     }
     Class<?> owner = blocker.getClass().getNestHost();
