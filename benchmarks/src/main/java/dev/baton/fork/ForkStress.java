@@ -22,7 +22,7 @@ public final class ForkStress {
     LoneContext(SearcherCount searchers, WorkStealingQueue renewed) {
       super(Thread.currentThread(), null, searchers);
       away = false;
-      attention = CALM;
+      checkpoint();
       queue = renewed;
     }
 
