@@ -22,9 +22,9 @@ import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A task group's fast path: the context that opened it forks tasks and runs them itself, with no
- * atomic update. A steal, a failure, a cancellation or another thread gives the group a {@link
- * GroupLedger}, and from then on its waits go through {@link GroupWait}.
+ * A task group's fast path: the context that opened it forks tasks and runs them itself. A steal, a
+ * failure, a cancellation or another thread gives the group a {@link GroupLedger}, and from then on
+ * its waits go through {@link GroupWait}.
  *
  * <p>A stack overflow can strike at any call, so there is no unguarded call between counting a task
  * and queuing it, or between claiming a task and counting it finished.
@@ -233,8 +233,7 @@ public final class ForkGroup extends StealableChore<@Nullable Object>
     }
     context.cursor.scope = parent;
     // No fence follows, which would cost a fifth of the time. A waiter on another thread pays
-    // instead:
-    // GroupWait has it look at the tally again by itself.
+    // instead: see GroupWait.nextTimeout().
     tally = (byte) left;
     return (left == 0 && seemsUnshared() && context.unclosed == null) || finishInline();
   }
@@ -277,8 +276,8 @@ public final class ForkGroup extends StealableChore<@Nullable Object>
           done++;
         }
       } finally {
-        tally -=
-            (byte) done; // Only now, as nobody's wait can end while a task of the group runs here.
+        // Only now, as nobody's wait can end while a task of the group runs here.
+        tally -= (byte) done;
       }
       // Pairs with a waiter on another thread, which installs the ledger and then reads the tally:
       // either it sees the last count, or this sees its ledger and wakes it.

@@ -25,7 +25,7 @@ final class GroupWait implements BooleanSupplier {
   /** Fewer tasks may be the root of a deep recursion, which needs a worker's large stack. */
   private static final int FEWEST_TO_HELP_WITH = 16;
 
-  private static final long FIRST_LOOK_AGAIN_NANOS = 1_000_000;
+  private static final long SHORTEST_TIMEOUT_NANOS = 1_000_000;
 
   private final ExecutionContext context = ExecutionContext.current();
   private final ForkGroup group;
@@ -33,7 +33,7 @@ final class GroupWait implements BooleanSupplier {
   private final GroupLedger.Round round;
   private @Nullable StealableChore<?> found;
   private int picks;
-  private long secondLookNanos = FIRST_LOOK_AGAIN_NANOS;
+  private long timeoutNanos = SHORTEST_TIMEOUT_NANOS / 2;
   private boolean cancellationSeen;
 
   private GroupWait(ForkGroup group, boolean beganInline) {
@@ -202,7 +202,7 @@ final class GroupWait implements BooleanSupplier {
     try {
       long timeout = nextTimeout(); // Before the counts are read, or the tally could fall between.
       if (!round.ended && !ledger.isDone()) {
-        // Only a waiter that cannot run the group's posted tasks has anything to do on a cancel.
+        // Only a waiter that cannot run the group's queued tasks has anything to do on a cancel.
         boolean dropsTasks = !cancellationSeen && !context.runsTasksOf(ledger.host());
         if (waiter.await(timeout, dropsTasks ? group : null) == Waiter.Outcome.INTERRUPTED
             || (context.thread.isInterrupted() && !ledger.isDone())) {
@@ -222,7 +222,7 @@ final class GroupWait implements BooleanSupplier {
     if (!group.mayOverlookCaller()) {
       return Waits.FOREVER;
     }
-    secondLookNanos = Math.min(2 * secondLookNanos, Waits.FOREVER / 2);
-    return secondLookNanos;
+    timeoutNanos = Math.min(2 * timeoutNanos, Waits.FOREVER / 2);
+    return timeoutNanos;
   }
 }

@@ -8,8 +8,9 @@ import java.nio.ByteOrder;
 import java.nio.LongBuffer;
 
 /**
- * Proves 8 KB of stack in 3 ns. HotSpot enters a compiled method only if the stack also has room
- * for its interpreted frame, which it would need to deoptimize; and this method's is 8 KB wide.
+ * Proves 8 KB of stack in 3 ns, where recursing takes 60 and halves a contended lock's throughput.
+ * HotSpot enters a compiled method only if the stack also has room for its interpreted frame, which
+ * it would need to deoptimize; and this method's is 8 KB wide.
  */
 final class WideFrame {
   /** The key of the page size in Linux's auxiliary vector. */
