@@ -53,6 +53,10 @@
         <configuration>
           <!-- The runner respects these, so a developer's own would change what the tests see. -->
           <excludedEnvironmentVariables>OMP_NUM_THREADS,MKL_NUM_THREADS,GOMAXPROCS,SLURM_JOB_ID,SLURM_CPUS_ON_NODE</excludedEnvironmentVariables>
+          <!-- And the developer's own runners would take CPUs from the tests'. -->
+          <environmentVariables>
+            <BATON_RUNTIME_DIR>${project.build.directory}</BATON_RUNTIME_DIR>
+          </environmentVariables>
         </configuration>
       </plugin>
     </plugins>

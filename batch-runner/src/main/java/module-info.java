@@ -8,6 +8,7 @@ module dev.baton.batch {
   requires dev.baton;
   requires com.google.common;
   requires com.sun.jna;
+  requires jdk.management;
   requires org.apache.commons.csv;
   requires org.apache.commons.io;
   requires org.tomlj;
@@ -16,6 +17,10 @@ module dev.baton.batch {
   exports dev.baton.batch.input to
       dev.baton.cli;
   exports dev.baton.batch.report to
+      dev.baton.cli;
+  exports dev.baton.batch.sharing to
+      dev.baton.cli;
+  exports dev.baton.batch.system to
       dev.baton.cli;
   exports dev.baton.batch.template to
       dev.baton.cli;

@@ -14,6 +14,9 @@
       <fileMode>0755</fileMode>
     </file>
     <file>
+      <source>../batch-runner/src/main/resources/dev/baton/batch/slurm/jvm.bash</source>
+    </file>
+    <file>
       <source>../LICENSE</source>
     </file>
   </files>

@@ -39,7 +39,9 @@ public sealed interface BatchOptions permits Settings {
     /** Add to it, and run the jobs that have not finished. */
     RESUME,
     /** Add to it, and run the jobs that have not succeeded. */
-    RESUME_FAILED
+    RESUME_FAILED,
+    /** Add to it, and run its commands that have not succeeded, in place of the given source. */
+    RETRY_FAILED
   }
 
   /** Returns a builder that holds the defaults. */
@@ -120,6 +122,39 @@ public sealed interface BatchOptions permits Settings {
 
     /** Further options for {@code sbatch}. */
     public abstract Builder sbatchOptions(List<String> sbatchOptions);
+
+    /** Whether jobs are tied to their CPUs and nodes. If not, they are still counted. */
+    public abstract Builder pin(boolean pin);
+
+    /** The least time between the starts of two jobs. */
+    public abstract Builder delay(Duration delay);
+
+    /** No job starts while this many threads of the host are running; 0 for no limit. */
+    public abstract Builder maxLoad(double maxLoad);
+
+    /**
+     * No job starts while the host has fewer bytes available. Below half, the youngest is ended and
+     * runs again later.
+     */
+    public abstract Builder freeMemory(long freeMemory);
+
+    /** The niceness of commands, or null for the runner's own. */
+    public abstract Builder nice(@Nullable Integer nice);
+
+    /** Where output waits, and the jobs' {@code TMPDIR}; null for the runner's own. */
+    public abstract Builder temporaryFolder(@Nullable Path temporaryFolder);
+
+    /** Whether a command's directory is made if it is missing. */
+    public abstract Builder makesDirectories(boolean makesDirectories);
+
+    /** Whether output is passed on as it comes, even in the middle of a line. */
+    public abstract Builder ungrouped(boolean ungrouped);
+
+    /** Whether each job's output starts with its command. */
+    public abstract Builder commandsToOut(boolean commandsToOut);
+
+    /** Whether each command is printed to the error stream as it starts. */
+    public abstract Builder commandsToErr(boolean commandsToErr);
 
     /** Whether the error stream gets a progress bar and a summary. */
     public abstract Builder progress(boolean progress);

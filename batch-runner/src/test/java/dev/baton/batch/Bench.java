@@ -3,15 +3,19 @@ package dev.baton.batch;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.batch.input.Format;
+import dev.baton.batch.input.Grouping;
 import dev.baton.batch.input.ListJobs;
+import dev.baton.batch.input.Recipe;
 import dev.baton.batch.input.Rows;
 import dev.baton.batch.template.Shell;
+import dev.baton.batch.template.Template;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** Runs real jobs in a scratch folder, and keeps what the last run printed. */
 public final class Bench {
@@ -38,14 +42,14 @@ public final class Bench {
   public BatchResult run(String template, String... values) throws InterruptedException {
     String inFolder = "cd " + Shell.quoted(folder.toString()) + "; " + template;
     return runner()
-        .run(
-            ListJobs.checked(
-                () ->
-                    new ListJobs(
-                        Rows.ofWords(List.of(values), Format.LINES),
-                        inFolder,
-                        List.of(),
-                        List.of())));
+        .run(ListJobs.checked(() -> list(Rows.ofWords(List.of(values), Format.LINES), inFolder)));
+  }
+
+  public static ListJobs list(Rows rows, @Nullable String template) {
+    return new ListJobs(
+        rows,
+        new Recipe(template, List.of(), List.of(), null, null, Template.USUAL_MARKER),
+        Grouping.SINGLE);
   }
 
   public BatchResult run(Job.Builder... jobs) throws InterruptedException {

@@ -16,7 +16,7 @@ class SlurmTest {
 
   @BeforeEach
   void setUp(@TempDir Path folder) throws IOException {
-    terminal = new Terminal(folder);
+    terminal = Terminal.withLauncher(folder);
   }
 
   @Test
@@ -64,6 +64,7 @@ class SlurmTest {
     String script =
         """
         job='echo {} >> runs; until [ -e go ]; do sleep 0.1; done; echo {}'
+        export JAVA_TOOL_OPTIONS=-XX:+UseG1GC
         baton run --slurm 2 --joblog log "$job" ::: a b c & runner=$!
         await test -e runs; disown; kill -9 $runner; await eval "! kill -0 $runner 2>/dev/null"
         baton run --slurm 2 --joblog log --resume "$job" ::: a b c 2> err &
@@ -139,6 +140,19 @@ class SlurmTest {
         echo "status $?"; squeue -h
         """;
     assertThat(terminal.run(script)).isEqualTo("status 2\n");
+  }
+
+  /** The stand-ins put the array on another cluster, and know of it only if that is named. */
+  @Test
+  void anArrayIsPolledByItsIdOnItsOwnCluster() throws Exception {
+    String script =
+        """
+      mkdir fake; printf '#!/bin/sh\\necho "7;far"' > fake/sbatch
+      printf '#!/bin/sh\\necho "$*" >> asked; [ $(wc -l < asked) != 1 ] || echo "7_0|PENDING|None"' > fake/squeue
+      chmod +x fake/*; PATH=$PWD/fake:$PATH baton run --slurm 1 true ::: a 2> /dev/null
+      grep -c clusters=far asked; grep -vc jobs=7 asked
+      """;
+    assertThat(terminal.run(script)).isEqualTo("3\n1\n");
   }
 
   @Test

@@ -20,6 +20,7 @@ final class Terminal {
   private final Path folder;
   private final Path tools;
 
+  /** The command runs this build's classes, without the launcher. */
   Terminal(Path scratch) throws IOException {
     folder = Files.createDirectory(scratch.resolve("work"));
     tools = Files.createDirectory(scratch.resolve("bin"));
@@ -30,6 +31,15 @@ final class Terminal {
                 Shell.word(System.getProperty("java.class.path")),
                 Main.class.getName());
     Files.writeString(tools.resolve("baton"), launcher).toFile().setExecutable(true);
+  }
+
+  /** The command is the project's own script, which starts sooner once it has been built. */
+  static Terminal withLauncher(Path scratch) throws IOException {
+    Terminal terminal = new Terminal(scratch);
+    Path command = terminal.tools.resolve("baton");
+    Files.delete(command);
+    Files.createSymbolicLink(command, Path.of("../baton").toRealPath());
+    return terminal;
   }
 
   /** Returns all that the script prints, on both streams. */
@@ -43,6 +53,8 @@ final class Terminal {
             .redirectErrorStream(true)
             .redirectOutput(output.toFile());
     builder.environment().merge("PATH", tools.toString(), (path, own) -> own + ":" + path);
+    // The runners of other tests must not take this one's CPUs.
+    builder.environment().put("BATON_RUNTIME_DIR", tools.toString());
     builder.environment().put("PROJECT", Path.of("..").toRealPath().toString());
     builder
         .environment()

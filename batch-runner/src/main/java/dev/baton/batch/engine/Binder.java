@@ -6,7 +6,7 @@ import dev.baton.resource.Affinity;
 import dev.baton.resource.BindingException;
 import dev.baton.resource.IdSet;
 import dev.baton.resource.MemoryPolicy;
-import java.util.List;
+import java.util.BitSet;
 
 /**
  * Binds one of the runner's threads to a job's place, for the job to inherit. The thread stays on
@@ -15,7 +15,7 @@ import java.util.List;
 final class Binder {
   private final Run run;
   private final Site site;
-  private List<Integer> cpus = List.of();
+  private BitSet cpus = new BitSet();
 
   Binder(Run run, Site site) {
     this.run = run;
@@ -23,24 +23,32 @@ final class Binder {
   }
 
   void bind(Placement placement) {
-    if (site.pins() && !cpus.equals(placement.cpus())) {
-      cpus = placement.cpus();
+    if (!site.pins()) {
+      return;
+    }
+    BitSet wanted = site.cpusOf(placement);
+    if (!cpus.equals(wanted)) {
+      cpus = wanted;
       try {
-        if (Affinity.setCpus(IdSet.copyOf(cpus)).size() < cpus.size()) {
-          run.warnOnce(
-              "cpuset", "the cpuset has shrunk, so some jobs get fewer CPUs than they ask");
+        if (Affinity.setCpus(IdSet.copyOf(cpus.stream().boxed().toList())).size()
+            < cpus.cardinality()) {
+          run.warnOnce("the cpuset has shrunk, so some jobs get fewer CPUs than they ask");
         }
       } catch (BindingException e) {
-        cpus = List.of();
+        cpus = new BitSet();
         Affinity.unpin();
-        run.warnOnce("cpus", "jobs run without being pinned to CPUs: " + e.getMessage());
+        run.warnOnce("jobs run without being pinned to CPUs", e);
       }
     }
     if (site.setsMemoryPolicy() && !cpus.isEmpty()) {
       try {
-        setMemoryPolicy(IdSet.copyOf(placement.memory().keySet()));
+        if (placement.pinned() || site.staysOnNodes(placement)) {
+          setMemoryPolicy(IdSet.copyOf(placement.memory().keySet()));
+        } else {
+          Affinity.setMemoryPolicy(MemoryPolicy.DEFAULT);
+        }
       } catch (BindingException e) {
-        run.warnOnce("memory", "jobs run without a memory policy: " + e.getMessage());
+        run.warnOnce("jobs run without a memory policy", e);
       }
     }
   }
@@ -48,7 +56,7 @@ final class Binder {
   /** Under a strict policy the JVM's own pages could get it killed when the job fills its node. */
   void relax() {
     if (run.options.memoryMode() == MemoryMode.BIND) {
-      cpus = List.of();
+      cpus = new BitSet();
       Affinity.unpin();
     }
   }

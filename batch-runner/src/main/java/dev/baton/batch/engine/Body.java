@@ -8,6 +8,11 @@ interface Body {
   /** Waits for its end. */
   Outcome await();
 
+  /** Whether it only waits for the reader of the run's output. Any thread may ask. */
+  default boolean isHeldUp() {
+    return false;
+  }
+
   /** Asks it to end, from any thread. The result completes when nothing of it is left. */
   CompletableFuture<?> end();
 }

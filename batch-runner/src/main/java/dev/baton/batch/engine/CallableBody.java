@@ -14,14 +14,20 @@ import java.util.concurrent.Future;
 
 /** A {@code Callable} that is running on a scheduler of its own. */
 record CallableBody(Run run, String name, Scheduler scheduler, Future<?> result) implements Body {
-  static CallableBody start(Run run, String name, Callable<?> callable, Placement placement) {
+  static CallableBody start(
+      Run run, String name, Callable<?> callable, Placement placement, Site site) {
     Scheduler scheduler =
         Scheduler.create(
             SchedulerPolicy.builder()
                 .name(name)
-                .cpus(placement.cpus().stream().mapToInt(Integer::intValue).toArray())
+                .cpus(
+                    (run.options.pin() ? site.cpusOf(placement) : site.machine().cpus())
+                        .stream().toArray())
                 .maxConcurrency(placement.cpus().size())
-                .binding(Affinity.obstacle().isEmpty() ? Binding.CORE : Binding.NONE)
+                .binding(
+                    run.options.pin() && placement.pinned() && Affinity.obstacle().isEmpty()
+                        ? Binding.CORE
+                        : Binding.NONE)
                 .build());
     return new CallableBody(run, name, scheduler, scheduler.submit(callable));
   }

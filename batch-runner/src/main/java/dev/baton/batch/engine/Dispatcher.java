@@ -7,17 +7,19 @@ import dev.baton.batch.journal.JobLog;
 import dev.baton.batch.output.Output;
 import dev.baton.batch.placement.Backlog;
 import dev.baton.batch.placement.Demand;
+import dev.baton.batch.placement.Placer;
 import dev.baton.batch.process.Daemons;
 import dev.baton.batch.process.Outcome.State;
 import dev.baton.resource.ResourceManager;
 import dev.baton.resource.ResourceManager.Subscription;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -33,19 +35,30 @@ public final class Dispatcher {
   /** A progress bar can estimate only once the end of the list has been seen. */
   private static final int READ_AHEAD_FOR_PROGRESS = 50_000;
 
+  /** Blocks of input take much more room than commands. */
+  private static final int READ_AHEAD_OF_BLOCKS = 2;
+
+  /** How soon a run that waits for other runners looks again. */
+  private static final long RECHECK_NANOS = 20_000_000;
+
   private final Run run;
   private final Site site;
   private final Output output;
   private final Workshop workshop;
-  private final int readAhead;
+
   private final ExecutorService threads =
       Executors.newCachedThreadPool(task -> Daemons.create("baton-job", task));
   private final CompletableFuture<Boolean> over = new CompletableFuture<>();
 
   // Guarded by this.
+  private final Placer placer;
   private final Backlog<Ticket> backlog;
+  private final Sharing sharing;
+  private final Throttle throttle;
   private final Dependencies dependencies = new Dependencies();
-  private final Set<Execution> running = new HashSet<>();
+  private final Set<Execution> running = new LinkedHashSet<>();
+  private int readAhead;
+  private boolean recheckPending;
   private boolean reading = true;
   private boolean draining;
   private @Nullable Throwable error;
@@ -56,13 +69,20 @@ public final class Dispatcher {
     this.output = output;
     readAhead = run.options.progress() ? READ_AHEAD_FOR_PROGRESS : READ_AHEAD;
     workshop = new Workshop(run, site, output, new Recorder(run, log));
-    backlog = new Backlog<>(site.newPlacer());
+    placer = site.newPlacer();
+    backlog = new Backlog<>(placer);
+    throttle = new Throttle(run.options);
+    sharing = new Sharing(run, site, placer, backlog, running);
   }
 
   /** Runs the jobs of a graph, and returns when none is running or can start. */
   public void run(List<Ticket> tickets) {
     await(
         () -> {
+          // A missing bash is refused before any job starts.
+          if (tickets.stream().anyMatch(ticket -> ticket.job().callable() == null)) {
+            workshop.bash();
+          }
           tickets.forEach(this::admit);
           endInput();
         });
@@ -79,6 +99,7 @@ public final class Dispatcher {
       workshop.recorder.count();
       begin.run();
       run.await(over, this::tick);
+      report();
       try {
         output.finish();
       } catch (RuntimeException e) {
@@ -87,6 +108,10 @@ public final class Dispatcher {
       workshop.recorder.finish();
     } finally {
       threads.shutdown();
+      synchronized (this) {
+        draining = true;
+        sharing.close();
+      }
     }
     synchronized (this) {
       if (error instanceof RuntimeException exception) {
@@ -99,12 +124,43 @@ public final class Dispatcher {
 
   private void tick() {
     try {
-      if (workshop.recorder.isRecording()) {
-        workshop.recorder.tick();
-        workshop.meter.sample();
-      }
+      workshop.recorder.tick();
+      watchHost();
+      report();
     } catch (RuntimeException e) {
       abort(e);
+    }
+  }
+
+  private void watchHost() {
+    boolean due;
+    synchronized (this) {
+      due = sharing.isTimeToMeasure();
+    }
+    boolean sampled = (due || workshop.recorder.isRecording()) && workshop.meter.sample();
+    List<Execution> crowded;
+    List<Execution> jobs;
+    synchronized (this) {
+      crowded = due && sampled ? sharing.measure() : List.of();
+      jobs = List.copyOf(running);
+      launch(false);
+    }
+    crowded.forEach(Execution::unpin);
+    // The youngest has the least to lose. A job that runs alone would only start again.
+    if (jobs.size() > 1
+        && throttle.isOutOfMemory()
+        && jobs.stream().noneMatch(Execution::isEnding)) {
+      jobs.get(jobs.size() - 1).evict();
+    }
+  }
+
+  private void report() {
+    String news;
+    synchronized (this) {
+      news = sharing.news();
+    }
+    if (news != null) {
+      run.warnOnce(news);
     }
   }
 
@@ -137,7 +193,9 @@ public final class Dispatcher {
   }
 
   private synchronized boolean launchAndAwaitRoom() throws InterruptedException {
-    launch(false);
+    if (!placer.isFull()) {
+      launch(false);
+    }
     if (backlog.size() >= readAhead) {
       while (!draining && backlog.size() > readAhead / 2) {
         wait();
@@ -151,6 +209,7 @@ public final class Dispatcher {
     run.tally.admitted(1);
     output.expect(ticket.sequence());
     synchronized (this) {
+      readAhead = ticket.job().feed() != null ? READ_AHEAD_OF_BLOCKS : readAhead;
       if (!dependencies.hold(ticket)) {
         backlog.add(ticket, demand);
       }
@@ -163,27 +222,50 @@ public final class Dispatcher {
    * @param keepFirst whether the first job is returned for the caller to perform
    */
   private @Nullable Execution launch(boolean keepFirst) {
-    Execution first = null;
-    while (!draining && (running.isEmpty() || !output.isCongested())) {
-      Backlog.Start<Ticket> start = backlog.poll();
-      if (start == null) {
-        break;
-      }
-      if (backlog.size() == readAhead / 2) {
-        notifyAll();
-      }
-      Execution execution = new Execution(run, workshop, start.job(), start.placement());
-      running.add(execution);
-      if (keepFirst && first == null) {
-        first = execution;
-      } else {
-        handOver(execution);
-      }
+    List<Execution> started = new ArrayList<>();
+    if (!over.isDone() && sharing.decide(() -> place(started))) {
+      recheckAfter(RECHECK_NANOS);
     }
-    if (running.isEmpty() && (draining || !reading)) {
+    Execution first = keepFirst && !started.isEmpty() ? started.remove(0) : null;
+    started.forEach(this::handOver);
+    if (running.isEmpty() && (draining || (!reading && backlog.size() == 0))) {
       over.complete(true);
     }
     return first;
+  }
+
+  /** Gives places to jobs, and returns whether it is only for want of one that it has stopped. */
+  private boolean place(List<Execution> started) {
+    while (!draining && backlog.size() > 0 && (running.isEmpty() || !output.isCongested())) {
+      long wait = placer.isFull() ? 0 : throttle.nanosToWait();
+      if (wait > 0) {
+        recheckAfter(wait);
+        break;
+      }
+      Backlog.Start<Ticket> start = backlog.poll();
+      if (start == null) {
+        return true;
+      } else if (backlog.size() == readAhead / 2) {
+        notifyAll();
+      }
+      throttle.started();
+      Execution execution = new Execution(run, site, workshop, start.job(), start.placement());
+      running.add(execution);
+      started.add(execution);
+    }
+    return false;
+  }
+
+  private void recheckAfter(long nanos) {
+    if (!recheckPending) {
+      recheckPending = true;
+      Future<?> unused = workshop.after(nanos, this::recheck);
+    }
+  }
+
+  private synchronized void recheck() {
+    recheckPending = false;
+    launch(false);
   }
 
   private void handOver(Execution execution) {
@@ -198,9 +280,16 @@ public final class Dispatcher {
   private void work(Execution first) {
     for (Execution execution = first; execution != null; ) {
       List<Ticket> ready = List.of();
+      boolean evicted = false;
       List<Subscription> claims = claimCores(execution);
       try {
-        ready = settle(execution.ticket, execution.perform(this::abort));
+        Execution.Result result = execution.perform(this::abort);
+        evicted = result.attempt().state() == State.RETRIED;
+        if (evicted) {
+          run.warnOnce("memory is short, so the youngest jobs are ended, and run again later");
+        } else {
+          ready = settle(execution.ticket, result);
+        }
       } catch (RuntimeException | Error e) {
         abort(e);
       } finally {
@@ -209,6 +298,10 @@ public final class Dispatcher {
       synchronized (this) {
         running.remove(execution);
         backlog.release(execution.placement);
+        sharing.count(execution);
+        if (evicted) {
+          backlog.putBack(execution.nextTicket(), execution.placement.demand());
+        }
         for (Ticket ticket : ready) {
           backlog.add(ticket, site.demand(ticket.job()));
         }
@@ -230,6 +323,7 @@ public final class Dispatcher {
   /** Counts, prints and records a job, and returns the jobs that it has made ready. */
   private List<Ticket> settle(Ticket ticket, Execution.Result result) {
     Attempt attempt = result.attempt();
+    ticket.job().releaseFeed();
     boolean halts = run.tally.ended(attempt);
     if (halts) {
       drain(run.options.halt().now());

@@ -3,8 +3,10 @@ package dev.baton.batch.engine;
 import dev.baton.batch.output.Console;
 import dev.baton.batch.placement.Backlog;
 import dev.baton.batch.placement.Placement;
+import dev.baton.batch.process.Feed;
 import dev.baton.batch.spec.JobSpec;
 import dev.baton.batch.template.Shell;
+import dev.baton.batch.units.Quantities;
 import dev.baton.resource.IdSet;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -69,13 +71,17 @@ public final class DryRun {
 
   private void print(Ticket ticket, Placement placement) {
     JobSpec job = ticket.job();
-    Invocation invocation = Invocation.of(ticket, placement, run.options);
+    Invocation invocation = Invocation.of(ticket, placement, site, run.options);
     StringBuilder comment = new StringBuilder("# job ").append(ticket.sequence());
     comment.append(job.name().isEmpty() ? "" : " " + job.name());
-    comment.append(": cpus ").append(IdSet.copyOf(placement.cpus()));
-    comment.append(", node ").append(IdSet.copyOf(placement.nodes()));
-    comment.append(", memory ").append(run.options.memoryMode().name().toLowerCase(Locale.ROOT));
-    comment.append(' ').append(IdSet.copyOf(placement.memory().keySet()));
+    if (run.options.pin()) {
+      comment.append(": cpus ").append(IdSet.copyOf(placement.cpus()));
+      comment.append(", node ").append(IdSet.copyOf(placement.nodes()));
+      comment.append(", memory ").append(run.options.memoryMode().name().toLowerCase(Locale.ROOT));
+      comment.append(' ').append(IdSet.copyOf(placement.memory().keySet()));
+    } else {
+      comment.append(": ").append(Quantities.count(placement.cpus().size(), "CPU"));
+    }
     TreeSet<String> shown = new TreeSet<>(job.environment().keySet());
     shown.add("OMP_NUM_THREADS");
     for (String name : shown) {
@@ -84,6 +90,11 @@ public final class DryRun {
     }
     Path directory = run.directory.resolve(job.directory());
     comment.append(directory.toString().isEmpty() ? "" : ", in " + directory);
+    Feed feed = job.feed();
+    if (feed != null) {
+      comment.append(", reading ").append(Quantities.count(feed.size(), "byte"));
+      feed.release();
+    }
     comment.append("; runs because ").append(ticket.reason());
     run.console.println(Console.printable(comment.toString()) + "\n" + invocation.command());
   }

@@ -15,6 +15,7 @@ import dev.baton.batch.process.Spawner;
 import dev.baton.batch.process.Usage;
 import dev.baton.batch.spec.JobSpec;
 import dev.baton.batch.units.Quantities;
+import dev.baton.resource.Affinity;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -24,7 +25,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -34,12 +34,18 @@ final class Execution {
   private static final int CANNOT_EXECUTE = 126;
   private static final Outcome STOPPED = new Outcome(State.STOPPED, -1, SIGTERM, "stopped");
 
+  private static final Outcome EVICTED =
+      new Outcome(State.RETRIED, -1, SIGTERM, "ended for lack of memory");
+
   /** What a shell reports of a process that HUP, INT or TERM has ended. */
   private static final Set<Integer> STOP_STATUSES = Set.of(129, 130, 143);
 
   private static final long SIGNAL_PATIENCE_MILLIS = 1000;
 
-  /** The last attempt, and its output, which is still to be printed. */
+  /**
+   * The last attempt, and its output, which is still to be printed. After an eviction it is {@code
+   * RETRIED}.
+   */
   record Result(Attempt attempt, Capture capture) {}
 
   final Ticket ticket;
@@ -47,6 +53,7 @@ final class Execution {
 
   private final Run run;
   private final Workshop workshop;
+  private final Site site;
   private final JobSpec job;
 
   // Only the thread that performs the job uses these.
@@ -58,9 +65,14 @@ final class Execution {
   private @Nullable Outcome verdict;
   private @Nullable CompletableFuture<?> ending;
   private boolean stopped;
+  private long endedCpuMillis;
+  private long countedCpuMillis;
 
-  Execution(Run run, Workshop workshop, Ticket ticket, Placement placement) {
+  private volatile boolean ended;
+
+  Execution(Run run, Site site, Workshop workshop, Ticket ticket, Placement placement) {
     this.run = run;
+    this.site = site;
     this.workshop = workshop;
     this.ticket = ticket;
     this.placement = placement;
@@ -74,24 +86,39 @@ final class Execution {
    * @param onError told if the run cannot go on; it must stop this execution
    */
   Result perform(Consumer<BatchException> onError) {
+    try {
+      return attempts(onError);
+    } finally {
+      ended = true;
+    }
+  }
+
+  private Result attempts(Consumer<BatchException> onError) {
     int attempts = job.attempts() > 0 ? job.attempts() : run.options.attempts();
     while (true) {
+      Invocation invocation = Invocation.of(ticket, placement, site, run.options);
       DeclaredFiles files;
       try {
         files = DeclaredFiles.survey(run.disk, job.inputPaths(), job.outputPaths(), ownership);
       } catch (DeclaredFiles.Fault e) {
-        Attempt blocked = begin(Invocation.of(ticket, placement, run.options), List.of());
+        Attempt blocked = begin(invocation, List.of());
         Outcome outcome = run.stop.isDone() ? STOPPED : failure(e).as(State.BLOCKED);
         return new Result(blocked.withOutcome(outcome), workshop.output.nothing());
       }
-      Capture capture = workshop.output.open(ticket.sequence(), job, onError);
-      Attempt attempt = attempt(files, capture, onError);
-      if (attempt.state() != State.FAILED || --attempts == 0) {
+      Capture capture =
+          workshop.output.open(
+              ticket.sequence(), job, invocation.command(), invocation.tag(), onError);
+      Attempt attempt = attempt(invocation, files, capture, onError);
+      boolean evicted = attempt.state() == State.RETRIED;
+      if (!evicted && (attempt.state() != State.FAILED || --attempts == 0)) {
         return new Result(attempt, capture);
       }
       capture.drop();
       inherit(Objects.requireNonNull(attempt.evidence().files()));
       workshop.recorder.ended(attempt.withOutcome(attempt.outcome().as(State.RETRIED)));
+      if (evicted) {
+        return new Result(attempt, capture);
+      }
     }
   }
 
@@ -99,6 +126,40 @@ final class Execution {
   synchronized void stop() {
     stopped = true;
     end(body, STOPPED);
+  }
+
+  /** Ends the attempt that is under way, so that the job can run when there is more memory. */
+  synchronized void evict() {
+    end(body, EVICTED);
+  }
+
+  /** The ticket for running the job again after an eviction. */
+  Ticket nextTicket() {
+    return ticket.with(ownership);
+  }
+
+  boolean hasEnded() {
+    return ended;
+  }
+
+  /** The CPU time that its processes have used since the last call. */
+  synchronized long takeCpuMillis() {
+    long total =
+        endedCpuMillis
+            + (body instanceof ProcessBody process
+                ? workshop.meter.cpuMillis(process.child().pid())
+                : 0);
+    long fresh = Math.max(0, total - countedCpuMillis);
+    countedCpuMillis += fresh;
+    return fresh;
+  }
+
+  /** Lets the kernel move its processes, which have to share their CPUs. */
+  synchronized void unpin() {
+    if (body instanceof ProcessBody process && Affinity.obstacle().isEmpty()) {
+      workshop.meter.repin(
+          process.child().pid(), site.cpusOf(placement), site.unpinnedCpusOf(placement));
+    }
   }
 
   /** Lets the next attempt set aside what this one has left. */
@@ -124,11 +185,14 @@ final class Execution {
         Evidence.of(claims));
   }
 
-  private Attempt attempt(DeclaredFiles files, Capture capture, Consumer<BatchException> onError) {
-    Invocation invocation = Invocation.of(ticket, placement, run.options);
+  private Attempt attempt(
+      Invocation invocation,
+      DeclaredFiles files,
+      Capture capture,
+      Consumer<BatchException> onError) {
     long start = System.nanoTime();
     Attempt started = begin(invocation, files.claims());
-    workshop.recorder.started(started, !job.outputs().isEmpty());
+    workshop.recorder.started(started, job);
     usage = Usage.NONE;
     Outcome outcome;
     try {
@@ -140,7 +204,9 @@ final class Execution {
     } catch (IOException e) {
       outcome = Outcome.failure(CANNOT_EXECUTE, "it could not be started: " + e.getMessage());
     }
-    workshop.sentinel.forget(placement.slot());
+    if (job.callable() == null) {
+      workshop.bash().forget(placement.slot());
+    }
     long millis = (System.nanoTime() - start) / 1_000_000;
     if (!capture.complete()) {
       outcome = STOPPED;
@@ -170,13 +236,15 @@ final class Execution {
     ending = null;
     Callable<?> callable = job.callable();
     if (callable != null) {
-      body = CallableBody.start(run, job.name(), callable, placement);
+      body = CallableBody.start(run, job.name(), callable, placement, site);
       return body;
     }
+    // The first call starts the sentinel, which should not be pinned.
+    Bash bash = workshop.bash();
     Binder binder = workshop.binder();
     binder.bind(placement);
     try {
-      body = ProcessBody.start(run, workshop, ticket, placement.slot(), invocation, capture);
+      body = bash.start(ticket, placement.slot(), invocation, capture);
       return body;
     } finally {
       binder.relax();
@@ -185,7 +253,7 @@ final class Execution {
 
   private Outcome supervise(Body running, Consumer<BatchException> onError) {
     try {
-      if (running instanceof ProcessBody process && workshop.recorder.isRecording()) {
+      if (running instanceof ProcessBody process) {
         workshop.meter.watch(process.child().pid());
         workshop.recorder.spawned(ticket.id(), process.child().pid());
       }
@@ -193,14 +261,21 @@ final class Execution {
       onError.accept(e);
     }
     Duration limit = job.timeout() != null ? job.timeout() : run.options.timeout();
-    Future<?> alarm =
-        limit == null ? null : workshop.after(limit, () -> end(running, timedOut(limit)));
+    Alarm alarm =
+        limit == null
+            ? null
+            : new Alarm(
+                workshop,
+                limit,
+                running,
+                run.options.printsLive(),
+                () -> end(running, timedOut(limit)));
     Outcome outcome = running.await();
     if (alarm != null) {
-      alarm.cancel(false);
+      alarm.cancel();
     }
     if (running instanceof ProcessBody process) {
-      usage = workshop.recorder.isRecording() ? workshop.meter.finish(process.child()) : Usage.NONE;
+      usage = workshop.meter.finish(process.child());
       // Ctrl-C reaches such a job directly, and the runner a moment later.
       if (!Spawner.isolatesChildren()
           && STOP_STATUSES.contains(outcome.exitValue())
@@ -211,6 +286,7 @@ final class Execution {
     }
     CompletableFuture<?> remains;
     synchronized (this) {
+      endedCpuMillis += Math.max(0, usage.cpuMillis());
       body = null;
       remains = ending;
       outcome = verdict == null ? outcome : verdict;
@@ -222,8 +298,8 @@ final class Execution {
     return outcome;
   }
 
-  private synchronized boolean isEnding() {
-    return verdict != null;
+  synchronized boolean isEnding() {
+    return verdict != null && body != null;
   }
 
   private static Outcome timedOut(Duration limit) {

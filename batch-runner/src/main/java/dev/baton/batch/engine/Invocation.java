@@ -2,7 +2,9 @@ package dev.baton.batch.engine;
 
 import dev.baton.batch.journal.Fields;
 import dev.baton.batch.placement.Placement;
+import dev.baton.batch.sharing.Enclosure;
 import dev.baton.batch.spec.Settings;
+import dev.baton.batch.system.FileNames;
 import dev.baton.batch.template.LateValue;
 import java.util.HashMap;
 import java.util.List;
@@ -10,7 +12,7 @@ import java.util.Map;
 import java.util.function.Function;
 
 /** A job's command and variables, once it has a place. */
-record Invocation(String command, Map<String, String> variables) {
+record Invocation(String command, String tag, Map<String, String> variables) {
   /** How numeric libraries and language runtimes are told their number of threads. */
   static final List<String> THREAD_VARIABLES =
       List.of(
@@ -30,7 +32,7 @@ record Invocation(String command, Map<String, String> variables) {
   /** These would override {@code OMP_NUM_THREADS} in libraries that read both. */
   private static final List<String> OPENMP_FAMILY = THREAD_VARIABLES.subList(0, 6);
 
-  static Invocation of(Ticket ticket, Placement placement, Settings options) {
+  static Invocation of(Ticket ticket, Placement placement, Site site, Settings options) {
     Function<LateValue, String> late =
         value ->
             switch (value) {
@@ -51,12 +53,24 @@ record Invocation(String command, Map<String, String> variables) {
       }
     }
     variables.put("BATON_CPUS", cpus);
-    variables.put("BATON_CPU_LIST", Fields.join(placement.cpus()));
+    variables.put(
+        "BATON_CPU_LIST",
+        Fields.join(
+            placement.pinned() && options.pin()
+                ? placement.cpus()
+                : site.unpinnedCpusOf(placement).stream().boxed().toList()));
     variables.put("BATON_NODE", late.apply(LateValue.NODE));
     variables.put("PARALLEL_SEQ", late.apply(LateValue.SEQUENCE));
     variables.put("PARALLEL_JOBSLOT", late.apply(LateValue.SLOT));
+    variables.put(Enclosure.VARIABLE, Enclosure.of(placement.slot()));
+    if (options.temporaryFolder() != null) {
+      variables.put("TMPDIR", FileNames.text(FileNames.canonical(options.temporaryFolder())));
+    }
     own.forEach((name, value) -> variables.put(name, LateValue.fill(value, late)));
-    return new Invocation(LateValue.fill(ticket.job().command(), late), variables);
+    return new Invocation(
+        LateValue.fill(ticket.job().command(), late),
+        LateValue.fill(ticket.job().label(), late),
+        variables);
   }
 
   /** A value that an enclosing run gave to this whole runner is not the user's choice. */

@@ -3,8 +3,10 @@ package dev.baton.batch.engine;
 import dev.baton.batch.journal.Attempt;
 import dev.baton.batch.journal.JobLog;
 import dev.baton.batch.journal.Past;
+import dev.baton.batch.journal.Rerun;
 import dev.baton.batch.process.Outcome.State;
 import dev.baton.batch.process.Spawner;
+import dev.baton.batch.spec.JobSpec;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;
@@ -56,10 +58,14 @@ final class Recorder {
    * If a success that says nothing of its files outlived a power cut, half-written outputs would
    * pass for its own.
    */
-  void started(Attempt attempt, boolean hasOutputs) {
+  void started(Attempt attempt, JobSpec job) {
     if (log != null) {
+      Rerun rerun = Rerun.of(attempt.id(), job);
+      if (rerun != null) {
+        log.record(rerun);
+      }
       log.record(attempt, JobLog.LOCAL);
-      Past past = hasOutputs ? log.history().past(attempt.id()) : null;
+      Past past = job.outputs().isEmpty() ? null : log.history().past(attempt.id());
       if (past != null && past.state() == State.SUCCEEDED && past.files() == null) {
         log.sync();
       }

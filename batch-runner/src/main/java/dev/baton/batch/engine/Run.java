@@ -72,10 +72,16 @@ public final class Run implements AutoCloseable {
     Runtime.getRuntime().addShutdownHook(shutdownHook);
   }
 
-  /** Prints {@code message} unless something was already said about {@code topic}. */
-  void warnOnce(String topic, String message) {
-    if (warnings.add(topic)) {
+  void warnOnce(String message) {
+    if (warnings.add(message)) {
       console.note(message);
+    }
+  }
+
+  /** Says this once, with its first cause. */
+  void warnOnce(String message, Exception cause) {
+    if (warnings.add(message)) {
+      console.note(message + ": " + cause.getMessage());
     }
   }
 

@@ -60,6 +60,7 @@ public final class Selection {
       if (ticket != null) {
         return ticket;
       }
+      job.releaseFeed();
     }
     return null;
   }

@@ -1,14 +1,21 @@
 package dev.baton.batch.engine;
 
+import dev.baton.batch.BatchException;
 import dev.baton.batch.BatchOptions;
 import dev.baton.batch.placement.Demand;
 import dev.baton.batch.placement.Machine;
+import dev.baton.batch.placement.Placement;
 import dev.baton.batch.placement.Placer;
+import dev.baton.batch.sharing.Enclosure;
 import dev.baton.batch.spec.JobSpec;
 import dev.baton.batch.spec.Settings;
+import dev.baton.batch.system.Host;
+import dev.baton.batch.units.Quantities;
 import dev.baton.resource.Budget;
 import dev.baton.resource.ResourceManager;
 import dev.baton.resource.Topology;
+import java.util.BitSet;
+import java.util.List;
 import java.util.Optional;
 
 /** The machine that a run uses, and what its jobs ask of it. */
@@ -18,13 +25,14 @@ public final class Site {
   private final Placer judge;
   private final int defaultCpus;
   private final boolean pins;
+  private final boolean list;
   private final boolean hasSeveralNodes;
 
-  private Site(Settings options, Topology topology, Budget budget, int allocated, boolean list) {
+  private Site(Settings options, Topology topology, Machine allowed, int allocated, boolean list) {
     this.options = options;
-    Machine allowed = Machine.of(topology, budget);
+    this.list = list;
     // A cluster that counts CPUs without assigning them would see every runner pin to the first.
-    pins = allocated >= allowed.cpuCount();
+    pins = options.pin() && allocated >= allowed.cpuCount();
     machine = (options.smt() ? allowed : allowed.withoutSmt()).limitedTo(allocated);
     judge = newPlacer();
     hasSeveralNodes = topology.nodes().size() > 1;
@@ -35,26 +43,32 @@ public final class Site {
   }
 
   /**
-   * What the resource manager allows of this machine, within Slurm's allocation if there is one.
+   * What the resource manager allows of this machine, within the job or the Slurm allocation around
+   * this runner.
    *
    * @param list whether the jobs are all alike, so that {@code -j} can divide the CPUs among them
    */
   public static Site local(Settings options, boolean list) {
     ResourceManager manager = ResourceManager.shared();
-    String allocated = System.getenv("SLURM_CPUS_ON_NODE");
-    return new Site(
-        options,
-        manager.topology(),
-        manager.budget(),
-        allocated == null || !allocated.matches("[1-9]\\d{0,5}")
-            ? Integer.MAX_VALUE
-            : Integer.parseInt(allocated),
-        list);
+    Machine machine = Machine.of(manager.topology(), manager.budget());
+    if (manager.topology().nodes().stream().allMatch(node -> node.memoryBytes() <= 0)) {
+      // Only Linux tells the sizes of nodes.
+      machine = machine.withMemoryLimit(Host.totalMemory());
+    }
+    if (options.freeMemory() > 0
+        && options.shards() == 0
+        && options.freeMemory() >= Host.totalMemory()) {
+      throw new BatchException(
+          "--memfree would wait for ever: this machine has "
+              + Quantities.formatSize(Host.totalMemory()));
+    }
+    return new Site(options, manager.topology(), machine, Enclosure.cpuLimit(), list);
   }
 
   /** All of another machine. */
   public static Site of(Topology topology, Settings options, boolean list) {
-    return new Site(options, topology, Budget.whole(topology), Integer.MAX_VALUE, list);
+    return new Site(
+        options, topology, Machine.of(topology, Budget.whole(topology)), Integer.MAX_VALUE, list);
   }
 
   public Machine machine() {
@@ -67,7 +81,11 @@ public final class Site {
         new Demand(
             job.cpus() > 0 ? job.cpus() : defaultCpus,
             job.memory() > 0 ? job.memory() : options.memory(),
-            job.node());
+            job.node(),
+            job.cpus() == 0 && options.cpus() == 0 && defaultCpus > 1);
+    if (job.node() != JobSpec.ANY_NODE && !options.pin()) {
+      throw job.refusal("names a NUMA node, which --no-pin cannot keep it on");
+    }
     Optional<String> obstacle = judge.obstacle(demand);
     if (obstacle.isPresent()) {
       throw job.refusal(obstacle.get());
@@ -77,6 +95,35 @@ public final class Site {
 
   Placer newPlacer() {
     return new Placer(machine, options.layout(), options.slots());
+  }
+
+  boolean isList() {
+    return list;
+  }
+
+  /** The CPUs that a job may run on. */
+  BitSet cpusOf(Placement placement) {
+    if (!placement.pinned()) {
+      return unpinnedCpusOf(placement);
+    }
+    BitSet cpus = new BitSet();
+    placement.cpus().forEach(cpus::set);
+    return cpus;
+  }
+
+  /** Those that it may run on if it has none of its own. */
+  BitSet unpinnedCpusOf(Placement placement) {
+    List<Machine.Node> nodes =
+        machine.nodes().stream()
+            .filter(node -> !staysOnNodes(placement) || placement.nodes().contains(node.id()))
+            .toList();
+    return new Machine(nodes, 0, 0).cpus();
+  }
+
+  /** Whether the user has tied a job to its nodes. */
+  boolean staysOnNodes(Placement placement) {
+    return placement.demand().node() != JobSpec.ANY_NODE
+        || options.memoryMode() != BatchOptions.MemoryMode.PREFERRED;
   }
 
   boolean pins() {

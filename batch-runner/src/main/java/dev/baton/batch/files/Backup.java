@@ -2,6 +2,7 @@ package dev.baton.batch.files;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import dev.baton.batch.system.FileNames;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,7 +17,7 @@ record Backup(Path output, Path place) {
 
   static Backup of(Path output) {
     Checksum name = new Checksum();
-    name.add(String.valueOf(output.getFileName()), 0, 0);
+    name.add(FileNames.nameOf(output), 0, 0);
     return new Backup(
         output, output.resolveSibling(PREFIX + HexFormat.of().toHexDigits(name.value())));
   }

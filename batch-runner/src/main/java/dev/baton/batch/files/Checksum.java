@@ -1,7 +1,6 @@
 package dev.baton.batch.files;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.baton.batch.system.Bytes;
 import java.util.zip.CRC32;
 import java.util.zip.CRC32C;
 
@@ -9,22 +8,22 @@ import java.util.zip.CRC32C;
  * Two CRCs with different polynomials, as 64 bits. Processors compute them faster than disks
  * deliver. They guard against accidents, not against someone who forges a file.
  */
-final class Checksum {
+public final class Checksum {
   private final CRC32 high = new CRC32();
   private final CRC32C low = new CRC32C();
 
-  void add(byte[] bytes, int length) {
+  public void add(byte[] bytes, int length) {
     high.update(bytes, 0, length);
     low.update(bytes, 0, length);
   }
 
   /** Adds one entry of a folder. */
   void add(String name, long one, long other) {
-    byte[] bytes = (name + "\0" + one + " " + other + "\0").getBytes(UTF_8);
+    byte[] bytes = Bytes.encode(name + "\0" + one + " " + other + "\0");
     add(bytes, bytes.length);
   }
 
-  long value() {
+  public long value() {
     return high.getValue() << 32 | low.getValue();
   }
 }

@@ -3,6 +3,7 @@ package dev.baton.batch.files;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.baton.batch.files.FileState.Role;
+import dev.baton.batch.system.FileNames;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -82,7 +83,7 @@ final class DeclaredOutput {
     List<String> entries = new ArrayList<>();
     if (Files.isDirectory(root, atRoot)) {
       for (Path child : Folders.children(root)) {
-        String entry = path + "/" + child.getFileName();
+        String entry = path + "/" + FileNames.nameOf(child);
         if (!others.contains(entry) && !Backup.isBackup(child)) {
           entries.add(entry);
           entries.addAll(inside(child, entry, others, NOFOLLOW_LINKS));

@@ -1,7 +1,7 @@
 package dev.baton.batch.files;
 
 import dev.baton.batch.files.FileState.Role;
-import java.io.FileInputStream;
+import dev.baton.batch.system.FileNames;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
@@ -58,7 +58,7 @@ public final class Disk {
   }
 
   Path resolve(String path) {
-    return folder.resolve(path);
+    return folder.resolve(FileNames.path(path));
   }
 
   /** The state of a file. An input folder counts as one file with all that it holds. */
@@ -108,7 +108,7 @@ public final class Disk {
     long changed = settle(stat, stat.size()) ? stat.changed() : 0;
     Checksum content = new Checksum();
     byte[] chunk = new byte[(int) Math.min(CHUNK_BYTES, Math.max(stat.size(), 64))];
-    try (InputStream bytes = new FileInputStream(resolve(path).toFile())) {
+    try (InputStream bytes = Files.newInputStream(resolve(path))) {
       for (int count = bytes.read(chunk); count >= 0; count = bytes.read(chunk)) {
         content.add(chunk, count);
         if (count == CHUNK_BYTES && stopped.getAsBoolean()) {
@@ -183,7 +183,7 @@ public final class Disk {
           @Override
           public FileVisitResult visitFile(Path file, BasicFileAttributes unused)
               throws IOException {
-            entries.put(root.relativize(file).toString(), Stat.of(file));
+            entries.put(FileNames.text(root.relativize(file)), Stat.of(file));
             return FileVisitResult.CONTINUE;
           }
 

@@ -5,6 +5,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
 import java.util.Map;
 import java.util.Objects;
@@ -26,6 +27,8 @@ record Stat(long size, long modified, long changed) {
   /** Twice the longest tick of the clock with which Linux stamps files. */
   private static final long FINE_TICK = 20_000_000;
 
+  private static final boolean UNIX =
+      Path.of("").getFileSystem().supportedFileAttributeViews().contains("unix");
   private static final int TYPE_BITS = 0xf000;
   private static final int REGULAR_FILE = 0x8000;
   private static final int DIRECTORY = 0x4000;
@@ -34,6 +37,14 @@ record Stat(long size, long modified, long changed) {
   static Stat of(Path file) throws IOException {
     Map<String, Object> values;
     try {
+      if (!UNIX) {
+        // Without an inode's time, the content is always compared.
+        BasicFileAttributes basic = Files.readAttributes(file, BasicFileAttributes.class);
+        return new Stat(
+            basic.isDirectory() ? FileState.FOLDER : basic.size(),
+            basic.lastModifiedTime().to(TimeUnit.NANOSECONDS),
+            0);
+      }
       values = Files.readAttributes(file, "unix:mode,size,lastModifiedTime,ctime");
     } catch (AccessDeniedException e) {
       throw e;

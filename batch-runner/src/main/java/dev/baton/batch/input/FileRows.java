@@ -1,6 +1,7 @@
 package dev.baton.batch.input;
 
 import dev.baton.batch.BatchException;
+import dev.baton.batch.system.FileNames;
 import dev.baton.batch.template.Row;
 import dev.baton.batch.units.Quantities;
 import java.io.IOException;
@@ -32,18 +33,18 @@ public final class FileRows implements Rows {
     this.bytes = bytes;
     this.format = format;
     try {
-      records = format.records(Text.open(bytes), name);
+      records = format.records(bytes, name);
     } catch (IOException e) {
       throw new BatchException("read " + name, e);
     }
     columns = format.header() ? readHeader() : List.of();
-    headerLine = records.line();
+    headerLine = line();
     first = format.header() ? readRow() : null;
   }
 
   public static FileRows open(Path file, Format format) {
     try {
-      return new FileRows(file.toString(), Files.newInputStream(file), format);
+      return new FileRows(FileNames.text(file), Files.newInputStream(file), format);
     } catch (IOException e) {
       throw new BatchException("read " + file, e);
     }
@@ -87,7 +88,7 @@ public final class FileRows implements Rows {
 
   /** An error that cites the row last read. */
   public BatchException refusal(String reason) {
-    return Text.refusal(name, records.line(), reason);
+    return Text.refusal(name, line(), reason);
   }
 
   private List<String> readHeader() {
@@ -136,7 +137,7 @@ public final class FileRows implements Rows {
         } else if (holdsText(cells)) {
           return cells;
         } else {
-          gap = new Gap(name, gap.rows() == 0 ? records.line() : gap.line(), gap.rows() + 1);
+          gap = new Gap(name, gap.rows() == 0 ? line() : gap.line(), gap.rows() + 1);
         }
       }
       return null;
@@ -148,9 +149,13 @@ public final class FileRows implements Rows {
   private boolean holdsText(List<String> cells) {
     boolean text = false;
     for (String cell : cells) {
-      Text.check(cell, name, records.line());
-      text |= format.nulSeparated() ? !cell.isEmpty() : !cell.isBlank();
+      Text.check(cell, name, line(), format.allowsRawBytes());
+      text |= format.delimiter() != null ? !cell.isEmpty() : !cell.isBlank();
     }
     return text;
+  }
+
+  private long line() {
+    return records.line() + (format.skipsFirstLine() ? 1 : 0);
   }
 }

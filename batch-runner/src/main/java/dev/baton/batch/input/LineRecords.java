@@ -2,15 +2,17 @@ package dev.baton.batch.input;
 
 import java.io.IOException;
 import java.io.Reader;
+import java.io.StringReader;
 import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A record a line, or between NULs. Lines end with LF, CRLF or CR. */
+/** A record a line, or between delimiters. */
 final class LineRecords implements Records {
-  private final Reader reader;
-  private final boolean nulSeparated;
+  private Reader reader;
+  private final @Nullable String delimiter;
+  private boolean endsAtLoneCr;
   private final @Nullable Pattern cellSeparator;
   private final char[] buffer = new char[8192];
   private int position;
@@ -18,10 +20,26 @@ final class LineRecords implements Records {
   private char previous;
   private long line;
 
-  LineRecords(Reader reader, boolean nulSeparated, @Nullable Pattern cellSeparator) {
+  private LineRecords(
+      Reader reader,
+      @Nullable String delimiter,
+      boolean endsAtLoneCr,
+      @Nullable Pattern cellSeparator) {
     this.reader = reader;
-    this.nulSeparated = nulSeparated;
+    this.delimiter = delimiter;
+    this.endsAtLoneCr = endsAtLoneCr;
     this.cellSeparator = cellSeparator;
+  }
+
+  /** Lines end with LF or CRLF. A lone CR may be part of a file's name, unless there is no LF. */
+  static Records ofList(Reader reader, @Nullable String delimiter) {
+    return new LineRecords(reader, delimiter, false, null);
+  }
+
+  /** Lines end with LF, CRLF or CR. */
+  static Records ofTable(
+      Reader reader, @Nullable String delimiter, @Nullable Pattern cellSeparator) {
+    return new LineRecords(reader, delimiter, true, cellSeparator);
   }
 
   @Override
@@ -29,19 +47,40 @@ final class LineRecords implements Records {
     line++;
     StringBuilder text = new StringBuilder();
     while (hasInput()) {
-      char c = buffer[position++];
-      boolean endsCrlf = c == '\n' && previous == '\r';
-      previous = c;
-      if (nulSeparated ? c != '\0' : c != '\n' && c != '\r') {
-        text.append(c);
-      } else if (nulSeparated || !endsCrlf) {
+      if (take(buffer[position++], text)) {
         return cells(text.toString());
-      }
-      if (text.length() > Text.LONGEST_VALUE) {
+      } else if (text.length() > Text.LONGEST_VALUE) {
         throw new IOException("the line is longer than " + Text.LONGEST_VALUE + " characters");
       }
     }
+    if (line == 1 && delimiter == null && text.indexOf("\r") >= 0) {
+      reader = new StringReader(text.toString());
+      endsAtLoneCr = true;
+      position = 0;
+      limit = 0;
+      line = 0;
+      return next();
+    }
     return text.isEmpty() ? null : cells(text.toString());
+  }
+
+  /** Adds a character to a record, and returns whether it has ended the record instead. */
+  private boolean take(char c, StringBuilder text) {
+    boolean endsCrlf = c == '\n' && previous == '\r';
+    previous = c;
+    if (delimiter != null) {
+      int start = text.append(c).length() - delimiter.length();
+      boolean ends = start >= 0 && text.indexOf(delimiter, start) == start;
+      text.setLength(ends ? start : text.length());
+      return ends;
+    } else if (endsCrlf) {
+      text.setLength(Math.max(0, text.length() - 1));
+      return !endsAtLoneCr;
+    } else if (c == '\n' || (c == '\r' && endsAtLoneCr)) {
+      return true;
+    }
+    text.append(c);
+    return false;
   }
 
   private boolean hasInput() throws IOException {

@@ -1,7 +1,6 @@
 package dev.baton.batch.input;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.baton.batch.system.Bytes;
 import dev.baton.batch.template.Row;
 import java.io.ByteArrayInputStream;
 import java.util.ArrayList;
@@ -31,14 +30,34 @@ public interface Rows {
     return all;
   }
 
+  /** These rows without those whose values are all blank. */
+  default Rows withoutBlanks() {
+    Rows all = this;
+    return new Rows() {
+      @Override
+      public List<String> columns() {
+        return all.columns();
+      }
+
+      @Override
+      public @Nullable Row next() {
+        Row row = all.next();
+        while (row != null && row.joined().isBlank()) {
+          row = all.next();
+        }
+        return row;
+      }
+    };
+  }
+
   /** One row for each word; with a header, the first word names them. */
   static Rows ofWords(List<String> words, Format format) {
     if (format.separator() != null || format.csv()) {
-      byte[] lines = String.join("\n", words).getBytes(UTF_8);
+      byte[] lines = Bytes.encode(String.join("\n", words));
       return new FileRows(
           ":::",
           new ByteArrayInputStream(lines),
-          new Format(false, format.separator(), format.header(), format.csv()));
+          new Format(null, format.separator(), format.header(), format.csv()));
     }
     List<String> columns = format.header() && !words.isEmpty() ? List.of(words.get(0)) : List.of();
     Iterator<String> rest = words.listIterator(columns.size());

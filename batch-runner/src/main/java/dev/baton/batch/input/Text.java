@@ -1,9 +1,9 @@
 package dev.baton.batch.input;
 
 import static java.nio.charset.StandardCharsets.UTF_16;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.batch.BatchException;
+import dev.baton.batch.system.Bytes;
 import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -14,14 +14,17 @@ import java.nio.charset.CodingErrorAction;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
 
-/** Input is UTF-8 whatever the locale, unless a byte order mark says that it is UTF-16. */
+/**
+ * Input is UTF-8 whatever the locale, unless a byte order mark says that it is UTF-16. A list may
+ * also hold other {@link Bytes}, as file names do.
+ */
 public final class Text {
   /** The longest line or cell. Linux allows a whole command only 128 KiB. */
   static final int LONGEST_VALUE = 1 << 20;
 
   /**
-   * Stands for bytes that are not text. It is half of a surrogate pair, which valid input never has
-   * alone. The decoder reads ahead, so if it threw, the error could not name the line.
+   * Stands for UTF-16 that is not valid. It is half of a surrogate pair, which valid input never
+   * has alone. The decoder reads ahead, so if it threw, the error could not name the line.
    */
   private static final char MALFORMED = '\uDC00';
 
@@ -37,14 +40,17 @@ public final class Text {
             .setByteOrderMarks(ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
             .get()
             .hasBOM();
+    InputStream whole = new SequenceInputStream(new ByteArrayInputStream(start), bytes);
     BufferedReader reader =
         new BufferedReader(
-            new InputStreamReader(
-                new SequenceInputStream(new ByteArrayInputStream(start), bytes),
-                (wide ? UTF_16 : UTF_8)
-                    .newDecoder()
-                    .onMalformedInput(CodingErrorAction.REPLACE)
-                    .replaceWith(String.valueOf(MALFORMED))));
+            wide
+                ? new InputStreamReader(
+                    whole,
+                    UTF_16
+                        .newDecoder()
+                        .onMalformedInput(CodingErrorAction.REPLACE)
+                        .replaceWith(String.valueOf(MALFORMED)))
+                : Bytes.reader(whole));
     reader.mark(1);
     if (reader.read() != ByteOrderMark.UTF_BOM) {
       reader.reset();
@@ -52,14 +58,20 @@ public final class Text {
     return reader;
   }
 
-  /** Returns {@code value} if a command can hold it. */
-  public static String check(String value, String source, long line) {
-    if (value.indexOf(MALFORMED) >= 0 && value.codePoints().anyMatch(c -> c == MALFORMED)) {
+  /** Refuses a value that is not text, or that no command can hold. */
+  public static void check(String value, String source, long line) {
+    check(value, source, line, false);
+  }
+
+  static void check(String value, String source, long line, boolean allowsRawBytes) {
+    if (!Bytes.isAscii(value)
+        && value
+            .codePoints()
+            .anyMatch(c -> c == MALFORMED || (Bytes.isRaw(c) && !allowsRawBytes))) {
       throw refusal(source, line, "this is not UTF-8 text; save the file as UTF-8");
     } else if (value.indexOf('\0') >= 0) {
       throw refusal(source, line, "there is a NUL byte; use -0, or save the file as UTF-8");
     }
-    return value;
   }
 
   /** An error that cites a file and a line. */

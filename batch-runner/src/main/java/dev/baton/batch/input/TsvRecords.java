@@ -17,7 +17,7 @@ final class TsvRecords implements Records {
   private long line;
 
   TsvRecords(Reader reader, boolean hasHeader) {
-    lines = new LineRecords(reader, false, null);
+    lines = LineRecords.ofTable(reader, null, null);
     this.hasHeader = hasHeader;
   }
 

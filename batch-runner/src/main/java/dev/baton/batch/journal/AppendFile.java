@@ -3,6 +3,8 @@ package dev.baton.batch.journal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.batch.BatchException;
+import dev.baton.batch.system.Bytes;
+import dev.baton.batch.system.FileNames;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.RandomAccessFile;
@@ -10,6 +12,7 @@ import java.nio.channels.Channels;
 import java.nio.file.Path;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A file of lines that one runner at a time adds to. The kernel drops the lock when the runner
@@ -23,26 +26,39 @@ final class AppendFile implements AutoCloseable {
   private final Path path;
   private final RandomAccessFile file;
 
-  private AppendFile(Path path, RandomAccessFile file) {
+  private final @Nullable Claim claim;
+
+  private AppendFile(Path path, RandomAccessFile file, @Nullable Claim claim) {
+    this.claim = claim;
     this.path = path;
     this.file = file;
   }
 
-  static AppendFile lock(Path given) {
+  /**
+   * Opens a file that no other runner has.
+   *
+   * @param contested whether, on a file system without locks, another runner could want it
+   */
+  static AppendFile lock(Path given, boolean contested) {
     try {
-      Path path = given.toFile().getCanonicalFile().toPath();
+      Path path = FileNames.canonical(given);
       if (!LOCKED.add(path)) {
         throw inUse(given);
       }
       RandomAccessFile file = null;
       boolean locked = false;
       try {
-        file = new RandomAccessFile(path.toFile(), "rw");
-        locked = file.getChannel().tryLock() != null;
-        if (!locked) {
-          throw inUse(given);
+        file = FileNames.open(path);
+        Claim claim = null;
+        try {
+          if (file.getChannel().tryLock() == null) {
+            throw inUse(given);
+          }
+        } catch (IOException noLocks) {
+          claim = contested ? Claim.on(path) : null;
         }
-        return new AppendFile(path, file);
+        locked = true;
+        return new AppendFile(path, file, claim);
       } finally {
         if (!locked) {
           LOCKED.remove(path);
@@ -56,7 +72,7 @@ final class AppendFile implements AutoCloseable {
     }
   }
 
-  private static BatchException inUse(Path path) {
+  static BatchException inUse(Path path) {
     return new BatchException("another runner is using " + path);
   }
 
@@ -97,7 +113,7 @@ final class AppendFile implements AutoCloseable {
 
   void append(String line) {
     try {
-      file.write(line.getBytes(UTF_8));
+      file.write(Bytes.encode(line));
     } catch (IOException e) {
       throw new BatchException("write " + path, e);
     }
@@ -113,7 +129,7 @@ final class AppendFile implements AutoCloseable {
 
   @Override
   public void close() {
-    try {
+    try (claim) {
       file.close();
     } catch (IOException e) {
       throw new BatchException("write " + path, e);

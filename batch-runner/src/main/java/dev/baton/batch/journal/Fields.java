@@ -1,7 +1,8 @@
 package dev.baton.batch.journal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.baton.batch.system.Bytes;
+import dev.baton.batch.system.FileNames;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
@@ -23,7 +24,7 @@ public final class Fields {
         body.append(field);
         continue;
       }
-      String text = field.toString();
+      String text = field instanceof Path path ? FileNames.text(path) : field.toString();
       for (int i = 0; i < text.length(); i++) {
         int special = SPECIAL.indexOf(text.charAt(i));
         if (special < 0) {
@@ -62,7 +63,7 @@ public final class Fields {
 
   private static String checksum(String body) {
     CRC32 crc = new CRC32();
-    crc.update(body.getBytes(UTF_8));
+    crc.update(Bytes.encode(body));
     return HexFormat.of().toHexDigits((int) crc.getValue());
   }
 }

@@ -1,7 +1,6 @@
 package dev.baton.batch.journal;
 
-import dev.baton.batch.BatchException;
-import java.io.IOException;
+import dev.baton.batch.system.FileNames;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -17,24 +16,19 @@ public record Folder(long id, String absolute, String relative) {
    * Finds {@code directory} among the folders that a log knows, oldest first, or gives it an id.
    */
   static Folder identify(Path directory, Path log, List<Folder> known) {
-    try {
-      Path real = directory.toFile().getCanonicalFile().toPath();
-      String absolute = real.toString();
-      String relative =
-          log.toFile().getCanonicalFile().toPath().resolveSibling("").relativize(real).toString();
-      long id = known.isEmpty() ? 0 : Identities.fingerprint(known.size() + ":" + absolute);
-      int best = 1;
-      for (Folder folder : known) {
-        int likeness =
-            (folder.relative.equals(relative) ? 2 : 0) + (folder.absolute.equals(absolute) ? 1 : 0);
-        if (likeness >= best) {
-          best = likeness;
-          id = folder.id;
-        }
+    Path real = FileNames.canonical(directory);
+    String absolute = FileNames.text(real);
+    String relative = FileNames.text(FileNames.canonical(log).resolveSibling("").relativize(real));
+    long id = known.isEmpty() ? 0 : Identities.fingerprint(known.size() + ":" + absolute);
+    int best = 1;
+    for (Folder folder : known) {
+      int likeness =
+          (folder.relative.equals(relative) ? 2 : 0) + (folder.absolute.equals(absolute) ? 1 : 0);
+      if (likeness >= best) {
+        best = likeness;
+        id = folder.id;
       }
-      return new Folder(id, absolute, relative);
-    } catch (IOException e) {
-      throw new BatchException("find " + directory, e);
     }
+    return new Folder(id, absolute, relative);
   }
 }

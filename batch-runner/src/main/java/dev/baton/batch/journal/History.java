@@ -5,6 +5,7 @@ import dev.baton.batch.files.FileState.Role;
 import dev.baton.batch.process.JobMark;
 import dev.baton.batch.process.Outcome.State;
 import dev.baton.batch.process.ProcessTable;
+import dev.baton.batch.system.Host;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -183,7 +184,7 @@ public final class History implements Journal.Listener {
   /** The other hosts on which attempts were left open. */
   Set<String> otherHosts() {
     Set<String> others = new TreeSet<>();
-    String local = Runner.localHost();
+    String local = Host.name();
     open.values().forEach(attempt -> others.add(hosts.getOrDefault(attempt.run(), local)));
     others.remove(local);
     return others;

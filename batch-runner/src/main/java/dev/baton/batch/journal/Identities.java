@@ -1,9 +1,13 @@
 package dev.baton.batch.journal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.common.hash.Hashing;
+import dev.baton.batch.BatchException;
+import dev.baton.batch.files.Checksum;
+import dev.baton.batch.process.Feed;
 import dev.baton.batch.spec.JobSpec;
+import dev.baton.batch.system.Bytes;
+import dev.baton.batch.system.FileNames;
+import java.io.IOException;
 import java.util.TreeMap;
 
 /**
@@ -25,8 +29,11 @@ public final class Identities {
     StringBuilder text = new StringBuilder();
     append(text, job.name());
     append(text, job.command());
-    append(text, job.directory().toString());
+    append(text, FileNames.text(job.directory()));
     new TreeMap<>(job.environment()).forEach((name, value) -> append(text, name + "=" + value));
+    if (job.feed() != null) {
+      text.append('<').append(checksum(job.feed()));
+    }
     if (folder != 0) {
       text.append('@').append(folder);
     }
@@ -44,11 +51,26 @@ public final class Identities {
     return fingerprint(run + "/" + id);
   }
 
+  private static long checksum(Feed feed) {
+    Checksum content = new Checksum();
+    byte[] chunk = new byte[(int) Math.min(feed.size(), 1 << 16)];
+    try {
+      for (long position = 0; position < feed.size(); ) {
+        int count = feed.read(position, chunk, chunk.length);
+        content.add(chunk, count);
+        position += count;
+      }
+    } catch (IOException e) {
+      throw new BatchException("read the input", e);
+    }
+    return content.value();
+  }
+
   private static void append(StringBuilder text, String field) {
     text.append(field.length()).append(':').append(field);
   }
 
   static long fingerprint(String text) {
-    return Hashing.farmHashFingerprint64().hashBytes(text.getBytes(UTF_8)).asLong();
+    return Hashing.farmHashFingerprint64().hashBytes(Bytes.encode(text)).asLong();
   }
 }

@@ -6,6 +6,7 @@ import dev.baton.batch.BatchException;
 import dev.baton.batch.BatchOptions.LogMode;
 import dev.baton.batch.files.FileState;
 import dev.baton.batch.process.Terminator;
+import dev.baton.batch.system.FileNames;
 import dev.baton.batch.units.Quantities;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -48,15 +49,25 @@ public final class JobLog implements AutoCloseable {
    */
   public static JobLog open(
       Path path, LogMode mode, Terminator terminator, Consumer<String> notes) {
+    return open(path, mode, true, terminator, notes);
+  }
+
+  /** Opens the log of a Slurm shard, of which only one runs at a time, on whichever host. */
+  public static JobLog openShard(Path path, Terminator terminator, Consumer<String> notes) {
+    return open(path, LogMode.APPEND, false, terminator, notes);
+  }
+
+  private static JobLog open(
+      Path path, LogMode mode, boolean contested, Terminator terminator, Consumer<String> notes) {
     if (path.toString().matches("-|/dev/(std|fd/).*")
         || (Files.exists(path) && !Files.isRegularFile(path))) {
       throw new BatchException("the job log must be a regular file, and " + path + " is not");
     }
-    AppendFile log = AppendFile.lock(path);
+    AppendFile log = AppendFile.lock(path, contested);
     JobLog opened;
     try {
       refuseForeign(path, log, mode);
-      opened = new JobLog(path, AppendFile.lock(Journal.beside(path)), log);
+      opened = new JobLog(path, AppendFile.lock(Journal.beside(path), false), log);
     } catch (RuntimeException e) {
       log.close();
       throw e;
@@ -76,7 +87,7 @@ public final class JobLog implements AutoCloseable {
   /** What a resumed run would find, without touching anything. */
   public static History peek(Path path, Path directory) {
     History history = new History();
-    if (path.toFile().length() > 0) {
+    if (FileNames.sizeOf(path) > 0) {
       Journal.read(Journal.beside(path), history);
     }
     history.enter(directory, path);
@@ -86,7 +97,7 @@ public final class JobLog implements AutoCloseable {
   /** A log whose header a power cut took can still be added to, if its journal is there. */
   private static void refuseForeign(Path path, AppendFile log, LogMode mode) {
     Path journal = Journal.beside(path);
-    boolean hasJournal = journal.toFile().length() > 0;
+    boolean hasJournal = FileNames.sizeOf(journal) > 0;
     boolean adds = mode != LogMode.CREATE && mode != LogMode.OVERWRITE;
     String start = log.start(LogRow.SIGNATURE.length());
     if (!LogRow.SIGNATURE.startsWith(start) && !(adds && hasJournal)) {
@@ -227,6 +238,10 @@ public final class JobLog implements AutoCloseable {
       lastCounts = record;
       journal.append(record);
     }
+  }
+
+  public synchronized void record(Rerun rerun) {
+    journal.append(Journal.encode(rerun));
   }
 
   public synchronized void recordFiles(long id, List<FileState> files) {

@@ -5,6 +5,7 @@ import dev.baton.batch.files.FileState;
 import dev.baton.batch.files.FileState.Role;
 import dev.baton.batch.process.Outcome;
 import dev.baton.batch.process.Usage;
+import dev.baton.batch.system.FileNames;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -44,6 +45,9 @@ public final class Journal {
 
     default void counts(Counts counts) {}
 
+    /** Comes before the attempt that it belongs to. */
+    default void rerun(Rerun rerun) {}
+
     /** A run leaves a job's earlier failure standing. */
     default void failureKept(long run, long id) {}
   }
@@ -54,7 +58,7 @@ public final class Journal {
   public static Path beside(Path log) {
     try {
       Path real = Files.exists(log) ? log.toRealPath() : log;
-      return real.resolveSibling(real.getFileName() + SUFFIX);
+      return FileNames.withSuffix(real, SUFFIX);
     } catch (IOException e) {
       throw new BatchException("read " + log, e);
     }
@@ -74,8 +78,8 @@ public final class Journal {
 
   /** The reverse of {@link #beside}. */
   public static Path logOf(Path journal) {
-    String name = journal.toAbsolutePath().toString();
-    return Path.of(name.substring(0, name.length() - SUFFIX.length()));
+    String name = FileNames.text(journal.toAbsolutePath());
+    return FileNames.path(name.substring(0, name.length() - SUFFIX.length()));
   }
 
   /** Reads a journal, and returns how many damaged records it passed over. */
@@ -111,6 +115,13 @@ public final class Journal {
                     fields.number(5),
                     fields.number(6) != 0));
         case "kept" -> listener.failureKept(fields.hex(1), fields.hex(2));
+        case "rerun" ->
+            listener.rerun(
+                new Rerun(
+                    fields.hex(1),
+                    fields.text(2),
+                    FileNames.path(fields.text(3)),
+                    fields.number(4) != 0));
         default -> {}
       }
     }
@@ -256,6 +267,16 @@ public final class Journal {
             counts.failedBefore(),
             counts.skipped(),
             counts.ended() ? 1 : 0));
+  }
+
+  static String encode(Rerun rerun) {
+    return Fields.encode(
+        List.of(
+            "rerun",
+            hex(rerun.id()),
+            rerun.command(),
+            rerun.directory(),
+            rerun.complete() ? 1 : 0));
   }
 
   static String encodeKept(long run, long id) {

@@ -1,7 +1,6 @@
 package dev.baton.batch.journal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.baton.batch.system.Bytes;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
@@ -109,7 +108,7 @@ public final class Line {
 
   String text(int field) {
     int from = from(field);
-    String text = new String(bytes, from, start + tabs[field + 1] - from, UTF_8);
+    String text = Bytes.decode(bytes, from, start + tabs[field + 1] - from);
     return text.indexOf('\\') < 0 ? text : Fields.unescape(text);
   }
 

@@ -2,9 +2,7 @@ package dev.baton.batch.journal;
 
 import dev.baton.batch.placement.Machine;
 import dev.baton.batch.process.ProcessTable;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import dev.baton.batch.system.Host;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,25 +23,15 @@ public record Runner(
       nodes.put(node.id(), node.cores().stream().flatMap(List::stream).toList());
     }
     return new Runner(
-        id, localHost(), System.currentTimeMillis(), nodes, ProcessTable.ownIdentity());
+        id, Host.name(), System.currentTimeMillis(), nodes, ProcessTable.ownIdentity());
   }
 
   public boolean isLocal() {
-    return host.equals(localHost());
+    return host.equals(Host.name());
   }
 
   /** Whether its process still lives. Ask only of a local runner. */
   public boolean isAlive() {
-    return process.equals(ProcessTable.ownIdentity())
-        || ProcessTable.identities().contains(process);
-  }
-
-  /** This host's name, found without asking a name server. */
-  static String localHost() {
-    try {
-      return Files.readAllLines(Path.of("/proc/sys/kernel/hostname")).get(0);
-    } catch (IOException e) {
-      return "localhost";
-    }
+    return ProcessTable.isAlive(process);
   }
 }

@@ -1,6 +1,7 @@
 package dev.baton.batch.launch;
 
 import dev.baton.batch.BatchOptions;
+import dev.baton.batch.BatchOptions.LogMode;
 import dev.baton.batch.BatchResult;
 import dev.baton.batch.JobGraph;
 import dev.baton.batch.JobRunner;
@@ -11,7 +12,9 @@ import dev.baton.batch.engine.Run;
 import dev.baton.batch.engine.Selection;
 import dev.baton.batch.engine.Site;
 import dev.baton.batch.engine.Ticket;
+import dev.baton.batch.journal.History;
 import dev.baton.batch.journal.JobLog;
+import dev.baton.batch.journal.Journal;
 import dev.baton.batch.journal.Runner;
 import dev.baton.batch.output.Output;
 import dev.baton.batch.slurm.Partition;
@@ -20,6 +23,8 @@ import dev.baton.batch.spec.Settings;
 import dev.baton.resource.Topology;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Opens the log, picks the jobs that have to run, and hands them to this machine or to Slurm. */
@@ -105,12 +110,18 @@ public final class Coordinator implements JobRunner {
   private void dispatch(Run run, Site site, Work work, @Nullable JobLog log) {
     Selection selection = new Selection(run, log == null ? null : log.history(), log);
 
+    boolean retries = log != null && options.logMode() == LogMode.RETRY_FAILED;
+    JobSource source = retries || options.shards() > 0 ? null : work.source();
+    List<Ticket> tickets =
+        source != null
+            ? List.of()
+            : log != null && retries
+                ? failures(run, log.history(), log::replay)
+                : work.tickets(selection);
     if (log != null && options.shards() > 0) {
-      new SlurmRun(run, log).run(work.tickets(selection));
+      new SlurmRun(run, log).run(tickets);
       return;
     }
-    JobSource source = work.source();
-    List<Ticket> tickets = source == null ? work.tickets(selection) : List.of();
     Dispatcher dispatcher = new Dispatcher(run, site, new Output(options, run.console, null), log);
     if (source == null) {
       dispatcher.run(tickets);
@@ -119,15 +130,28 @@ public final class Coordinator implements JobRunner {
     }
   }
 
+  private static List<Ticket> failures(
+      Run run, History history, Consumer<Journal.Listener> journal) {
+    Failures failures = new Failures();
+    journal.accept(failures);
+    List<Ticket> tickets = failures.tickets(history.folder(), run.console);
+    run.tally.inputSize(tickets.size());
+    return tickets;
+  }
+
   private void dryRun(Work work, @Nullable Topology topology) {
     try (Run run = new Run(options, work.directory())) {
-      Selection selection =
-          new Selection(
-              run,
-              options.log() == null ? null : JobLog.peek(options.log(), work.directory()),
-              null);
+      Path log = options.log();
+      History history = log == null ? null : JobLog.peek(log, work.directory());
+      Selection selection = new Selection(run, history, null);
+      boolean retries = options.logMode() == LogMode.RETRY_FAILED;
+      Supplier<List<Ticket>> tickets =
+          () ->
+              retries && log != null && history != null
+                  ? failures(run, history, listener -> Journal.read(Journal.beside(log), listener))
+                  : work.tickets(selection);
       if (options.shards() > 0) {
-        SlurmRun.show(run, Partition.of(work.tickets(selection), options.shards()));
+        SlurmRun.show(run, Partition.of(tickets.get(), options.shards()));
         return;
       }
       Site site =
@@ -136,8 +160,8 @@ public final class Coordinator implements JobRunner {
               : Site.of(topology, options, work.isList());
       work.refuseMisfits(site);
       JobSource source = work.source();
-      if (source == null) {
-        new DryRun(run, site).show(work.tickets(selection));
+      if (source == null || retries) {
+        new DryRun(run, site).show(tickets.get());
       } else {
         new DryRun(run, site).show(() -> selection.next(source));
       }

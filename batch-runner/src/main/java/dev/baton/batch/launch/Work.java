@@ -1,6 +1,7 @@
 package dev.baton.batch.launch;
 
 import dev.baton.batch.BatchException;
+import dev.baton.batch.BatchOptions.LogMode;
 import dev.baton.batch.Job;
 import dev.baton.batch.JobGraph;
 import dev.baton.batch.JobSource;
@@ -8,9 +9,11 @@ import dev.baton.batch.engine.Selection;
 import dev.baton.batch.engine.Site;
 import dev.baton.batch.engine.Ticket;
 import dev.baton.batch.input.ListJobs;
+import dev.baton.batch.input.PipeJobs;
 import dev.baton.batch.spec.Graph;
 import dev.baton.batch.spec.JobSpec;
 import dev.baton.batch.spec.Settings;
+import dev.baton.batch.system.FileNames;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -26,6 +29,9 @@ import org.jspecify.annotations.Nullable;
  */
 record Work(@Nullable Graph graph, @Nullable JobSource source, boolean isList) {
   static Work of(JobGraph jobs, Settings options) {
+    if (options.logMode() == LogMode.RETRY_FAILED) {
+      throw new BatchException("--retry-failed is for lists; give a plan --resume-failed");
+    }
     Graph graph = Graph.of(jobs);
     // A mistyped name must be refused before the log is touched.
     graph.find(options.only(), "--only");
@@ -40,6 +46,17 @@ record Work(@Nullable Graph graph, @Nullable JobSource source, boolean isList) {
   static Work of(JobSource source, Settings options) {
     if (!options.only().isEmpty() || !options.force().isEmpty()) {
       throw new BatchException("--only and --force name the steps of a plan, and a list has none");
+    } else if (options.logMode() == LogMode.RETRY_FAILED) {
+      if (FileNames.sizeOf(Objects.requireNonNull(options.log())) == 0) {
+        throw new BatchException(
+            "--retry-failed needs an earlier run's log, and there is none at " + options.log());
+      }
+      return new Work(null, () -> null, true);
+    } else if (source instanceof PipeJobs && options.shards() > 0) {
+      throw new BatchException("--pipe and --pipepart cannot go with --slurm");
+    } else if (source instanceof PipeJobs && options.halt().percent()) {
+      throw new BatchException(
+          "the number of blocks is not known in advance; give --halt a count, not a percentage");
     } else if (source instanceof ListJobs list && list.declaresInputs()) {
       return new Work(Graph.ofList(readWhole(source)), null, true);
     } else if (options.shards() > 0) {

@@ -1,13 +1,14 @@
 package dev.baton.batch.output;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.baton.batch.BatchException;
 import dev.baton.batch.process.Sink;
+import dev.baton.batch.system.Bytes;
+import dev.baton.batch.system.Spool;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +19,8 @@ public final class Capture {
    * Where the bytes go.
    *
    * @param console null if they are only kept in the folder
-   * @param live whether whole lines may be printed at once
+   * @param live whether they may be printed at once
+   * @param wholeLines whether the start of a line then waits for its end
    * @param folder receives them instead, as the files {@code stdout} and {@code stderr}
    * @param onLoss told at once if bytes cannot be kept
    */
@@ -26,6 +28,7 @@ public final class Capture {
       @Nullable Console console,
       String tag,
       BooleanSupplier live,
+      boolean wholeLines,
       @Nullable Path folder,
       Consumer<BatchException> onLoss) {}
 
@@ -35,10 +38,11 @@ public final class Capture {
   private final Channel err;
   private final Tail errors = new Tail();
   private volatile boolean lost;
+  private final AtomicInteger printing = new AtomicInteger();
 
   Capture(Route route, Spool.Store store) {
     this.route = route;
-    tag = route.tag().getBytes(UTF_8);
+    tag = Bytes.encode(route.tag());
     out = new Channel("stdout", store);
     err = new Channel("stderr", store);
   }
@@ -53,6 +57,19 @@ public final class Capture {
 
   public long outputBytes() {
     return out.total;
+  }
+
+  /** Whether a sink is passing bytes on, and so takes no more. Any thread may ask. */
+  public boolean isPrinting() {
+    return printing.get() > 0;
+  }
+
+  /** Puts a line before what the job will print. */
+  void startWith(String line) {
+    byte[] bytes = Bytes.encode(line + "\n");
+    if (route.console() != null) {
+      out.hold(route.console(), bytes, bytes.length);
+    }
   }
 
   /** The last few kilobytes of the standard error. */
@@ -137,14 +154,19 @@ public final class Capture {
       }
     }
 
-    private void hold(Console console, byte[] bytes, int length) {
+    void hold(Console console, byte[] bytes, int length) {
       int lines = route.live().getAsBoolean() ? length : 0;
-      while (lines > 0 && bytes[lines - 1] != '\n') {
+      while (route.wholeLines() && lines > 0 && bytes[lines - 1] != '\n') {
         lines--;
       }
       if (lines > 0) {
         spool.append(bytes, 0, lines);
-        print(console);
+        printing.incrementAndGet();
+        try {
+          print(console);
+        } finally {
+          printing.decrementAndGet();
+        }
       }
       spool.append(bytes, lines, length - lines);
     }

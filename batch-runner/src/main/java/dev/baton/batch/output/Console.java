@@ -1,8 +1,8 @@
 package dev.baton.batch.output;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.baton.batch.BatchException;
+import dev.baton.batch.system.Bytes;
+import dev.baton.batch.system.Spool;
 import java.io.BufferedOutputStream;
 import java.io.FilterOutputStream;
 import java.io.IOException;
@@ -50,6 +50,12 @@ public final class Console {
     }
   }
 
+  /** Prints a command to the standard error. */
+  synchronized void echo(String command) {
+    eraseStatus();
+    tell(command + "\n");
+  }
+
   /** Tells the user something. Names and commands in it cannot steer the terminal. */
   public synchronized void note(String message) {
     tell((statusShown ? ERASE_LINE : "") + "baton: " + printable(message) + "\n");
@@ -67,15 +73,14 @@ public final class Console {
     }
   }
 
-  /** {@code text} on one line, with its control characters spelled out. */
+  /** {@code text} on one line, with control characters and bytes that are not text spelled out. */
   public static String printable(String text) {
     StringBuilder shown = new StringBuilder();
-    for (int i = 0; i < text.length(); i++) {
-      char c = text.charAt(i);
-      if (Character.isISOControl(c)) {
-        shown.append(c == '\n' ? "\\n" : c == '\t' ? "\\t" : "\\x%02x".formatted((int) c));
+    for (int c : text.codePoints().toArray()) {
+      if (Character.isISOControl(c) || Bytes.isRaw(c)) {
+        shown.append(c == '\n' ? "\\n" : c == '\t' ? "\\t" : "\\x%02x".formatted(c & 0xff));
       } else {
-        shown.append(c);
+        shown.appendCodePoint(c);
       }
     }
     return shown.toString();
@@ -115,7 +120,7 @@ public final class Console {
     }
 
     void print(String text) throws IOException {
-      byte[] bytes = text.getBytes(UTF_8);
+      byte[] bytes = Bytes.encode(text);
       write(bytes, 0, bytes.length);
       flush();
     }

@@ -3,6 +3,7 @@ package dev.baton.batch.output;
 import dev.baton.batch.BatchException;
 import dev.baton.batch.spec.JobSpec;
 import dev.baton.batch.spec.Settings;
+import dev.baton.batch.system.Spool;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Brings each job's output to the user, whole and, if asked, in order. */
 public final class Output {
   private static final int MOST_HELD_JOBS = 20_000;
-  private static final int MOST_HELD_FILES = 500;
+  public static final int MOST_HELD_FILES = 500;
 
   private record Delivery(Capture capture, Runnable then) {}
 
@@ -39,10 +40,7 @@ public final class Output {
     this.options = options;
     this.console = console;
     this.storeFolder = storeFolder;
-    String temporary = System.getenv().getOrDefault("TMPDIR", "");
-    store =
-        new Spool.Store(
-            Path.of(temporary.isEmpty() ? System.getProperty("java.io.tmpdir") : temporary));
+    store = new Spool.Store(options.temporaryFolder(), "a job's output", 1 << 18, 16 << 20);
   }
 
   /** Announces a job. Later jobs wait for it until it is delivered or withdrawn. */
@@ -55,21 +53,31 @@ public final class Output {
   }
 
   /** Starts to collect an attempt's output. */
-  public Capture open(long sequence, JobSpec job, Consumer<BatchException> onLoss) {
-    String tag = job.name().isEmpty() ? job.row().joined() : job.name();
-    return new Capture(
-        new Capture.Route(
-            storeFolder == null && options.results() == null ? console : null,
-            options.tag() ? tag + "\t" : "",
-            () -> options.lineBuffer() && isTurnOf(sequence),
-            prepareFolder(sequence, job),
-            onLoss),
-        store);
+  public Capture open(
+      long sequence, JobSpec job, String command, String tag, Consumer<BatchException> onLoss) {
+    boolean tags = options.tag() || job.tag() != null;
+    Capture capture =
+        new Capture(
+            new Capture.Route(
+                storeFolder == null && options.results() == null ? console : null,
+                tags ? tag + "\t" : "",
+                () -> options.printsLive() && isTurnOf(sequence),
+                tags || !options.ungrouped(),
+                prepareFolder(sequence, job),
+                onLoss),
+            store);
+    if (options.commandsToErr()) {
+      console.echo(command);
+    }
+    if (options.commandsToOut()) {
+      capture.startWith(command);
+    }
+    return capture;
   }
 
   /** The output of a job that never started. It leaves the job's earlier results as they are. */
   public Capture nothing() {
-    return new Capture(new Capture.Route(null, "", () -> false, null, loss -> {}), store);
+    return new Capture(new Capture.Route(null, "", () -> false, true, null, loss -> {}), store);
   }
 
   private @Nullable Path prepareFolder(long sequence, JobSpec job) {

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.hash.Hashing;
 import dev.baton.batch.BatchException;
 import dev.baton.batch.spec.JobSpec;
+import dev.baton.batch.system.Bytes;
+import dev.baton.batch.system.FileNames;
 import dev.baton.batch.template.Row;
 import java.io.IOException;
 import java.io.InputStream;
@@ -68,14 +70,18 @@ final class ResultFolder {
   }
 
   /** A name that stays inside its folder, and that no other value has. */
-  private static String fileName(String value) {
+  private static Path fileName(String value) {
+    return FileNames.path(escape(value));
+  }
+
+  private static String escape(String value) {
     String name = value.replace("\\", "\\\\").replace("/", "\\_");
     if (name.isEmpty() || name.equals(".") || name.equals("..")) {
       return "\\" + name;
-    } else if (name.getBytes(UTF_8).length > LONGEST_NAME_BYTES) {
+    } else if (Bytes.encode(name).length > LONGEST_NAME_BYTES) {
       return name.substring(0, name.offsetByCodePoints(0, SHORTENED_CODE_POINTS))
           + "-"
-          + Hashing.farmHashFingerprint64().hashString(value, UTF_8);
+          + Hashing.farmHashFingerprint64().hashBytes(Bytes.encode(value));
     }
     return name;
   }

@@ -2,10 +2,10 @@ package dev.baton.batch.placement;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Queue;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +20,7 @@ public final class Backlog<T> {
 
   /** The jobs with one demand. */
   private static final class Line<T> {
-    final Queue<T> jobs = new ArrayDeque<>();
+    final Deque<T> jobs = new ArrayDeque<>();
     long overtakenByCpus;
     @Nullable NodeLoad reservation;
   }
@@ -40,6 +40,17 @@ public final class Backlog<T> {
   public void add(T job, Demand demand) {
     lines.computeIfAbsent(demand, unused -> new Line<>()).jobs.add(job);
     size++;
+  }
+
+  /** Adds a job that has lost its place, ahead of the others with its demand. */
+  public void putBack(T job, Demand demand) {
+    lines.computeIfAbsent(demand, unused -> new Line<>()).jobs.addFirst(job);
+    size++;
+  }
+
+  /** The demand of the job that has the first claim, or null if none is ready. */
+  public @Nullable Demand firstDemand() {
+    return lines.isEmpty() ? null : lines.firstKey();
   }
 
   public int size() {

@@ -4,6 +4,7 @@ import dev.baton.resource.Budget;
 import dev.baton.resource.IdSet;
 import dev.baton.resource.Topology;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 
@@ -66,6 +67,23 @@ public record Machine(List<Node> nodes, int cpuLimit, long memoryLimit) {
 
   public int cpuCount() {
     return nodes.stream().mapToInt(Node::cpuCount).sum();
+  }
+
+  /** The ids of its CPUs. */
+  public BitSet cpus() {
+    BitSet cpus = new BitSet();
+    nodes.forEach(node -> node.cores().forEach(core -> core.forEach(cpus::set)));
+    return cpus;
+  }
+
+  /** The bytes of all its nodes. */
+  long memory() {
+    return nodes.stream().mapToLong(Node::memory).sum();
+  }
+
+  /** This machine with at most so many bytes for all jobs together. */
+  public Machine withMemoryLimit(long bytes) {
+    return new Machine(nodes, cpuLimit, Math.min(memoryLimit, bytes));
   }
 
   /** This machine with only the first hardware thread of each core. */

@@ -10,10 +10,12 @@ import java.util.SortedMap;
  * @param cpus in ascending order
  * @param nodes the nodes of those CPUs
  * @param memory the nodes that its memory should come from, and the bytes counted against each
+ * @param pinned false if other runners have those CPUs, so that only their number counts
  */
 public record Placement(
     Demand demand,
     int slot,
     List<Integer> cpus,
     List<Integer> nodes,
-    SortedMap<Integer, Long> memory) {}
+    SortedMap<Integer, Long> memory,
+    boolean pinned) {}

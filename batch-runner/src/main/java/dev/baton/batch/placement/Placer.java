@@ -31,6 +31,7 @@ public final class Placer {
   private final BitSet usedSlots = new BitSet();
   private int busyCpus;
   private long usedMemory;
+  private Allowance allowance = Allowance.alone(new BitSet());
 
   /**
    * Starts with an idle machine.
@@ -51,7 +52,7 @@ public final class Placer {
         }
       }
     }
-    memoryLimit = Math.min(machine.memoryLimit(), totalMemory());
+    memoryLimit = Math.min(machine.memoryLimit(), machine.memory());
   }
 
   /** Why {@code demand} would not fit even on the idle machine, if so. */
@@ -83,7 +84,42 @@ public final class Placer {
     return machine.cpuLimit();
   }
 
-  boolean isFull() {
+  /** Says what the rest of the host leaves to this runner, from now on. */
+  public void allow(Allowance latest) {
+    allowance = latest;
+    setForeign(latest.taken());
+  }
+
+  private void setForeign(BitSet taken) {
+    for (NodeLoad node : nodes.values()) {
+      node.setForeign(
+          taken, allowance.avoided(), allowance.memoryByNode().getOrDefault(node.id, 0L));
+    }
+  }
+
+  /** How many CPUs a job with this demand would get now. */
+  public int width(Demand demand) {
+    return demand.elastic()
+        ? (int) Math.max(1, Math.min(demand.cpus(), allowance.fairShare() / slots))
+        : demand.cpus();
+  }
+
+  /** Whether other runners keep a job with this demand from its memory. */
+  public boolean isDeniedMemory(Demand demand) {
+    return demand.memory() > 0 && demand.memory() > allowance.memory() - usedMemory;
+  }
+
+  /** How many more jobs with this demand would fit if this runner were alone, at most. */
+  public long roomFor(Demand demand) {
+    long jobs = slots - usedSlots.cardinality();
+    jobs = sharesCpus ? jobs : Math.min(jobs, (machine.cpuLimit() - busyCpus) / width(demand));
+    return demand.memory() == 0
+        ? jobs
+        : Math.min(jobs, (memoryLimit - usedMemory) / demand.memory());
+  }
+
+  /** Whether no job fits, whatever other runners do. */
+  public boolean isFull() {
     return usedSlots.nextClearBit(0) >= slots || (!sharesCpus && busyCpus >= machine.cpuLimit());
   }
 
@@ -92,12 +128,37 @@ public final class Placer {
    *
    * @param reserved a node to keep clear, or null
    */
-  @Nullable Placement place(Demand demand, @Nullable NodeLoad reserved) {
-    if (isFull()
-        || (!sharesCpus && busyCpus + demand.cpus() > machine.cpuLimit())
-        || demand.memory() > memoryLimit - usedMemory) {
+  @Nullable Placement place(Demand asked, @Nullable NodeLoad reserved) {
+    Demand demand = new Demand(width(asked), asked.memory(), asked.node());
+    boolean within = busyCpus + demand.cpus() <= allowance.cpus();
+    if (roomFor(asked) <= 0
+        || isDeniedMemory(demand)
+        || (!within && usedSlots.cardinality() >= allowance.jobs())) {
       return null;
     }
+    Placement found = find(demand, reserved, false);
+    if (found == null && !(allowance.taken().isEmpty() && allowance.memoryByNode().isEmpty())) {
+      // Other runners owe this one an amount, not a place, so it cannot wait for a better one.
+      setForeign(new BitSet());
+      found = find(demand, reserved, true);
+      setForeign(allowance.taken());
+    }
+    if (found == null) {
+      return null;
+    }
+    boolean pinned = within || sharesCpus;
+    for (int cpu : found.cpus()) {
+      pinned &= !allowance.taken().get(cpu);
+    }
+    return new Placement(asked, found.slot(), found.cpus(), found.nodes(), found.memory(), pinned);
+  }
+
+  /**
+   * Finds a place and occupies it.
+   *
+   * @param spills whether other nodes may make up for memory that other runners have promised
+   */
+  private @Nullable Placement find(Demand demand, @Nullable NodeLoad reserved, boolean spills) {
     List<NodeLoad> hosts = hostsFor(demand);
     boolean spans = hosts.isEmpty();
     if (spans) {
@@ -106,7 +167,7 @@ public final class Placer {
     if (reserved != null) {
       hosts.removeIf(node -> node.home() == reserved.home());
     }
-    List<NodeLoad> chosen = spans ? severalOf(hosts, demand) : oneOf(hosts, demand);
+    List<NodeLoad> chosen = spans ? severalOf(hosts, demand) : oneOf(hosts, demand, spills);
     SortedMap<Integer, Long> memory =
         chosen.isEmpty() ? null : findMemory(demand, chosen, reserved);
     return memory == null ? null : occupy(demand, chosen, memory);
@@ -129,7 +190,7 @@ public final class Placer {
     boolean machineWide =
         sharesCpus
             || machine.cpuLimit() < machine.cpuCount()
-            || (demand.memory() > 0 && memoryLimit < totalMemory());
+            || (demand.memory() > 0 && memoryLimit < machine.memory());
     return machineWide
         ? null
         : hostsFor(demand).stream()
@@ -154,11 +215,12 @@ public final class Placer {
     return largeEnough.isEmpty() ? wideEnough : largeEnough;
   }
 
-  private List<NodeLoad> oneOf(List<NodeLoad> hosts, Demand demand) {
+  private List<NodeLoad> oneOf(List<NodeLoad> hosts, Demand demand, boolean spills) {
     NodeLoad best = null;
     for (NodeLoad node : hosts) {
       NodeLoad home = node.home();
-      boolean hasMemory = home.freeMemory >= demand.memory() || home.memory < demand.memory();
+      long free = Math.max(0, home.freeMemory + (spills ? home.foreignMemory : 0));
+      boolean hasMemory = free >= demand.memory() || home.memory < demand.memory();
       boolean hasCpus = sharesCpus || node.freeCpus() >= demand.cpus();
       if (hasMemory && hasCpus && (best == null || cost(node, demand) < cost(best, demand))) {
         best = node;
@@ -168,12 +230,16 @@ public final class Placer {
   }
 
   private double cost(NodeLoad node, Demand demand) {
-    double busyShare = 1 - (double) node.freeCpus() / node.cpuCount;
+    double busyShare = 1 - (double) (node.freeCpus() - node.avoidedCpus()) / node.cpuCount;
     if (layout == Layout.SPREAD || sharesCpus) {
       return busyShare;
     }
-    // The tightest fit leaves room for wide jobs, but is not worth sharing a core for.
-    return node.freeCpus() + (node.cpusOnIdleCores() >= demand.cpus() ? 0 : machine.cpuCount());
+    // The tightest fit leaves room for wide jobs, but is not worth sharing a core or a CPU for.
+    int sharing =
+        node.freeCpus() - node.avoidedCpus() < demand.cpus()
+            ? 2
+            : node.cpusOnIdleCores() < demand.cpus() ? 1 : 0;
+    return node.freeCpus() + sharing * machine.cpuCount();
   }
 
   /** The emptiest nodes, so that they are few, and among equals those near the first. */
@@ -195,7 +261,7 @@ public final class Placer {
   }
 
   private int offer(NodeLoad node) {
-    return sharesCpus ? node.cpuCount : node.freeCpus();
+    return sharesCpus ? node.cpuCount : Math.max(0, node.freeCpus());
   }
 
   /** Equal parts from the hosts' own memory, and what they lack from the nearest nodes. */
@@ -206,7 +272,7 @@ public final class Placer {
     SortedMap<Integer, Long> shares = new TreeMap<>();
     long missing = demand.memory();
     for (NodeLoad home : homes) {
-      long share = Math.min(home.freeMemory, demand.memory() / homes.size());
+      long share = Math.max(0, Math.min(home.freeMemory, demand.memory() / homes.size()));
       shares.put(home.id, share);
       missing -= share;
     }
@@ -237,11 +303,7 @@ public final class Placer {
     usedSlots.set(slot);
     busyCpus += cpus.size();
     usedMemory += demand.memory();
-    return new Placement(demand, slot + 1, List.copyOf(cpus), List.copyOf(ids), memory);
-  }
-
-  private long totalMemory() {
-    return machine.nodes().stream().mapToLong(Machine.Node::memory).sum();
+    return new Placement(demand, slot + 1, List.copyOf(cpus), List.copyOf(ids), memory, true);
   }
 
   private NodeLoad node(int id) {

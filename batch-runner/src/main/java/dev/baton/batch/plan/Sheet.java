@@ -2,6 +2,7 @@ package dev.baton.batch.plan;
 
 import dev.baton.batch.input.FileRows;
 import dev.baton.batch.input.Format;
+import dev.baton.batch.system.FileNames;
 import dev.baton.batch.template.Row;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -30,13 +31,13 @@ record Sheet(Path file, List<String> columns, List<Row> rows, List<String> label
         }
         return null;
       }
-      Path file = job.file().resolveSibling(table).normalize();
+      Path file = job.file().resolveSibling(FileNames.path(table)).normalize();
       return job.citing("table", () -> sheets.computeIfAbsent(file, key -> read(file, separator)));
     }
   }
 
   private static Sheet read(Path file, @Nullable String separator) {
-    FileRows source = FileRows.open(file, new Format(false, separator, true, false));
+    FileRows source = FileRows.open(file, new Format(null, separator, true, false));
     List<Row> rows = new ArrayList<>();
     for (Row row = source.next(); row != null; row = source.next()) {
       if (rows.size() == PlanReader.MOST_JOBS) {

@@ -5,12 +5,15 @@ import com.sun.jna.NativeLibrary;
 import com.sun.jna.Pointer;
 import dev.baton.resource.Affinity;
 import dev.baton.resource.BindingException;
+import org.jspecify.annotations.Nullable;
 
 /** The C library's process calls, on 64-bit Linux. Addresses are passed as {@code long}. */
 final class Libc {
   static final int EINTR = 4;
+  static final int EAGAIN = 11;
   static final int O_CLOEXEC = 0x80000;
   static final int SIGTERM = 15;
+  static final int SC_ARG_MAX = 0;
 
   /** The size of a {@code struct rusage}. */
   static final int RUSAGE_LONGS = 18;
@@ -64,6 +67,20 @@ final class Libc {
   static native int close(int descriptor);
 
   static native long read(int descriptor, long buffer, long size);
+
+  static native long write(int descriptor, long buffer, long size);
+
+  static native int fcntl(int descriptor, int command, long argument);
+
+  static native int ioctl(int descriptor, long request, int[] result);
+
+  static native int prlimit(int pid, int resource, long @Nullable [] wanted, long @Nullable [] old);
+
+  static native long sysconf(int name);
+
+  static native int sched_setaffinity(int thread, long bytes, long[] mask);
+
+  static native int sched_getaffinity(int thread, long bytes, long[] mask);
 
   static native long pwrite(int descriptor, byte[] bytes, long size, long offset);
 

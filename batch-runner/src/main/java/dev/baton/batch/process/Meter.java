@@ -1,6 +1,8 @@
 package dev.baton.batch.process;
 
+import java.io.File;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -8,8 +10,8 @@ import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Adds up the memory of each running job's processes, at intervals. The kernel's own figure for an
- * ended job is only that of its largest process, which is too little for a pipeline.
+ * Adds up the memory and CPU time of each running job's processes, at intervals. The kernel's own
+ * figure for an ended job is only that of its largest process, which is too little for a pipeline.
  */
 public final class Meter {
   /** Looking at the processes takes at most one part in this many of one CPU's time. */
@@ -18,7 +20,10 @@ public final class Meter {
   /** Jobs younger than this are no reason to look, so a run of quick jobs pays nothing. */
   private static final long YOUNGEST_NANOS = 50_000_000;
 
-  private record Watched(long start, Usage usage) {}
+  /** Enough for the 8,192 CPUs that Linux can have. */
+  private static final int MASK_WORDS = 128;
+
+  private record Watched(long start, Usage usage, List<Long> members) {}
 
   private final Map<Long, Watched> jobs = new ConcurrentHashMap<>();
 
@@ -26,7 +31,7 @@ public final class Meter {
   private long nextSample = System.nanoTime();
 
   public void watch(long pid) {
-    jobs.put(pid, new Watched(System.nanoTime(), Usage.NONE));
+    jobs.put(pid, new Watched(System.nanoTime(), Usage.NONE, List.of()));
   }
 
   /** Forgets a child that has ended, and returns all that is known of its usage. */
@@ -35,12 +40,39 @@ public final class Meter {
     return job == null ? child.usage() : job.usage().merge(child.usage());
   }
 
-  /** Call it often, from one thread. */
-  public void sample() {
-    long now = System.nanoTime();
-    if (now - nextSample < 0
-        || jobs.values().stream().allMatch(job -> now - job.start() < YOUNGEST_NANOS)) {
+  /** The CPU time of a running job, as last sampled. */
+  public long cpuMillis(long pid) {
+    Watched job = jobs.get(pid);
+    return job == null ? 0 : Math.max(0, job.usage().cpuMillis());
+  }
+
+  /** Moves a job's threads to other CPUs, apart from any that it has pinned itself. */
+  public void repin(long pid, BitSet from, BitSet to) {
+    Watched job = jobs.get(pid);
+    if (job == null || !Libc.isAvailable()) {
       return;
+    }
+    long[] wanted = to.toLongArray();
+    for (long member : job.members()) {
+      for (String thread :
+          Objects.requireNonNullElse(new File("/proc/" + member + "/task").list(), new String[0])) {
+        long[] mask = new long[MASK_WORDS];
+        Libc.sched_getaffinity(Integer.parseInt(thread), (long) mask.length * Long.BYTES, mask);
+        if (BitSet.valueOf(mask).equals(from)) {
+          Libc.sched_setaffinity(
+              Integer.parseInt(thread), (long) wanted.length * Long.BYTES, wanted);
+        }
+      }
+    }
+  }
+
+  /** Call it often, from one thread. Returns whether the figures are now up to date. */
+  public boolean sample() {
+    long now = System.nanoTime();
+    if (jobs.values().stream().allMatch(job -> now - job.start() < YOUNGEST_NANOS)) {
+      return true;
+    } else if (now - nextSample < 0) {
+      return false;
     }
     Map<Long, List<Long>> followers = new HashMap<>();
     for (ProcessTable.Entry entry : ProcessTable.scan()) {
@@ -57,8 +89,9 @@ public final class Meter {
       }
       Usage usage = ProcessTable.usageOf(members);
       jobs.computeIfPresent(
-          pid, (unused, job) -> new Watched(job.start(), job.usage().merge(usage)));
+          pid, (unused, job) -> new Watched(job.start(), job.usage().merge(usage), members));
     }
     nextSample = now + (System.nanoTime() - now) * PAUSE_FACTOR;
+    return true;
   }
 }

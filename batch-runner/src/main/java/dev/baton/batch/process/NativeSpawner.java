@@ -1,20 +1,20 @@
 package dev.baton.batch.process;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.sun.jna.Memory;
 import com.sun.jna.Native;
 import com.sun.jna.Pointer;
+import dev.baton.batch.system.Bytes;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
 import java.lang.ref.Reference;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Calls {@code posix_spawn}. Unlike {@link ProcessBuilder} it needs no helper process, gives the
@@ -51,36 +51,48 @@ final class NativeSpawner implements Spawner {
       String text = entry.getString(0, "ISO-8859-1");
       entries.put(text.substring(0, Math.max(0, text.indexOf('='))), address(entry));
     }
-    entries.keySet().removeAll(UserEnvironment.hidden());
+    UserEnvironment.restore(entries, saved -> saved + UserEnvironment.PREFIX.length());
     return entries;
   }
 
   @Override
-  public Child spawn(List<String> arguments, Map<String, String> variables) throws IOException {
-    int[] out = {-1, -1};
-    int[] err = {-1, -1};
+  public Child spawn(List<String> arguments, Map<String, String> variables, @Nullable Feed feed)
+      throws IOException {
+    int[] in = {NOTHING, NOTHING};
+    int[] out = {NOTHING, NOTHING};
+    int[] err = {NOTHING, NOTHING};
     try {
-      if (Libc.pipe2(out, Libc.O_CLOEXEC) != 0 || Libc.pipe2(err, Libc.O_CLOEXEC) != 0) {
+      if (Libc.pipe2(out, Libc.O_CLOEXEC) != 0
+          || Libc.pipe2(err, Libc.O_CLOEXEC) != 0
+          || (feed != null && Libc.pipe2(in, Libc.O_CLOEXEC) != 0)) {
         throw new IOException(Libc.strerror(Native.getLastError()));
       }
-      int pid = start(arguments, variables, new int[] {NOTHING, out[1], err[1]});
-      return new NativeChild(pid, out[0], err[0], buffer);
+      int pid =
+          start(arguments, variables, new int[] {in[0], out[1], err[1]}, Descriptors.INHERITED);
+      return new NativeChild(pid, out[0], err[0], in[1], feed, buffer);
     } catch (IOException e) {
-      Libc.close(out[0]);
-      Libc.close(err[0]);
+      close(in[1], out[0], err[0]);
       throw e;
     } finally {
-      Libc.close(out[1]);
-      Libc.close(err[1]);
+      close(in[0], out[1], err[1]);
+    }
+  }
+
+  private static void close(int... descriptors) {
+    for (int descriptor : descriptors) {
+      if (descriptor != NOTHING) {
+        Libc.close(descriptor);
+      }
     }
   }
 
   /**
    * Starts a process, and returns its id.
    *
-   * @param descriptors what it gets as its descriptors 0, 1 and so on; it gets no others
+   * @param descriptors what it gets as its descriptors 0, 1 and so on
+   * @param kept the only others that it gets, under their own numbers
    */
-  int start(List<String> arguments, Map<String, String> variables, int[] descriptors)
+  int start(List<String> arguments, Map<String, String> variables, int[] descriptors, BitSet kept)
       throws IOException {
     long steps = address(actions);
     Libc.posix_spawn_file_actions_init(steps);
@@ -92,7 +104,12 @@ final class NativeSpawner implements Spawner {
           Libc.posix_spawn_file_actions_adddup2(steps, descriptors[target], target);
         }
       }
-      closeFrom(descriptors.length, steps);
+      for (int other = descriptors.length; other < kept.length(); other++) {
+        if (!kept.get(other)) {
+          Libc.posix_spawn_file_actions_addclose(steps, other);
+        }
+      }
+      closeFrom(Math.max(descriptors.length, kept.length()), steps);
       long argv = writeVectors(arguments, variables);
       long envp = argv + (arguments.size() + 1L) * Long.BYTES;
       int[] pid = {0};
@@ -124,15 +141,14 @@ final class NativeSpawner implements Spawner {
 
   /** Lays out {@code argv}, then {@code envp}, then the new strings that they point to. */
   private long writeVectors(List<String> arguments, Map<String, String> variables) {
-    Map<String, String> added = new HashMap<>(UserEnvironment.restored());
-    added.putAll(variables);
+
     List<String> strings = new ArrayList<>(arguments);
-    added.forEach((name, value) -> strings.add(name + "=" + value));
+    variables.forEach((name, value) -> strings.add(name + "=" + value));
     ByteArrayOutputStream text = new ByteArrayOutputStream(1024);
     int[] offsets = new int[strings.size()];
     for (int i = 0; i < offsets.length; i++) {
       offsets[i] = text.size();
-      text.writeBytes(strings.get(i).getBytes(UTF_8));
+      text.writeBytes(Bytes.encode(strings.get(i)));
       text.write(0);
     }
 
@@ -147,7 +163,7 @@ final class NativeSpawner implements Spawner {
     }
     int next = offsets.length + 1;
     for (Map.Entry<String, Long> entry : INHERITED.entrySet()) {
-      if (!added.containsKey(entry.getKey())) {
+      if (!variables.containsKey(entry.getKey())) {
         pointers[next++] = entry.getValue();
       }
     }

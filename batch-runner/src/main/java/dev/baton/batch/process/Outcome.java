@@ -1,5 +1,7 @@
 package dev.baton.batch.process;
 
+import java.io.IOException;
+
 /**
  * How an attempt ended.
  *
@@ -45,6 +47,11 @@ public record Outcome(State state, int exitValue, int signal, String detail) {
 
   public static Outcome failure(int exitValue, String detail) {
     return new Outcome(State.FAILED, exitValue, 0, detail);
+  }
+
+  /** The outcome of a process that got only a part of its input, whatever its status. */
+  static Outcome unfed(IOException cause) {
+    return failure(255, "its input could not be read: " + cause.getMessage());
   }
 
   public Outcome as(State other) {

@@ -1,11 +1,7 @@
 package dev.baton.batch.process;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
+import dev.baton.batch.system.Host;
 import java.io.File;
-import java.io.FileInputStream;
-import java.io.IOException;
-import java.io.InputStream;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
@@ -25,6 +21,7 @@ public final class ProcessTable {
   private static final int SESSION = 3;
   private static final int FIRST_CPU_TIME = 11;
   private static final int LAST_CPU_TIME = 14;
+  private static final int NICENESS = 16;
   private static final int THREADS = 17;
   private static final int START_TIME = 19;
 
@@ -60,9 +57,25 @@ public final class ProcessTable {
 
   /** What tells this process from every other, also from a later one with the same id. */
   public static String ownIdentity() {
-    long self = ProcessHandle.current().pid();
-    Entry entry = hasProc() ? fromProc(self) : fromJdk(ProcessHandle.current());
+    return identityOf(ProcessHandle.current().pid());
+  }
+
+  /** Whether the process with this identity still runs on this host. */
+  public static boolean isAlive(String identity) {
+    return identity.matches("\\d{1,18}@\\d+")
+        && identity.equals(identityOf(Long.parseLong(identity.split("@", -1)[0])));
+  }
+
+  private static String identityOf(long pid) {
+    Entry entry =
+        hasProc() ? fromProc(pid) : ProcessHandle.of(pid).map(ProcessTable::fromJdk).orElse(null);
     return entry == null ? "" : entry.identity();
+  }
+
+  /** Outside Linux it is taken to be 0. */
+  public static int ownNiceness() {
+    String[] fields = statFields(ProcessHandle.current().pid());
+    return fields.length > NICENESS ? Integer.parseInt(fields[NICENESS]) : 0;
   }
 
   /** The identities of the other processes. */
@@ -81,20 +94,11 @@ public final class ProcessTable {
     long largest = 0;
     for (long pid : pids) {
       String status = read(pid, "status");
-      resident += bytes(status, "VmRSS:");
-      largest = Math.max(largest, bytes(status, "VmHWM:"));
+      resident += Host.bytes(status, "VmRSS:");
+      largest = Math.max(largest, Host.bytes(status, "VmHWM:"));
       cpuMillis += cpuMillis(pid);
     }
     return new Usage(cpuMillis, largest == 0 ? Usage.UNKNOWN : Math.max(resident, largest), false);
-  }
-
-  private static long bytes(String status, String label) {
-    int at = status.indexOf("\n" + label);
-    return at < 0
-        ? 0
-        : 1024
-            * Long.parseLong(
-                status.substring(at + 1 + label.length(), status.indexOf("kB", at)).strip());
   }
 
   private static long cpuMillis(long pid) {
@@ -148,10 +152,6 @@ public final class ProcessTable {
 
   /** Empty if the process has gone, or belongs to another user. */
   private static String read(long pid, String file) {
-    try (InputStream bytes = new FileInputStream("/proc/" + pid + "/" + file)) {
-      return new String(bytes.readAllBytes(), ISO_8859_1);
-    } catch (IOException e) {
-      return "";
-    }
+    return Host.read("/proc/" + pid + "/" + file);
   }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 
@@ -72,7 +73,9 @@ public final class Sentinel implements AutoCloseable {
                 Long.toString(grace.toMillis() / 100));
         int[] descriptors = {pipe[0], NativeSpawner.NOTHING, NativeSpawner.NOTHING, table};
         return new Sentinel(
-            new NativeSpawner().start(arguments, Map.of(), descriptors), pipe[1], table);
+            new NativeSpawner().start(arguments, Map.of(), descriptors, new BitSet()),
+            pipe[1],
+            table);
       }
     } catch (IOException e) {
       // The jobs will not start either, and each will say why.

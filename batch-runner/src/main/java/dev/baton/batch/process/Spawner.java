@@ -1,22 +1,28 @@
 package dev.baton.batch.process;
 
 import dev.baton.batch.BatchException;
-import java.io.File;
+import dev.baton.batch.system.Bytes;
+import dev.baton.batch.system.FileNames;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Starts processes with an empty standard input. A child inherits the CPU mask and the memory
- * policy of the calling thread. Each thread needs a spawner of its own.
+ * Starts processes. A child inherits the CPU mask and the memory policy of the calling thread. Each
+ * thread needs a spawner of its own.
  */
 public interface Spawner {
   /**
    * Starts a program.
    *
    * @param variables added to {@link UserEnvironment the user's environment}
+   * @param feed its standard input, or null for an empty one
    */
-  Child spawn(List<String> arguments, Map<String, String> variables) throws IOException;
+  Child spawn(List<String> arguments, Map<String, String> variables, @Nullable Feed feed)
+      throws IOException;
 
   /** The native spawner where it works, and the JDK's elsewhere. */
   static Spawner create() {
@@ -28,12 +34,31 @@ public interface Spawner {
     return Libc.isAvailable();
   }
 
+  /**
+   * The most bytes that a command of many words may have. Linux takes 128 KiB in one argument, as
+   * bash gets it. All the words, a pointer for each and the environment must also fit {@code
+   * ARG_MAX}.
+   */
+  static int longestCommand() {
+    long room = Libc.isAvailable() ? Libc.sysconf(Libc.SC_ARG_MAX) : 256 << 10;
+    for (Map.Entry<String, String> variable : System.getenv().entrySet()) {
+      room -= Bytes.encode(variable.toString()).length + 1 + Long.BYTES;
+    }
+    // A word of one byte takes two in the command, and ten as an argument. The runner adds a
+    // little.
+    int reserve = 5 << 10;
+    return (int) Math.min((128 << 10) - reserve, (room - reserve) / 5);
+  }
+
   /** The full path of a program on the {@code PATH}. */
   static String locate(String program) {
+    if (System.getProperty("os.name", "").startsWith("Windows")) {
+      throw new BatchException("shell jobs need bash; on Windows, run Baton inside WSL");
+    }
     for (String folder : System.getenv().getOrDefault("PATH", "/usr/bin:/bin").split(":", -1)) {
-      File file = new File(folder.isEmpty() ? "." : folder, program);
-      if (file.isFile() && file.canExecute()) {
-        return file.getAbsolutePath();
+      Path file = FileNames.path(folder).resolve(program);
+      if (Files.isRegularFile(file) && Files.isExecutable(file)) {
+        return FileNames.text(file.toAbsolutePath());
       }
     }
     throw new BatchException(program + " is not on the PATH");

@@ -1,26 +1,32 @@
 package dev.baton.batch.process;
 
 import java.util.Map;
-import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /**
- * The environment as the user had it. The launcher sets {@code LC_ALL} for the JVM's sake, and jobs
- * must not see that: it changes how {@code sort} sorts.
+ * The environment as the user had it. The launcher changes some variables for the JVM's sake, lists
+ * their names in {@code BATON_SAVED}, and keeps each old value in {@code BATON_SAVED_NAME}.
  */
-public final class UserEnvironment {
-  /** Where the launcher saves the user's {@code LC_ALL}; empty if there was none. */
-  public static final String SAVED_LOCALE = "BATON_USER_LC_ALL";
+final class UserEnvironment {
+  static final String PREFIX = "BATON_SAVED_";
+  private static final String NAMES = "BATON_SAVED";
 
   private UserEnvironment() {}
 
-  /** The variables of this JVM that a child must not inherit. */
-  static Set<String> hidden() {
-    return System.getenv(SAVED_LOCALE) == null ? Set.of() : Set.of(SAVED_LOCALE, "LC_ALL");
-  }
-
-  /** The variables that take their place. */
-  static Map<String, String> restored() {
-    String locale = System.getenv(SAVED_LOCALE);
-    return locale == null || locale.isEmpty() ? Map.of() : Map.of("LC_ALL", locale);
+  /**
+   * Undoes the launcher's changes in a copy of this JVM's variables.
+   *
+   * @param rename given what the map holds for a saved variable, returns what it should hold under
+   *     the user's name
+   */
+  static <T> void restore(Map<String, T> variables, UnaryOperator<T> rename) {
+    variables.remove(NAMES);
+    for (String name : System.getenv().getOrDefault(NAMES, "").split(" ", -1)) {
+      variables.remove(name);
+      T saved = variables.remove(PREFIX + name);
+      if (saved != null) {
+        variables.put(name, rename.apply(saved));
+      }
+    }
   }
 }

@@ -8,10 +8,13 @@ import dev.baton.batch.journal.Fields;
 import dev.baton.batch.journal.Line;
 import dev.baton.batch.spec.JobSpec;
 import dev.baton.batch.spec.Settings;
+import dev.baton.batch.system.Bytes;
+import dev.baton.batch.system.FileNames;
 import dev.baton.batch.template.Row;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.Writer;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -20,32 +23,43 @@ import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a shard is to do, as a file: a line of options, then a line for each job. */
 record Manifest(Settings options, Path directory, List<Ticket> tickets) {
   void write(Path file) throws IOException {
-    try (Writer lines = Files.newBufferedWriter(file)) {
+    try (OutputStream lines = new BufferedOutputStream(Files.newOutputStream(file))) {
       lines.write(
-          Fields.encode(
-              List.of(
-                  directory,
-                  options.slots(),
-                  options.cpus(),
-                  options.memory(),
-                  options.layout(),
-                  options.smt(),
-                  options.memoryMode(),
-                  options.attempts(),
-                  text(options.timeout()),
-                  options.grace(),
-                  options.halt(),
-                  options.pipefail(),
-                  options.threadVariables())));
+          Bytes.encode(
+              Fields.encode(
+                  List.of(
+                      directory,
+                      options.slots(),
+                      options.cpus(),
+                      options.memory(),
+                      options.layout(),
+                      options.smt(),
+                      options.memoryMode(),
+                      options.attempts(),
+                      text(options.timeout()),
+                      options.grace(),
+                      options.halt(),
+                      options.pipefail(),
+                      options.threadVariables(),
+                      options.pin(),
+                      options.delay(),
+                      options.maxLoad(),
+                      options.freeMemory(),
+                      Objects.requireNonNullElse(options.nice(), ""),
+                      Objects.requireNonNullElse(options.temporaryFolder(), ""),
+                      options.makesDirectories()))));
       for (Ticket ticket : tickets) {
-        lines.write(Fields.encode(fields(ticket)));
+        lines.write(Bytes.encode(Fields.encode(fields(ticket))));
       }
     }
   }
@@ -55,8 +69,8 @@ record Manifest(Settings options, Path directory, List<Ticket> tickets) {
       Line line = new Line(bytes);
       line.advance();
       Iterator<String> in = fields(file, line);
-      Path directory = Path.of(in.next());
-      BatchOptions options =
+      Path directory = FileNames.path(in.next());
+      BatchOptions.Builder options =
           BatchOptions.builder()
               .slots(Integer.parseInt(in.next()))
               .cpus(Integer.parseInt(in.next()))
@@ -65,17 +79,27 @@ record Manifest(Settings options, Path directory, List<Ticket> tickets) {
               .smt(Boolean.parseBoolean(in.next()))
               .memoryMode(BatchOptions.MemoryMode.valueOf(in.next()))
               .attempts(Integer.parseInt(in.next()))
-              .timeout(duration(in.next()))
+              .timeout(optional(in.next(), Duration::parse))
               .grace(Duration.parse(in.next()))
               .halt(in.next())
               .pipefail(Boolean.parseBoolean(in.next()))
-              .threadVariables(Boolean.parseBoolean(in.next()))
-              .build();
+              .threadVariables(Boolean.parseBoolean(in.next()));
+      // An earlier release's arrays may still be waiting to be merged.
+      if (in.hasNext()) {
+        options
+            .pin(Boolean.parseBoolean(in.next()))
+            .delay(Duration.parse(in.next()))
+            .maxLoad(Double.parseDouble(in.next()))
+            .freeMemory(Long.parseLong(in.next()))
+            .nice(optional(in.next(), Integer::valueOf))
+            .temporaryFolder(optional(in.next(), FileNames::path))
+            .makesDirectories(Boolean.parseBoolean(in.next()));
+      }
       List<Ticket> tickets = new ArrayList<>();
       while (line.advance()) {
         tickets.add(ticket(fields(file, line)));
       }
-      return new Manifest(Settings.of(options), directory, tickets);
+      return new Manifest(Settings.of(options.build()), directory, tickets);
     } catch (IOException e) {
       throw new BatchException("read " + file, e);
     }
@@ -115,7 +139,8 @@ record Manifest(Settings options, Path directory, List<Ticket> tickets) {
             ticket.waitsFor(),
             job.inputs(),
             ticket.ownership().created(),
-            ticket.ownership().others())) {
+            ticket.ownership().others(),
+            Stream.ofNullable(job.tag()).toList())) {
       out.add(list.size());
       out.addAll(list);
     }
@@ -131,17 +156,17 @@ record Manifest(Settings options, Path directory, List<Ticket> tickets) {
     int cpus = Integer.parseInt(in.next());
     long memory = Long.parseLong(in.next());
     int attempts = Integer.parseInt(in.next());
-    Duration timeout = duration(in.next());
-    Path directory = Path.of(in.next());
+    Duration timeout = optional(in.next(), Duration::parse);
+    Path directory = FileNames.path(in.next());
     String origin = in.next();
     Row row = new Row(list(in), list(in));
     Map<String, String> environment = new TreeMap<>();
     for (Iterator<String> pairs = list(in).iterator(); pairs.hasNext(); ) {
       environment.put(pairs.next(), pairs.next());
     }
-    List<Path> outputs = list(in).stream().map(Path::of).toList();
+    List<Path> outputs = list(in).stream().map(FileNames::path).toList();
     List<Long> waitsFor = list(in).stream().map(Long::valueOf).toList();
-    List<Path> inputs = list(in).stream().map(Path::of).toList();
+    List<Path> inputs = list(in).stream().map(FileNames::path).toList();
     Ownership ownership = new Ownership(Set.copyOf(list(in)), Set.copyOf(list(in)));
     JobSpec job =
         new JobSpec(
@@ -160,7 +185,9 @@ record Manifest(Settings options, Path directory, List<Ticket> tickets) {
             inputs,
             outputs,
             List.of(),
-            origin);
+            origin,
+            list(in).stream().findFirst().orElse(null),
+            null);
     return new Ticket(sequence, id, job, lineage, waitsFor, "", ownership);
   }
 
@@ -177,7 +204,7 @@ record Manifest(Settings options, Path directory, List<Ticket> tickets) {
     return duration == null ? "" : duration.toString();
   }
 
-  private static @Nullable Duration duration(String text) {
-    return text.isEmpty() ? null : Duration.parse(text);
+  private static <T> @Nullable T optional(String text, Function<String, T> parser) {
+    return text.isEmpty() ? null : parser.apply(text);
   }
 }

@@ -9,12 +9,14 @@ import dev.baton.batch.files.FileState;
 import dev.baton.batch.journal.Attempt;
 import dev.baton.batch.journal.JobLog;
 import dev.baton.batch.journal.Journal;
+import dev.baton.batch.journal.Rerun;
 import dev.baton.batch.journal.Runner;
 import dev.baton.batch.output.Capture;
 import dev.baton.batch.output.Output;
 import dev.baton.batch.process.Outcome;
 import dev.baton.batch.process.Outcome.State;
 import dev.baton.batch.process.Sink;
+import dev.baton.batch.template.LateValue;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -85,6 +87,10 @@ final class Merge implements Journal.Listener {
             ticket.sequence(),
             replay(output, ticket, attempt),
             () -> {
+              Rerun rerun = Rerun.of(attempt.id(), ticket.job());
+              if (rerun != null) {
+                log.record(rerun);
+              }
               record(attempt);
               run.announce(attempt, false);
             });
@@ -134,6 +140,14 @@ final class Merge implements Journal.Listener {
         output.open(
             ticket.sequence(),
             ticket.job(),
+            attempt.command(),
+            // A shard's slots are not recorded.
+            LateValue.fill(
+                ticket.job().label(),
+                late ->
+                    late == LateValue.SEQUENCE
+                        ? Long.toString(ticket.sequence())
+                        : late == LateValue.CPUS ? Integer.toString(attempt.cpus().size()) : ""),
             loss -> {
               throw loss;
             });

@@ -1,7 +1,9 @@
 package dev.baton.batch.slurm;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.io.Resources;
 import dev.baton.batch.BatchException;
-import dev.baton.batch.BatchOptions.LogMode;
 import dev.baton.batch.engine.Dispatcher;
 import dev.baton.batch.engine.Run;
 import dev.baton.batch.engine.Site;
@@ -13,10 +15,12 @@ import dev.baton.batch.journal.Runner;
 import dev.baton.batch.output.Output;
 import dev.baton.batch.process.Daemons;
 import dev.baton.batch.process.Outcome.State;
-import dev.baton.batch.process.UserEnvironment;
 import dev.baton.batch.spec.Halt;
+import dev.baton.batch.system.Arguments;
+import dev.baton.batch.system.FileNames;
 import dev.baton.batch.template.Shell;
 import java.io.File;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,24 +35,37 @@ public final class Shard {
   private Shard() {}
 
   /** The batch script of a stage. It starts this class with the submitter's JVM and libraries. */
-  static String script(Submission submission, int stage) {
+  static String script(Submission submission, int stage) throws IOException {
     List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xms16m"));
+    command.add("-XX:+UseSerialGC");
     command.add("-XX:MaxRAMPercentage=60");
-    command.add("--enable-native-access=ALL-UNNAMED");
     for (String property : List.of("jna.boot.library.path", "jna.tmpdir")) {
       if (System.getProperty(property) != null) {
         command.add("-D" + property + "=" + System.getProperty(property));
       }
     }
     command.addAll(List.of("-cp", classPath(), Shard.class.getName()));
-    command.addAll(List.of(submission.folder().toString(), Integer.toString(stage)));
+    command.addAll(List.of(FileNames.text(submission.folder()), Integer.toString(stage)));
     // Not sh: dash drops the functions that the user has exported.
-    return "#!/usr/bin/env bash\nexport %s=\"${LC_ALL-}\" LC_ALL=C.UTF-8\nexec %s \"$SLURM_ARRAY_TASK_ID\"\n"
+    return
+"""
+#!/usr/bin/env bash
+%s
+__baton_shard() {
+  local +x options=()
+  __baton_prepare_jvm
+  exec %s "${options[@]}" %s "$SLURM_ARRAY_TASK_ID"
+}
+__baton_shard
+"""
         .formatted(
-            UserEnvironment.SAVED_LOCALE,
+            preparation(),
+            Shell.word(Path.of(System.getProperty("java.home"), "bin", "java").toString()),
             command.stream().map(Shell::word).collect(Collectors.joining(" ")));
+  }
+
+  private static String preparation() throws IOException {
+    return Resources.toString(Resources.getResource(Shard.class, "jvm.bash"), UTF_8);
   }
 
   private static String classPath() {
@@ -66,7 +83,13 @@ public final class Shard {
   /** Takes the submission's folder, the stage, and the index in the array. */
   public static void main(String[] arguments) {
     try {
-      System.exit(run(new Submission(Path.of(arguments[0])), arguments[1], arguments[2]) ? 0 : 1);
+      System.exit(
+          run(
+                  new Submission(FileNames.path(Arguments.exact(arguments)[0])),
+                  arguments[1],
+                  arguments[2])
+              ? 0
+              : 1);
     } catch (BatchException e) {
       System.err.println("baton: " + e.getMessage());
       System.exit(255);
@@ -85,8 +108,7 @@ public final class Shard {
                 .toList());
     List<Ticket> tickets = remaining(manifest.tickets(), earlier);
     try (Run run = Run.ofShard(manifest.options(), manifest.directory());
-        JobLog log =
-            JobLog.open(submission.log(shard), LogMode.APPEND, run.terminator, run.console::note)) {
+        JobLog log = JobLog.openShard(submission.log(shard), run.terminator, run.console::note)) {
       run.stopAtShutdown();
       Site site = Site.local(manifest.options(), false);
       log.begin(Runner.here(run.id, site.machine()));

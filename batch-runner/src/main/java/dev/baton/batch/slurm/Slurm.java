@@ -4,14 +4,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.batch.BatchException;
 import dev.baton.batch.engine.Ticket;
+import dev.baton.batch.process.Descriptors;
 import dev.baton.batch.process.Outcome;
 import dev.baton.batch.process.Spawner;
 import dev.baton.batch.spec.JobSpec;
 import dev.baton.batch.spec.Settings;
+import dev.baton.batch.system.FileNames;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 
@@ -19,6 +22,8 @@ import java.util.Map;
 final class Slurm {
   /** What a shard's own JVM is allowed beside its jobs. */
   private static final long RUNNER_MEGABYTES = 256;
+
+  private static final int RUNNER_DESCRIPTORS = 100;
 
   private Slurm() {}
 
@@ -68,37 +73,61 @@ final class Slurm {
   }
 
   /** Submits a script, and returns the job's id. */
-  static String submit(List<String> options, Path script) {
+  static String submit(Submission submission, List<String> options, Path script) {
     List<String> arguments = new ArrayList<>(options);
-    arguments.addAll(List.of("--parsable", script.toString()));
+    arguments.addAll(List.of("--parsable", FileNames.text(script)));
     List<String> lines = call("sbatch", arguments).lines().toList();
     if (lines.isEmpty()) {
       throw new BatchException("sbatch gave no job id");
     }
-    return lines.get(lines.size() - 1).replaceFirst(";.*", "");
+    String[] idAndCluster = lines.get(lines.size() - 1).strip().split(";", -1);
+    if (idAndCluster.length > 1) {
+      submission.setCluster(idAndCluster[1]);
+    }
+    return idAndCluster[0];
   }
 
-  /** Whether any job of this name is waiting, running or being cleaned up. */
-  static boolean isActive(String name) {
-    return !queue(name).isEmpty();
+  /**
+   * Whether any element of an array is waiting, running or being cleaned up. Fetches only that
+   * array.
+   */
+  static boolean isActive(Submission submission, String array) {
+    try {
+      return !queue(submission, "--jobs=" + array).isEmpty();
+    } catch (BatchException e) {
+      if (String.valueOf(e.getMessage()).contains("Invalid job id")) {
+        return false;
+      }
+      throw e;
+    }
   }
 
-  /** For each array or element of this name: its id, its state and Slurm's reason, between bars. */
-  static List<String> queue(String name) {
-    return call("squeue", List.of("--all", "--noheader", "--format=%i|%T|%r", "--name=" + name))
-        .lines()
-        .filter(line -> !line.isBlank())
+  /** The ids of a submission's active arrays. This fetches the cluster's whole table of jobs. */
+  static List<String> findActive(Submission submission) {
+    return queue(submission).stream()
+        .map(line -> line.strip().split("[_|]", -1)[0])
+        .distinct()
         .toList();
   }
 
-  static void cancel(String name) {
-    // Waiting stages go first, or they would start when the running one is cancelled.
-    cancelWaiting(name);
-    call("scancel", List.of("--name=" + name));
+  /** For each array or element: its id, its state and Slurm's reason, between bars. */
+  static List<String> queue(Submission submission, String... filters) {
+    List<String> arguments = submission.selector();
+    Collections.addAll(arguments, "--all", "--noheader", "--format=%i|%T|%r");
+    Collections.addAll(arguments, filters);
+    return call("squeue", arguments).lines().filter(line -> line.contains("|")).toList();
   }
 
-  static void cancelWaiting(String name) {
-    call("scancel", List.of("--name=" + name, "--state=PENDING"));
+  static void cancel(Submission submission) {
+    // Waiting stages go first, or they would start when the running one is cancelled.
+    cancelWaiting(submission);
+    call("scancel", submission.selector());
+  }
+
+  static void cancelWaiting(Submission submission) {
+    List<String> arguments = submission.selector();
+    arguments.add("--state=PENDING");
+    call("scancel", arguments);
   }
 
   private static String call(String program, List<String> arguments) {
@@ -109,12 +138,18 @@ final class Slurm {
         .forEach(name -> command.addAll(List.of("-u", name)));
     command.add(Spawner.locate(program));
     command.addAll(arguments);
+    // sbatch passes its own limits on to the jobs.
+    String first = Descriptors.restoreLimit(RUNNER_DESCRIPTORS);
+    if (!first.isEmpty()) {
+      command.addAll(
+          0, List.of(Spawner.locate("bash"), "--norc", "-c", first + "exec \"$@\"", "bash"));
+    }
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     ByteArrayOutputStream err = new ByteArrayOutputStream();
     try {
       Outcome outcome =
           Spawner.create()
-              .spawn(command, Map.of())
+              .spawn(command, Map.of(), null)
               .await((bytes, n) -> out.write(bytes, 0, n), (bytes, n) -> err.write(bytes, 0, n));
       if (outcome.state() != Outcome.State.SUCCEEDED) {
         throw new BatchException(

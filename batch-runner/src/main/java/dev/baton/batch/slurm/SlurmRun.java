@@ -12,26 +12,26 @@ import dev.baton.batch.journal.Journal;
 import dev.baton.batch.output.Console;
 import dev.baton.batch.spec.Halt;
 import dev.baton.batch.spec.JobSpec;
+import dev.baton.batch.system.Bytes;
+import dev.baton.batch.system.FileNames;
 import dev.baton.batch.template.LateValue;
 import dev.baton.batch.units.Quantities;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 
 /** Runs jobs as Slurm arrays, one for each stage, and waits for them. */
 public final class SlurmRun {
-  private static final long SHORTEST_PAUSE_MILLIS = 250;
+  private static final long SHORTEST_PAUSE_MILLIS = 1000;
   private static final long LONGEST_PAUSE_MILLIS = 15_000;
   private static final int MOST_FAILED_QUERIES = 20;
-
-  /** The options by which the run finds its arrays, their shards and their messages again. */
-  private static final String OWN_OPTIONS =
-      "(-[JaoeDMW]|--(job-name|array|output|error|wrap|wait|chdir|clusters)(=|$)).*";
 
   private final Run run;
   private final JobLog log;
@@ -49,7 +49,7 @@ public final class SlurmRun {
       throw job.refusal("names a NUMA node, but under --slurm it is Slurm that picks the CPUs");
     }
     for (String option : job.sbatchOptions()) {
-      if (option.matches(OWN_OPTIONS)) {
+      if (SbatchGuard.isOwn(option)) {
         throw job.refusal(
             "cannot set sbatch's " + option + ", because Baton needs to set it itself");
       }
@@ -105,8 +105,8 @@ public final class SlurmRun {
   public void discardEarlier() {
     for (Submission earlier : Submission.leftBeside(log.path())) {
       run.console.note("cancelling " + earlier.jobName() + ", which an earlier runner submitted");
-      Slurm.cancel(earlier.jobName());
-      await(earlier, 0);
+      Slurm.cancel(earlier);
+      await(earlier, List.of(), 0);
       earlier.delete();
     }
   }
@@ -115,7 +115,7 @@ public final class SlurmRun {
   public void rejoinEarlier() {
     for (Submission earlier : Submission.leftBeside(log.path())) {
       run.console.note("rejoining " + earlier.jobName() + ", which an earlier runner submitted");
-      await(earlier, 0);
+      await(earlier, List.of(), 0);
       Collection<Attempt> attempts = Merge.of(run, log, earlier).values();
       if (run.options.logMode() == BatchOptions.LogMode.RESUME) {
         run.tally.rejoinedFailures(attempts.stream().filter(a -> a.state().isFailure()).count());
@@ -125,6 +125,7 @@ public final class SlurmRun {
 
   /** Submits the jobs, waits, and merges what the shards did into the log. */
   public void run(List<Ticket> tickets) {
+    SbatchGuard.check(run.options.sbatchOptions(), System.getenv());
     tickets.forEach(ticket -> refuseUnsuitable(ticket.job()));
     run.tally.admitted(tickets.size());
     run.tally.inputEnded();
@@ -141,15 +142,15 @@ public final class SlurmRun {
       withdraw(submission, arrays);
       throw e;
     }
-    await(submission, tickets.size());
+    await(submission, arrays, tickets.size());
     count(tickets, Merge.of(run, log, submission));
   }
 
   /** Gives up after a refusal. If Slurm cannot be asked what it took, the next run will ask. */
   private void withdraw(Submission submission, List<String> arrays) {
     try {
-      Slurm.cancel(submission.jobName());
-      await(submission, 0);
+      Slurm.cancel(submission);
+      await(submission, arrays, 0);
     } catch (BatchException e) {
       if (!arrays.isEmpty()) {
         return;
@@ -161,11 +162,7 @@ public final class SlurmRun {
   }
 
   private void submit(Submission submission, List<Partition.Stage> stages, List<String> arrays) {
-    for (String option : run.options.sbatchOptions()) {
-      if (option.matches(OWN_OPTIONS)) {
-        throw new BatchException("Baton needs to set sbatch's " + option + " itself");
-      }
-    }
+
     if (submission.folder().toString().contains("\\")) {
       throw new BatchException("Slurm cannot write to a path with a backslash: " + log.path());
     }
@@ -178,18 +175,17 @@ public final class SlurmRun {
       }
       List<String> options = Slurm.request(stages.get(stage - 1), run.options);
       options.add("--job-name=" + submission.jobName());
-      options.add(
-          "--output="
-              + submission.folder().toString().replace("%", "%%")
-              + "/"
-              + stage
-              + "-%a.txt");
+      String messages =
+          FileNames.text(submission.folder()).replace("%", "%%") + "/" + stage + "-%a.txt";
+      options.add("--output=" + messages);
+      options.add("--error=" + messages);
       options.add("--open-mode=append");
       if (!before.isEmpty()) {
         // Not afterok: a failed chain must not hold up the others. Shards check for themselves.
         options.add("--dependency=afterany:" + String.join(":", before));
       }
-      arrays.add(Slurm.submit(options, write(submission, stage, stages.get(stage - 1))));
+      arrays.add(
+          Slurm.submit(submission, options, write(submission, stage, stages.get(stage - 1))));
     }
     if (run.options.progress()) {
       run.console.note("submitted " + submission.jobName() + " as " + String.join(", ", arrays));
@@ -204,28 +200,41 @@ public final class SlurmRun {
         new Manifest(run.options, run.directory, stage.shards().get(shard))
             .write(submission.manifest(number + "-" + shard));
       }
-      return Files.writeString(
-          submission.folder().resolve(number + ".sh"), Shard.script(submission, number));
+      return Files.write(
+          submission.folder().resolve(number + ".sh"),
+          Bytes.encode(Shard.script(submission, number)));
     } catch (IOException e) {
       throw new BatchException("write to " + submission.folder(), e);
     }
   }
 
-  /** Waits until Slurm has none of a submission's jobs. If the run is stopped, cancels them. */
-  private void await(Submission submission, long total) {
+  /**
+   * Waits until Slurm has none of a submission's jobs. If the run is stopped, cancels them.
+   *
+   * @param arrays the ids of those that are known
+   */
+  private void await(Submission submission, List<String> arrays, long total) {
+    Queue<String> active = new ArrayDeque<>(arrays);
     long pause = SHORTEST_PAUSE_MILLIS;
     boolean cancelled = false;
+    boolean halted = false;
     int failedQueries = 0;
     while (true) {
       try {
         if (run.stop.isDone() && !cancelled) {
-          Slurm.cancel(submission.jobName());
+          Slurm.cancel(submission);
           cancelled = true;
+          pause = SHORTEST_PAUSE_MILLIS;
         }
-        if (submission.isHalted()) {
-          Slurm.cancelWaiting(submission.jobName());
+        if (!halted && submission.isHalted()) {
+          Slurm.cancelWaiting(submission);
+          halted = true;
         }
-        if (!Slurm.isActive(submission.jobName())) {
+        while (!active.isEmpty() && !Slurm.isActive(submission, active.element())) {
+          active.remove();
+        }
+        // The files are deleted next, and a runner may have died before it learnt an array's id.
+        if (active.isEmpty() && !active.addAll(Slurm.findActive(submission))) {
           return;
         }
         failedQueries = 0;
@@ -239,10 +248,7 @@ public final class SlurmRun {
       if (total > 0) {
         follow(submission, total);
       }
-      boolean stopping = run.stop.isDone();
-      run.await(
-          stopping ? new CompletableFuture<>() : run.stop,
-          stopping ? SHORTEST_PAUSE_MILLIS : pause);
+      run.await(run.stop.isDone() ? new CompletableFuture<>() : run.stop, pause);
       pause = Math.min(pause + pause / 8, LONGEST_PAUSE_MILLIS);
     }
   }

@@ -4,9 +4,12 @@ import dev.baton.batch.BatchException;
 import dev.baton.batch.files.Folders;
 import dev.baton.batch.journal.Attempt;
 import dev.baton.batch.journal.Journal;
+import dev.baton.batch.system.FileNames;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,17 +23,15 @@ record Submission(Path folder) {
   private static final String INFIX = ".slurm-";
 
   static Submission beside(Path log, long run) {
-    return new Submission(log.resolveSibling(log.getFileName() + INFIX + "%016x".formatted(run)));
+    return new Submission(FileNames.withSuffix(log, INFIX + "%016x".formatted(run)));
   }
 
   /** The submissions that earlier runners of a log left behind. */
   static List<Submission> leftBeside(Path log) {
-    String prefix = log.getFileName() + INFIX;
+    String prefix = FileNames.nameOf(log) + INFIX;
     return list(log.resolveSibling("")).stream()
-        .filter(path -> path.getFileName().toString().startsWith(prefix))
-        .filter(
-            path ->
-                path.getFileName().toString().substring(prefix.length()).matches("[0-9a-f]{16}"))
+        .filter(path -> FileNames.nameOf(path).startsWith(prefix))
+        .filter(path -> FileNames.nameOf(path).substring(prefix.length()).matches("[0-9a-f]{16}"))
         .map(Submission::new)
         .toList();
   }
@@ -57,6 +58,28 @@ record Submission(Path folder) {
   /** Holds a folder with the output of each job, named by its sequence number. */
   Path outputs() {
     return folder.resolve("output");
+  }
+
+  /** Notes the cluster that has the arrays, where {@code sbatch} names one. */
+  void setCluster(String cluster) {
+    try {
+      Files.writeString(folder.resolve("cluster"), cluster);
+    } catch (IOException e) {
+      throw new BatchException("write to " + folder, e);
+    }
+  }
+
+  /** The options by which {@code squeue} and {@code scancel} find the arrays. */
+  List<String> selector() {
+    List<String> options = new ArrayList<>(List.of("--name=" + jobName()));
+    try {
+      options.add("--clusters=" + Files.readString(folder.resolve("cluster")));
+    } catch (NoSuchFileException e) {
+      // They are on the default cluster.
+    } catch (IOException e) {
+      throw new BatchException("read " + folder, e);
+    }
+    return options;
   }
 
   /** Tells every shard that the {@code --halt} rule has been met. */
@@ -108,7 +131,7 @@ record Submission(Path folder) {
   /** Renames the folder first, so that half of it is never taken for a submission. */
   void delete() {
     try {
-      Folders.delete(Files.move(folder, folder.resolveSibling(folder.getFileName() + ".done")));
+      Folders.delete(Files.move(folder, FileNames.withSuffix(folder, ".done")));
     } catch (IOException e) {
       throw new BatchException("delete " + folder, e);
     }

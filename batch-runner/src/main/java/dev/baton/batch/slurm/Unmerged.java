@@ -62,7 +62,7 @@ public final class Unmerged {
   /** Asks Slurm what it still has. Throws if it does not answer. */
   public List<Queued> queue() {
     return submissions.stream()
-        .flatMap(submission -> Slurm.queue(submission.jobName()).stream())
+        .flatMap(submission -> Slurm.queue(submission).stream())
         .map(line -> (line + "||").split("\\|", -1))
         .map(fields -> new Queued(fields[0].strip(), fields[1], fields[2]))
         .toList();

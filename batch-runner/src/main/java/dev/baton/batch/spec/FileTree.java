@@ -1,7 +1,6 @@
 package dev.baton.batch.spec;
 
-import dev.baton.batch.BatchException;
-import java.io.IOException;
+import dev.baton.batch.system.FileNames;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -83,19 +82,15 @@ final class FileTree {
   }
 
   boolean isLink(String path) {
-    return Files.isSymbolicLink(directory.resolve(path));
+    return Files.isSymbolicLink(directory.resolve(FileNames.path(path)));
   }
 
   /** The node that a path leads to, through all links. */
   Node target(String path) {
-    try {
-      Node node = root;
-      for (Path name : directory.resolve(path).toFile().getCanonicalFile().toPath()) {
-        node = node.child(name.toString());
-      }
-      return node;
-    } catch (IOException e) {
-      throw new BatchException("find " + path, e);
+    Node node = root;
+    for (Path name : FileNames.canonical(directory.resolve(FileNames.path(path)))) {
+      node = node.child(FileNames.text(name));
     }
+    return node;
   }
 }

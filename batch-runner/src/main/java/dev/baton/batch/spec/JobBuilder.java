@@ -138,6 +138,8 @@ public final class JobBuilder extends Job.Builder {
         List.copyOf(inputs),
         List.copyOf(outputs),
         sbatchOptions,
-        "");
+        "",
+        null,
+        null);
   }
 }

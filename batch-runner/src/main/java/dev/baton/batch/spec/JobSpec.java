@@ -2,6 +2,8 @@ package dev.baton.batch.spec;
 
 import dev.baton.batch.BatchException;
 import dev.baton.batch.Job;
+import dev.baton.batch.process.Feed;
+import dev.baton.batch.system.FileNames;
 import dev.baton.batch.template.LateValue;
 import dev.baton.batch.template.Row;
 import java.nio.file.Path;
@@ -26,6 +28,9 @@ import org.jspecify.annotations.Nullable;
  * @param outputs files that it must leave behind, relative to its directory
  * @param sbatchOptions what it asks of Slurm, over the run's own options
  * @param origin where it was written, as messages should cite it
+ * @param tag what starts each line of its output, with placeholders still open; null for the
+ *     default
+ * @param feed its standard input; null for an empty one
  */
 public record JobSpec(
     String name,
@@ -43,7 +48,9 @@ public record JobSpec(
     List<Path> inputs,
     List<Path> outputs,
     List<String> sbatchOptions,
-    String origin)
+    String origin,
+    @Nullable String tag,
+    @Nullable Feed feed)
     implements Job {
   public static final int ANY_NODE = -1;
 
@@ -53,6 +60,12 @@ public record JobSpec(
 
   /** This job, as made from a row of input at the given place. */
   public JobSpec madeFrom(Row values, String place) {
+    return madeFrom(values, place, tag, feed);
+  }
+
+  /** The same, with a tag and a standard input. */
+  public JobSpec madeFrom(
+      Row values, String place, @Nullable String lineStart, @Nullable Feed input) {
     return new JobSpec(
         name,
         command,
@@ -69,7 +82,21 @@ public record JobSpec(
         inputs,
         outputs,
         sbatchOptions,
-        place);
+        place,
+        lineStart,
+        input);
+  }
+
+  /** What starts each line of its output, if lines are tagged. */
+  public String label() {
+    return tag != null ? tag : name.isEmpty() ? row.joined() : name;
+  }
+
+  /** Call when the job will not run again. */
+  public void releaseFeed() {
+    if (feed != null) {
+      feed.release();
+    }
   }
 
   /** Its inputs, relative to the run's folder. */
@@ -91,10 +118,10 @@ public record JobSpec(
 
   private String locate(Path file) {
     Path path = directory.toString().isEmpty() ? file : directory.resolve(file);
-    String text = path.toString();
+    String text = FileNames.text(path);
     // After a link, ".." does not undo the name before it.
     if ((text.startsWith(".") || text.contains("/.")) && !text.contains("..")) {
-      text = path.normalize().toString();
+      text = FileNames.text(path.normalize());
     }
     return text.isEmpty() ? "." : text;
   }

@@ -33,6 +33,16 @@ public record Settings(
     List<String> force,
     int shards,
     List<String> sbatchOptions,
+    boolean pin,
+    Duration delay,
+    double maxLoad,
+    long freeMemory,
+    @Nullable Integer nice,
+    @Nullable Path temporaryFolder,
+    boolean makesDirectories,
+    boolean ungrouped,
+    boolean commandsToOut,
+    boolean commandsToErr,
     boolean progress,
     OutputStream out,
     OutputStream err)
@@ -46,11 +56,23 @@ public record Settings(
       throw new BatchException("at most " + MOST_SLOTS + " jobs can run at once, not " + slots);
     }
     if (log == null && logMode != LogMode.CREATE) {
-      throw new BatchException("--resume, --resume-failed and --overwrite need --joblog FILE");
+      throw new BatchException(
+          "--resume, --resume-failed, --retry-failed and --overwrite need --joblog FILE");
+    }
+    if (!pin && memoryMode != MemoryMode.PREFERRED) {
+      throw new BatchException("--mem-policy ties jobs to nodes, so it cannot go with --no-pin");
+    }
+    if (nice != null && (nice < -20 || nice > 19)) {
+      throw new BatchException("--nice takes -20 to 19, not " + nice);
     }
     if (shards == 0 && !sbatchOptions.isEmpty()) {
       throw new BatchException("--sbatch needs --slurm N");
     }
+  }
+
+  /** Whether output is printed while its job runs. */
+  public boolean printsLive() {
+    return lineBuffer || ungrouped;
   }
 
   public static Settings of(BatchOptions options) {

@@ -4,9 +4,9 @@ import dev.baton.batch.BatchOptions;
 import dev.baton.batch.BatchOptions.Layout;
 import dev.baton.batch.BatchOptions.LogMode;
 import dev.baton.batch.BatchOptions.MemoryMode;
+import dev.baton.batch.system.StandardStreams;
 import dev.baton.batch.units.Quantities;
 import java.io.FileDescriptor;
-import java.io.FileOutputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -37,9 +37,19 @@ public final class SettingsBuilder extends BatchOptions.Builder {
   private List<String> force = List.of();
   private int shards;
   private List<String> sbatchOptions = List.of();
+  private boolean pin = true;
+  private Duration delay = Duration.ZERO;
+  private double maxLoad;
+  private long freeMemory;
+  private @Nullable Integer nice;
+  private @Nullable Path temporaryFolder;
+  private boolean makesDirectories;
+  private boolean ungrouped;
+  private boolean commandsToOut;
+  private boolean commandsToErr;
   private boolean progress;
-  private OutputStream out = new FileOutputStream(FileDescriptor.out);
-  private OutputStream err = new FileOutputStream(FileDescriptor.err);
+  private OutputStream out = StandardStreams.output(FileDescriptor.out);
+  private OutputStream err = StandardStreams.output(FileDescriptor.err);
 
   @Override
   public SettingsBuilder slots(int slots) {
@@ -174,6 +184,66 @@ public final class SettingsBuilder extends BatchOptions.Builder {
   }
 
   @Override
+  public SettingsBuilder pin(boolean pin) {
+    this.pin = pin;
+    return this;
+  }
+
+  @Override
+  public SettingsBuilder delay(Duration delay) {
+    this.delay = delay;
+    return this;
+  }
+
+  @Override
+  public SettingsBuilder maxLoad(double maxLoad) {
+    this.maxLoad = maxLoad;
+    return this;
+  }
+
+  @Override
+  public SettingsBuilder freeMemory(long freeMemory) {
+    this.freeMemory = Quantities.atLeast(0, freeMemory, "memfree");
+    return this;
+  }
+
+  @Override
+  public SettingsBuilder nice(@Nullable Integer nice) {
+    this.nice = nice;
+    return this;
+  }
+
+  @Override
+  public SettingsBuilder temporaryFolder(@Nullable Path temporaryFolder) {
+    this.temporaryFolder = temporaryFolder;
+    return this;
+  }
+
+  @Override
+  public SettingsBuilder makesDirectories(boolean makesDirectories) {
+    this.makesDirectories = makesDirectories;
+    return this;
+  }
+
+  @Override
+  public SettingsBuilder ungrouped(boolean ungrouped) {
+    this.ungrouped = ungrouped;
+    return this;
+  }
+
+  @Override
+  public SettingsBuilder commandsToOut(boolean commandsToOut) {
+    this.commandsToOut = commandsToOut;
+    return this;
+  }
+
+  @Override
+  public SettingsBuilder commandsToErr(boolean commandsToErr) {
+    this.commandsToErr = commandsToErr;
+    return this;
+  }
+
+  @Override
   public SettingsBuilder progress(boolean progress) {
     this.progress = progress;
     return this;
@@ -216,6 +286,16 @@ public final class SettingsBuilder extends BatchOptions.Builder {
         force,
         shards,
         sbatchOptions,
+        pin,
+        delay,
+        maxLoad,
+        freeMemory,
+        nice,
+        temporaryFolder,
+        makesDirectories,
+        ungrouped,
+        commandsToOut,
+        commandsToErr,
         progress,
         out,
         err);

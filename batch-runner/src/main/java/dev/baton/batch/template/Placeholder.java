@@ -54,8 +54,17 @@ record Placeholder(int position, String modifier, @Nullable LateValue late) {
     return matches.size() == 1 ? matches.get(0) : null;
   }
 
-  /** The values of {@code row} that this stands for. */
-  List<String> select(Row row) {
+  /** Whether this stands for all the values. */
+  boolean isAll() {
+    return position == 0 && late == null;
+  }
+
+  /**
+   * The values of {@code row} that this stands for.
+   *
+   * @param width how many values the row would have, were it not the last of its input
+   */
+  List<String> select(Row row, long width) {
     List<String> values = row.values();
     if (position == 0) {
       List<String> all = new ArrayList<>(values.size());
@@ -64,7 +73,9 @@ record Placeholder(int position, String modifier, @Nullable LateValue late) {
       }
       return all;
     }
-    if (Math.abs(position) > values.size()) {
+    if (Math.abs(position) > values.size() && Math.abs(position) <= width) {
+      return List.of();
+    } else if (Math.abs(position) > values.size()) {
       throw new BatchException(
           "there is no value {%d} in \"%s\"; write {{%d}} if the braces are meant as they stand"
               .formatted(position, row.joined(), position));

@@ -1,7 +1,12 @@
 package dev.baton.batch.template;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.baton.batch.system.Bytes;
 import java.util.Arrays;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Writing and reading the text of bash commands. */
 public final class Shell {
@@ -25,6 +30,27 @@ public final class Shell {
         .map(word -> word.replaceFirst("^([^=]+=)?(['\"])(.*)\\2$", "$1$3"))
         .filter(word -> !word.isEmpty())
         .toList();
+  }
+
+  /** Reads {@code \n}, {@code \t}, {@code \r}, {@code \\}, and octal and hexadecimal bytes. */
+  public static String unescape(String text) {
+    String bytes =
+        Pattern.compile("\\\\([ntr\\\\]|[0-3]?[0-7]{1,2}|x\\p{XDigit}{1,2})")
+            .matcher(new String(Bytes.encode(text), ISO_8859_1))
+            .replaceAll(
+                escape -> Matcher.quoteReplacement(String.valueOf(character(escape.group(1)))));
+    return Bytes.decode(bytes.getBytes(ISO_8859_1));
+  }
+
+  private static char character(String escape) {
+    int named = "ntr\\".indexOf(escape.charAt(0));
+    if (named >= 0) {
+      return "\n\t\r\\".charAt(named);
+    }
+    return (char)
+        (escape.startsWith("x")
+            ? Integer.parseInt(escape.substring(1), 16)
+            : Integer.parseInt(escape, 8));
   }
 
   /** Whether a command goes on after a line break that is neither quoted nor escaped. */

@@ -44,6 +44,11 @@ final class ShellScanner {
     return open.element().quoting;
   }
 
+  /** How many constructs are open. */
+  int depth() {
+    return open.size();
+  }
+
   /** The line that ends the here-document being read, if one is. */
   @Nullable String documentEnd() {
     return open.element().isDocument() ? open.element().closer : null;

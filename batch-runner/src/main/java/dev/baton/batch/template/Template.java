@@ -1,9 +1,12 @@
 package dev.baton.batch.template;
 
 import dev.baton.batch.BatchException;
+import dev.baton.batch.system.FileNames;
+import dev.baton.batch.template.Token.Gap;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,62 +14,75 @@ import org.jspecify.annotations.Nullable;
  * that bash reads it as text, and outside quotes as one word.
  */
 public final class Template {
-  /**
-   * A placeholder and its surroundings.
-   *
-   * @param before the text since the last placeholder
-   * @param documentEnd the delimiter of the here-document that it stands in
-   * @param touchy whether even a plain word could join its neighbours, as in {@code $a{}} or {@code
-   *     {}>file}
-   */
-  private record Gap(
-      String before,
-      Placeholder placeholder,
-      Quoting quoting,
-      boolean needsVariable,
-      @Nullable String documentEnd,
-      boolean touchy) {}
+  /** What stands for all the values, unless the user picks something else. */
+  public static final String USUAL_MARKER = "{}";
 
-  private final List<Gap> gaps = new ArrayList<>();
-  private final String tail;
+  private final List<Gap> gaps;
+  private final List<Span> spans;
 
-  private Template(String text, @Nullable List<String> columns, @Nullable ShellScanner scanner) {
+  private Template(
+      String text, @Nullable List<String> columns, String marker, @Nullable ShellScanner scanner) {
     if (text.indexOf('\0') >= 0) {
       throw new BatchException("a command or path cannot hold a NUL character");
     }
-    StringBuilder literal = new StringBuilder();
+    List<Token> tokens = new ArrayList<>();
     int at = 0;
     while (at < text.length()) {
       Quoting quoting = scanner == null ? Quoting.NONE : scanner.quoting();
+      int depth = scanner == null ? 0 : scanner.depth();
       int close = opensPlaceholder(text, at) ? text.indexOf('}', at) : -1;
       String body = close < 0 ? null : text.substring(at + 1, close);
-      Placeholder placeholder = body == null ? null : Placeholder.parse(body, columns);
+      Placeholder placeholder =
+          body == null || body.isEmpty() ? null : Placeholder.parse(body, columns);
+      int end = close + 1;
+      if (placeholder == null && columns != null && text.startsWith(marker, at)) {
+        placeholder = new Placeholder(0, "", null);
+        end = at + marker.length();
+      }
       if (placeholder != null) {
-        gaps.add(
+        escapeDollar(tokens);
+        Gap gap =
             new Gap(
-                literal.toString(),
                 placeholder,
                 quoting,
                 scanner != null && scanner.needsVariable(),
                 scanner == null ? null : scanner.documentEnd(),
-                isTouchy(text, at, close + 1)));
-        literal.setLength(0);
-        at = close + 1;
+                isTouchy(text, at, end));
+        tokens.add(new Token("", gap, quoting, depth, depth));
       } else if (body != null
           && text.startsWith("}}", close)
           && isEscaped(body, columns, quoting)) {
-        literal.append(body).append('}');
-        at = close + 2;
+        tokens.add(new Token(body + '}', null, quoting, depth, depth));
+        end = close + 2;
       } else {
         if (body != null && columns != null) {
           refuseMistake(body, columns, quoting);
         }
-        int next = scanner == null ? at + 1 : Math.min(scanner.advance(at), text.length());
-        literal.append(text, at, next);
-        at = next;
+        end = scanner == null ? at + 1 : Math.min(scanner.advance(at), text.length());
+        tokens.add(
+            new Token(
+                text.substring(at, end),
+                null,
+                quoting,
+                depth,
+                scanner == null ? 0 : scanner.depth()));
       }
+      at = end;
     }
-    tail = literal.toString();
+    gaps = tokens.stream().map(Token::gap).filter(Objects::nonNull).toList();
+    spans = Span.cut(tokens);
+  }
+
+  /** A dollar sign just before a value would make code of it. */
+  private static void escapeDollar(List<Token> tokens) {
+    Token last = tokens.isEmpty() ? null : tokens.get(tokens.size() - 1);
+    if (last != null
+        && last.text().equals("$")
+        && (last.quoting() == Quoting.BARE
+            || last.quoting() == Quoting.DOUBLE_QUOTES
+            || last.quoting() == Quoting.DOCUMENT)) {
+      tokens.set(tokens.size() - 1, last.withText("\\$"));
+    }
   }
 
   /**
@@ -76,12 +92,27 @@ public final class Template {
    *     values, so that {@code {}} is left alone
    */
   public static Template shell(String text, @Nullable List<String> columns) {
-    return new Template(text, columns, new ShellScanner(text));
+    return shell(text, columns, USUAL_MARKER);
+  }
+
+  /** The same, with {@code marker} in place of {@code {}}. */
+  public static Template shell(String text, @Nullable List<String> columns, String marker) {
+    return new Template(text, columns, marker, new ShellScanner(text));
   }
 
   /** A path or another text that no shell will read. */
   public static Template plain(String text, @Nullable List<String> columns) {
-    return new Template(text, columns, null);
+    return plain(text, columns, USUAL_MARKER);
+  }
+
+  /** The same, with {@code marker} in place of {@code {}}. */
+  public static Template plain(String text, @Nullable List<String> columns, String marker) {
+    return new Template(text, columns, marker, null);
+  }
+
+  /** Whether a placeholder stands for one value, by its position or its column. */
+  public boolean picksValues() {
+    return gaps.stream().anyMatch(gap -> gap.placeholder().position() != 0);
   }
 
   /** Whether there is a placeholder other than {@code {cpus}} and {@code {node}}. */
@@ -93,24 +124,50 @@ public final class Template {
 
   /** The text for one row. Any {@link LateValue} stays open. */
   public String fill(Row row) {
+    return fill(row, 0, false);
+  }
+
+  /**
+   * The text for a row that holds the values of several.
+   *
+   * @param width how many values it should have; those that it lacks are left out
+   * @param repeatsWords whether the word around a placeholder is repeated for each value
+   */
+  public String fill(Row row, long width, boolean repeatsWords) {
     List<String> variables = new ArrayList<>();
     StringBuilder filled = new StringBuilder();
-    for (Gap gap : gaps) {
-      filled.append(gap.before());
-      LateValue late = gap.placeholder().late();
-      if (late != null) {
-        filled.append(detached(gap, late.marker()));
-        continue;
-      }
-      String separator = "";
-      for (String value : gap.placeholder().select(row)) {
-        filled.append(separator).append(write(gap, value, variables));
-        separator = " ";
+    for (Span span : spans) {
+      boolean repeats = repeatsWords && span.isWord();
+      for (int round = 0; round < (repeats ? row.values().size() : 1); round++) {
+        filled.append(round > 0 ? " " : "");
+        for (Token token : span.tokens()) {
+          Gap gap = token.gap();
+          if (gap == null) {
+            filled.append(token.text());
+          } else {
+            Row values =
+                repeats && gap.placeholder().isAll() ? Row.of(row.values().get(round)) : row;
+            append(gap, values, width, variables, filled);
+          }
+        }
       }
     }
-    filled.append(tail);
     refuseEarlyDocumentEnd(row, filled);
     return variables.isEmpty() ? filled.toString() : String.join(" ", variables) + "; " + filled;
+  }
+
+  private static void append(
+      Gap gap, Row row, long width, List<String> variables, StringBuilder filled) {
+    LateValue late = gap.placeholder().late();
+    if (late != null) {
+      filled.append(detached(gap, late.marker()));
+      return;
+    }
+    String separator = "";
+    for (String value : gap.placeholder().select(row, width)) {
+      filled.append(separator).append(write(gap, value, variables));
+      separator = " ";
+    }
   }
 
   /** The path for one row. */
@@ -119,8 +176,8 @@ public final class Template {
   }
 
   /** The path for a row of a list, whose number is known from the start. */
-  public Path fillPath(Row row, long number) {
-    String path = fill(row);
+  public Path fillPath(Row row, long width, long number) {
+    String path = fill(row, width, false);
     return toPath(
         LateValue.occursIn(path)
             ? path.replace(LateValue.SEQUENCE.marker(), Long.toString(number))
@@ -134,7 +191,7 @@ public final class Template {
               + LateValue.show(path)
               + " would change from run to run; use the job's values");
     }
-    return Path.of(path);
+    return FileNames.path(path);
   }
 
   private static String write(Gap gap, String value, List<String> variables) {
@@ -221,8 +278,10 @@ public final class Template {
 
   private String skeleton() {
     StringBuilder text = new StringBuilder();
-    gaps.forEach(gap -> text.append(gap.before()).append("{}"));
-    return text + tail;
+    for (Span span : spans) {
+      span.tokens().forEach(token -> text.append(token.gap() == null ? token.text() : "{}"));
+    }
+    return text.toString();
   }
 
   private static long linesEqualTo(String wanted, String text) {

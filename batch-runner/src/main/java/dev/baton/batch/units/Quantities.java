@@ -3,6 +3,7 @@ package dev.baton.batch.units;
 import dev.baton.batch.BatchException;
 import java.time.Duration;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -23,6 +24,19 @@ public final class Quantities {
     }
     int power = 1 + PREFIXES.indexOf(size.group(2).toUpperCase(Locale.ROOT));
     return (long) Math.scalb(Double.parseDouble(size.group(1)), 10 * power);
+  }
+
+  /** Parses a size as GNU parallel does: {@code k} is 1,000, {@code K} and {@code Ki} are 1,024. */
+  public static long parseBytes(String text) {
+    Matcher size = Pattern.compile(NUMBER + "(?:([KMGTkmgt])(i?)B?)?").matcher(text.strip());
+    if (!size.matches()) {
+      throw new BatchException("\"" + text + "\" is not a size; write it like 500, 64k or 4G");
+    }
+    String unit = Objects.requireNonNullElse(size.group(2), " ");
+    int base = Character.isLowerCase(unit.charAt(0)) && size.group(3).isEmpty() ? 1000 : 1024;
+    return (long)
+        (Double.parseDouble(size.group(1))
+            * Math.pow(base, 1 + PREFIXES.indexOf(unit.toUpperCase(Locale.ROOT))));
   }
 
   /** Parses seconds, or a sum such as {@code 1h30m} in the units d, h, m, s and ms. */

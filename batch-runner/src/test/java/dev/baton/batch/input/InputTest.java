@@ -5,7 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.baton.batch.Bench;
 import dev.baton.batch.spec.JobSpec;
+import dev.baton.batch.system.Bytes;
 import dev.baton.batch.template.Row;
 import dev.baton.batch.template.Template;
 import java.io.ByteArrayInputStream;
@@ -16,7 +18,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class InputTest {
-  private static final Format CSV = new Format(false, ",", true, false);
+  private static final Format CSV = new Format(null, ",", true, false);
 
   @ParameterizedTest
   @ValueSource(
@@ -42,18 +44,29 @@ class InputTest {
 
   @Test
   void separators() {
-    assertThat(open("a\t\tb c\n", new Format(false, "\\t", false, false)).next())
+    assertThat(open("a\t\tb c\n", new Format(null, "\\t", false, false)).next())
         .isEqualTo(Row.of("a", "", "b c"));
-    assertThat(open("a|b\n", new Format(false, "\\|", false, false)).next())
+    assertThat(open("a|b\n", new Format(null, "\\|", false, false)).next())
         .isEqualTo(Row.of("a", "b"));
-    assertThat(open(" a   b\r\n", new Format(false, " +", false, false)).next())
+    assertThat(open(" a   b\r\n", new Format(null, " +", false, false)).next())
         .isEqualTo(Row.of("a", "b"));
   }
 
   @Test
   void nulSeparatedValuesKeepTheirLineEnds() {
-    assertThat(joined(open("a\r\nb\0 \0", new Format(true, null, false, false))))
+    assertThat(joined(open("a\r\nb\0 \0", new Format("\0", null, false, false))))
         .containsExactly("a\r\nb", " ");
+  }
+
+  @Test
+  void aListKeepsTheBytesOfFileNames() {
+    byte[] names = "\377\376a\0caf\351\0\342\202".getBytes(ISO_8859_1);
+    assertThat(joined(open(names, new Format("\0", null, false, false))))
+        .map(name -> new String(Bytes.encode(name), ISO_8859_1))
+        .containsExactly("\377\376a", "caf\351", "\342\202");
+    assertThat(joined(open("a\rb\r\nc", Format.LINES))).containsExactly("a\rb", "c");
+    assertThat(joined(open("h::a:b::c\n", new Format("::", null, false, false, true))))
+        .containsExactly("a:b", "c\n");
   }
 
   @Test
@@ -69,7 +82,7 @@ class InputTest {
     assertThatThrownBy(() -> open("a\0b\0", Format.LINES).toList()).hasMessageContaining("use -0");
     assertThatThrownBy(() -> open("x".repeat(2 << 20), Format.LINES).toList())
         .hasMessageContaining("longer than");
-    assertThatThrownBy(() -> open("a\né\n".getBytes(ISO_8859_1), Format.LINES).toList())
+    assertThatThrownBy(() -> open("a\né\n".getBytes(ISO_8859_1), CSV).toList())
         .hasMessageStartingWith("in:2: this is not UTF-8");
   }
 
@@ -83,13 +96,13 @@ class InputTest {
         "\uFEFF\"sep=,\"\nid,path\n1,\"a,b\"\n"
       })
   void aCsvFileShowsItsOwnSeparator(String text) {
-    Rows rows = open(text, new Format(false, null, true, true));
+    Rows rows = open(text, new Format(null, null, true, true));
     assertThat(rows.toList()).containsExactly(new Row(List.of("id", "path"), List.of("1", "a,b")));
   }
 
   @Test
   void withoutAHeaderACommaWins() {
-    assertThat(open("a;b;c,d\n", new Format(false, null, false, true)).next())
+    assertThat(open("a;b;c,d\n", new Format(null, null, false, true)).next())
         .isEqualTo(Row.of("a;b;c", "d"));
   }
 
@@ -104,7 +117,7 @@ class InputTest {
 
   @Test
   void quotesInATsvHoldTabsAndLinesWhereOnlyThatFitsTheHeader() {
-    Format tsv = new Format(false, null, true, false);
+    Format tsv = new Format(null, null, true, false);
     assertThat(joined(open("a\tb\n\"x\ty\"\t1\n\"x\ny\"\t2\n", tsv)))
         .containsExactly("x\ty 1", "x\ny 2");
     assertThatThrownBy(() -> open("a\tb\n\"x\ny\t2\n", tsv))
@@ -114,9 +127,9 @@ class InputTest {
   @Test
   void aStrayQuoteInATsvIsText() {
     String text = "a\tb\n\"\t1\n\"5 inch\t2\n\"x\" and \"y\"\t\"\n\"say \"\"hi\"\"\"\t\"4\"\n";
-    assertThat(joined(open(text, new Format(false, null, true, false))))
+    assertThat(joined(open(text, new Format(null, null, true, false))))
         .containsExactly("\" 1", "\"5 inch 2", "\"x\" and \"y\" \"", "say \"hi\" 4");
-    assertThat(open("\"a\tb\"\tc\n", new Format(false, "\\t", false, true)).next())
+    assertThat(open("\"a\tb\"\tc\n", new Format(null, "\\t", false, true)).next())
         .isEqualTo(Row.of("a\tb", "c"));
   }
 
@@ -165,16 +178,13 @@ class InputTest {
 
   @Test
   void aTemplateWithoutValuesGetsThemAtItsEnd() {
-    assertThat(
-            JobSpec.of(new ListJobs(words("a b"), "gzip -k", List.of(), List.of()).next())
-                .command())
+    assertThat(JobSpec.of(Bench.list(words("a b"), "gzip -k").next()).command())
         .isEqualTo("gzip -k 'a b'");
   }
 
   @Test
   void withoutATemplateEachLineIsACommand() {
-    ListJobs jobs =
-        new ListJobs(words("# why", "find . -exec ls {} +"), null, List.of(), List.of());
+    ListJobs jobs = Bench.list(words("# why", "find . -exec ls {} +"), null);
     assertThat(JobSpec.of(jobs.next()).command()).isEqualTo("find . -exec ls {} +");
     assertThat(jobs.next()).isNull();
   }

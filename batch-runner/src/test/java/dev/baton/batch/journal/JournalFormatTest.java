@@ -9,7 +9,6 @@ import dev.baton.batch.BatchResult;
 import dev.baton.batch.Bench;
 import dev.baton.batch.JobGraph;
 import dev.baton.batch.input.Format;
-import dev.baton.batch.input.ListJobs;
 import dev.baton.batch.input.Rows;
 import dev.baton.batch.report.Report;
 import dev.baton.batch.report.Status;
@@ -62,9 +61,7 @@ class JournalFormatTest {
     List<String> values = List.of("a", "it's é", "a", "a");
     String template = ": {} \"{}\" '{}' `: {}` {#} {%} {cpus} {node}";
     BatchResult result =
-        bench
-            .runner()
-            .run(new ListJobs(Rows.ofWords(values, Format.LINES), template, List.of(), List.of()));
+        bench.runner().run(Bench.list(Rows.ofWords(values, Format.LINES), template));
     assertThat(List.of(result.succeeded(), result.succeededBefore())).containsExactly(1L, 3L);
   }
 

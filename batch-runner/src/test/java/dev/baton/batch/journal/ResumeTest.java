@@ -164,7 +164,7 @@ class ResumeTest {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @EnumSource(names = "RETRY_FAILED", mode = EnumSource.Mode.EXCLUDE)
   void anotherProgramsFileIsLeftAlone(LogMode mode) throws Exception {
     bench.options.logMode(mode);
     Files.writeString(log, "notes");

@@ -29,7 +29,8 @@ class MeterTest {
             + hold.formatted("c");
     Child child =
         Spawner.create()
-            .spawn(List.of(Spawner.locate("bash"), "-c", script, folder.toString()), Map.of());
+            .spawn(
+                List.of(Spawner.locate("bash"), "-c", script, folder.toString()), Map.of(), null);
     Meter meter = new Meter();
     meter.watch(child.pid());
     try {

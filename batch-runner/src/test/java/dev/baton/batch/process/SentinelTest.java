@@ -23,7 +23,8 @@ class SentinelTest {
           Spawner.create()
               .spawn(
                   List.of(Spawner.locate("sleep"), "30"),
-                  Map.of(longest.variable(), longest.value()));
+                  Map.of(longest.variable(), longest.value()),
+                  null);
     }
 
     Sink nowhere = (bytes, length) -> {};

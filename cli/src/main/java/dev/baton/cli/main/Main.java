@@ -1,11 +1,20 @@
 package dev.baton.cli.main;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.baton.batch.BatchException;
+import dev.baton.batch.system.Arguments;
+import dev.baton.batch.system.FileNames;
+import dev.baton.batch.system.StandardStreams;
 import dev.baton.resource.Affinity;
 import dev.baton.resource.ResourceManager;
+import java.io.FileDescriptor;
+import java.io.PrintStream;
 import java.io.PrintWriter;
+import java.nio.file.Path;
 import java.util.Optional;
 import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
@@ -19,7 +28,18 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
-    System.exit(execute(arguments));
+    System.setIn(StandardStreams.input());
+    System.setOut(new PrintStream(StandardStreams.output(FileDescriptor.out), true, UTF_8));
+    System.setErr(new PrintStream(StandardStreams.output(FileDescriptor.err), true, UTF_8));
+    int status;
+    try {
+      status = execute(Arguments.exact(arguments));
+    } catch (RuntimeException | Error e) {
+      // The JVM's own status, 1, would read as one failed job.
+      e.printStackTrace();
+      status = OWN_ERROR;
+    }
+    System.exit(status);
   }
 
   static int execute(String... arguments) {
@@ -47,7 +67,10 @@ public final class Main {
     CommandLine baton =
         new CommandLine(new BatonCommand())
             .setExpandAtFiles(false)
+            .registerConverter(Path.class, FileNames::path)
             .setOverwrittenOptionsAllowed(true)
+            .setOut(new PrintWriter(System.out, true, UTF_8))
+            .setErr(new PrintWriter(System.err, true, UTF_8))
             .setCaseInsensitiveEnumValuesAllowed(true)
             .setParameterExceptionHandler((error, arguments) -> refuse(error))
             .setExecutionExceptionHandler((error, command, parsed) -> explain(error, command));
@@ -58,9 +81,19 @@ public final class Main {
 
   private static int refuse(ParameterException error) {
     PrintWriter err = error.getCommandLine().getErr();
-    err.println("baton: " + error.getMessage());
-    UnmatchedArgumentException.printSuggestions(error, err);
-    err.println("Try '" + error.getCommandLine().getCommandSpec().qualifiedName() + " --help'.");
+    CommandSpec command = error.getCommandLine().getCommandSpec();
+    String unsupported =
+        error instanceof UnmatchedArgumentException unknown
+                && command.name().equals("run")
+                && !unknown.getUnmatched().isEmpty()
+            ? GnuOptions.explain(
+                unknown.getUnmatched().get(0).split(" ", -1)[0], command.optionsMap().keySet())
+            : null;
+    err.println("baton: " + (unsupported != null ? unsupported : error.getMessage()));
+    if (unsupported == null) {
+      UnmatchedArgumentException.printSuggestions(error, err);
+    }
+    err.println("Try '" + command.qualifiedName() + " --help'.");
     return OWN_ERROR;
   }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.batch.BatchException;
 import dev.baton.batch.report.Report;
+import dev.baton.batch.system.FileNames;
 import dev.baton.cli.HelpOption;
 import dev.baton.cli.OutputFiles;
 import java.io.IOException;
@@ -43,7 +44,7 @@ final class ReportCommand implements Runnable {
   @Override
   public void run() {
     String html = Report.render(log);
-    Path page = output != null ? output : Path.of(log + ".html");
+    Path page = output != null ? output : FileNames.withSuffix(log, ".html");
     try {
       OutputFiles.refuseForeign(page, Report.SIGNATURE, "report");
       Files.write(page, html.getBytes(UTF_8));

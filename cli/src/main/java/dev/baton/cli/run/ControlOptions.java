@@ -3,10 +3,13 @@ package dev.baton.cli.run;
 import dev.baton.batch.BatchException;
 import dev.baton.batch.BatchOptions;
 import dev.baton.batch.BatchOptions.LogMode;
+import dev.baton.batch.system.FileNames;
 import dev.baton.batch.units.Quantities;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -20,10 +23,50 @@ final class ControlOptions {
   @Option(names = "--tag", description = "Start each line with the job's values or name.")
   boolean tag;
 
+  // The last of these three options counts.
+  private boolean lineBuffer;
+  private boolean ungrouped;
+
   @Option(
       names = {"--line-buffer", "--lb"},
       description = "Print each line as it comes, not each job when it ends.")
-  boolean lineBuffer;
+  void lineBuffer(boolean given) {
+    lineBuffer = given;
+    ungrouped = false;
+  }
+
+  @Option(
+      names = {"-u", "--ungroup"},
+      description = "Print output as it comes, even parts of lines.")
+  void ungroup(boolean given) {
+    ungrouped = given;
+    lineBuffer = false;
+  }
+
+  @Option(names = "--group", description = "Print each job's output when it ends (default).")
+  void group(boolean unused) {
+    ungrouped = false;
+    lineBuffer = false;
+  }
+
+  @Option(names = "-v", description = "Print each command before its output.")
+  boolean commandsToOut;
+
+  @Option(
+      names = {"-t", "--verbose"},
+      description = "Print each command to stderr as it starts.")
+  boolean commandsToErr;
+
+  @Option(
+      names = "--tmpdir",
+      paramLabel = "DIR",
+      description = "Hold waiting output and input in DIR, which is also the jobs' TMPDIR.")
+  @Nullable Path temporaryFolder;
+
+  @Option(
+      names = {"--will-cite", "--no-notice", "--gnu"},
+      hidden = true)
+  boolean ignored;
 
   @Option(
       names = "--results",
@@ -75,6 +118,11 @@ final class ControlOptions {
   boolean resumeFailed;
 
   @Option(
+      names = "--retry-failed",
+      description = "Run the job log's failed commands again, and ignore any COMMAND and values.")
+  boolean retryFailed;
+
+  @Option(
       names = "--overwrite",
       description = "Start an existing job log again. Any other file is refused.")
   boolean overwrite;
@@ -101,8 +149,21 @@ final class ControlOptions {
     } else if (log != null && log.toString().matches("\\+?")) {
       throw new BatchException("--joblog needs a file's name, and got an empty one");
     }
+    if (temporaryFolder != null
+        && (temporaryFolder.toString().isEmpty()
+            || !Files.isDirectory(temporaryFolder)
+            || !Files.isWritable(temporaryFolder))) {
+      throw new BatchException(
+          "--tmpdir needs a folder that can be written, and \""
+              + temporaryFolder
+              + "\" is not one");
+    }
     options
         .keepOrder(keepOrder)
+        .ungrouped(ungrouped)
+        .commandsToOut(commandsToOut)
+        .commandsToErr(commandsToErr)
+        .temporaryFolder(temporaryFolder)
         .tag(tag)
         .lineBuffer(lineBuffer)
         .results(results)
@@ -120,7 +181,9 @@ final class ControlOptions {
   }
 
   @Nullable Path logFile() {
-    return appends() ? Path.of(String.valueOf(log).substring(1)) : log;
+    return appends()
+        ? FileNames.path(FileNames.text(Objects.requireNonNull(log)).substring(1))
+        : log;
   }
 
   private boolean appends() {
@@ -128,8 +191,11 @@ final class ControlOptions {
   }
 
   private LogMode logMode() {
-    if (overwrite && (resume || resumeFailed || appends())) {
-      throw new BatchException("--overwrite cannot go with --resume, --resume-failed or +FILE");
+    if (overwrite && (resume || resumeFailed || retryFailed || appends())) {
+      throw new BatchException(
+          "--overwrite cannot go with --resume, --resume-failed, --retry-failed or +FILE");
+    } else if (retryFailed) {
+      return LogMode.RETRY_FAILED;
     } else if (resume || resumeFailed) {
       return resumeFailed ? LogMode.RESUME_FAILED : LogMode.RESUME;
     }

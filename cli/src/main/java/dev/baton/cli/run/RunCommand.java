@@ -4,6 +4,8 @@ import dev.baton.batch.BatchException;
 import dev.baton.batch.BatchOptions;
 import dev.baton.batch.BatchRunner;
 import dev.baton.batch.JobGraph;
+import dev.baton.batch.JobSource;
+import dev.baton.batch.sharing.Enclosure;
 import dev.baton.cli.HelpOption;
 import dev.baton.resource.ResourceManager;
 import dev.baton.resource.Topology;
@@ -12,6 +14,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -37,6 +40,7 @@ import picocli.CommandLine.Parameters;
       "  baton run -a jobs.txt --joblog run.log --resume",
       "  find . -name '*.bam' -print0 | baton run -0 --cpus 4 'samtools index -@{cpus}'",
       "  baton run --csv --header : 'align {reads} > {sample}.sam' :::: samples.csv",
+      "  zcat big.gz | baton run -k --pipe --block 10M 'grep -c error'",
       "  baton run --plan jobs.toml --slurm 20 --sbatch=--time=4:00:00",
       "%nExit status: the number of failed jobs, up to 101; 255 for Baton's own errors."
     })
@@ -72,22 +76,34 @@ public final class RunCommand implements Callable<Integer> {
     refuseContradictions();
     Topology other = root == null ? null : read(root);
     BatchOptions.Builder options = BatchOptions.builder();
-    placement.applyTo(
-        options,
-        () -> other != null ? other.cpus().size() : ResourceManager.shared().budget().count());
+    IntSupplier cpuCount =
+        () ->
+            other != null
+                ? other.cpus().size()
+                : Math.min(ResourceManager.shared().budget().count(), Enclosure.cpuLimit());
+    placement.applyTo(options, cpuCount);
+    options.makesDirectories(input.directory != null);
     control.applyTo(options);
     BatchRunner runner = new BatchRunner(options.build());
     if (!dryRun) {
-      return (plan == null
-              ? runner.run(input.jobs(words, control.logFile()))
-              : runner.run(JobGraph.read(plan)))
+      return (plan == null ? runner.run(list(cpuCount)) : runner.run(JobGraph.read(plan)))
           .exitStatus();
     } else if (plan == null) {
-      runner.dryRun(input.jobs(words, control.logFile()), other);
+      runner.dryRun(list(cpuCount), other);
     } else {
       runner.dryRun(JobGraph.read(plan), other);
     }
     return 0;
+  }
+
+  private JobSource list(IntSupplier cpuCount) {
+    return control.retryFailed
+        ? () -> null
+        : input.jobs(
+            words,
+            control.logFile(),
+            control.temporaryFolder,
+            () -> placement.jobsAtOnce(cpuCount));
   }
 
   private void refuseContradictions() {
@@ -95,12 +111,6 @@ public final class RunCommand implements Callable<Integer> {
       throw new BatchException("a plan names its own commands and tables; give --plan alone");
     } else if (root != null && !dryRun) {
       throw new BatchException("--root describes another machine, so it needs --dry-run");
-    }
-    for (String word : words) {
-      // The JVM puts this character in place of bytes that it cannot decode.
-      if (word.indexOf('\uFFFD') >= 0) {
-        throw new BatchException("the argument " + word + " is not UTF-8 text");
-      }
     }
   }
 

@@ -29,6 +29,7 @@ class UsageTest {
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
+      quoteCharacter = '"',
       textBlock =
           """
           topolgy                           | Did you mean
@@ -51,6 +52,24 @@ class UsageTest {
           run --joblog + true ::: a         | needs a file's name
           run --results  true ::: a         | needs a folder's name
           run --halt now,fail=200% ::: true | would never halt
+          run --sshlogin host true ::: a    | GNU parallel's --sshlogin is not supported
+          run --shuf true ::: a             | GNU parallel's --shuf is not supported
+          run -kS host true ::: a           | GNU parallel's -S is not supported
+          run --trim=lr true ::: a          | GNU parallel's --trim is not supported
+          run --keeporder true ::: a        | write --keep-order
+          run -n -1 true ::: a              | -n must be at least 0
+          run -X true {1} ::: a ::: b       | only the first
+          run --block 1M true ::: a         | need --pipe
+          run --pipe true ::: a             | has no values
+          run --pipe --block 0 true         | --block must be at least 1
+          run --pipe --slurm 2 true         | cannot go with --slurm
+          run --pipepart true               | needs a regular file
+          run --retry-failed                | need --joblog
+          run --retry-failed --joblog none  | there is none
+          run --memfree 9999T true ::: a    | would wait for ever
+          run --load 0 true ::: a           | --load takes
+          run --nice 20 true ::: a          | --nice takes
+          run --tmpdir missing true ::: a   | --tmpdir needs
           status missing.log                | is not a job log
           run --only a true ::: a           | a list has none
           report missing.log                | is not a job log
@@ -58,6 +77,9 @@ class UsageTest {
   void mistakesAreNamed(String arguments, String message) {
     assertThat(baton(arguments)).isEqualTo(255);
     assertThat(printed.toString()).contains(message).doesNotContain("Exception");
+    if (message.contains("not supported")) {
+      assertThat(printed.toString()).doesNotContain("Possible solutions");
+    }
   }
 
   private int baton(String arguments) {

@@ -1,4 +1,4 @@
-package dev.baton.batch.output;
+package dev.baton.batch.system;
 
 import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;
@@ -16,25 +16,40 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** Bytes waiting to be printed: in memory while they are few, then in a file that has no name. */
-final class Spool {
-  private static final int MOST_BYTES_IN_MEMORY = 1 << 18;
+/** Bytes that wait: in memory while they are few, then in a file that has no name. */
+public final class Spool {
+
   private static final int CHUNK_BYTES = 1 << 16;
   private static final byte[] EMPTY = {};
 
-  /** What all the spools of a run share. */
-  static final class Store {
-    private static final long MOST_BYTES_IN_MEMORY = 16 << 20;
-
+  /** What the spools with one purpose share. */
+  public static final class Store {
     private final AtomicLong bytesInMemory = new AtomicLong();
     private final AtomicInteger files = new AtomicInteger();
     private final Path folder;
+    private final String content;
+    private final int mostForOne;
+    private final long mostForAll;
 
-    Store(Path folder) {
-      this.folder = folder;
+    /**
+     * Sets the limits on bytes in memory.
+     *
+     * @param folder for the files; null for {@code TMPDIR}
+     * @param content what messages call the bytes
+     */
+    public Store(@Nullable Path folder, String content, int mostForOne, long mostForAll) {
+      String temporary = System.getenv().getOrDefault("TMPDIR", "");
+      this.folder =
+          folder != null
+              ? folder
+              : FileNames.path(
+                  temporary.isEmpty() ? System.getProperty("java.io.tmpdir") : temporary);
+      this.content = content;
+      this.mostForOne = mostForOne;
+      this.mostForAll = Math.min(mostForAll, Runtime.getRuntime().maxMemory() / 4);
     }
 
-    int openFiles() {
+    public int openFiles() {
       return files.get();
     }
   }
@@ -44,22 +59,42 @@ final class Spool {
   private @Nullable FileChannel file;
   private long size;
 
-  Spool(Store store) {
+  public Spool(Store store) {
     this.store = store;
   }
 
-  boolean isEmpty() {
+  public long size() {
+    return size;
+  }
+
+  /** Saves copying, where the size can be foreseen. */
+  public void expect(long bytes) {
+    makeRoom((int) Math.min(bytes, store.mostForOne));
+  }
+
+  /** Copies bytes from a position before the end, and returns how many. */
+  public int read(long position, byte[] into, int length) throws IOException {
+    int count = (int) Math.min(length, size - position);
+    if (file != null) {
+      return file.read(ByteBuffer.wrap(into, 0, count), position);
+    }
+    System.arraycopy(memory, (int) position, into, 0, count);
+    return count;
+  }
+
+  public boolean isEmpty() {
     return size == 0;
   }
 
-  void append(byte[] bytes, int offset, int length) {
+  public void append(byte[] bytes, int offset, int length) {
     if (file == null && makeRoom((int) size + length)) {
       System.arraycopy(bytes, offset, memory, (int) size, length);
     } else {
       try {
         writeFully(file == null ? moveToFile() : file, ByteBuffer.wrap(bytes, offset, length));
       } catch (IOException e) {
-        throw new BatchException("hold a job's output in " + store.folder + " (see TMPDIR)", e);
+        throw new BatchException(
+            "hold " + store.content + " in " + store.folder + " (see TMPDIR)", e);
       }
     }
     size += length;
@@ -70,8 +105,7 @@ final class Spool {
       return true;
     }
     int capacity = Math.max(needed, 2 * memory.length);
-    if (needed > MOST_BYTES_IN_MEMORY
-        || store.bytesInMemory.get() + capacity > Store.MOST_BYTES_IN_MEMORY) {
+    if (needed > store.mostForOne || store.bytesInMemory.get() + capacity > store.mostForAll) {
       return false;
     }
     setMemory(Arrays.copyOf(memory, capacity));
@@ -101,7 +135,7 @@ final class Spool {
     }
   }
 
-  void copyTo(OutputStream target) throws IOException {
+  public void copyTo(OutputStream target) throws IOException {
     if (file == null) {
       target.write(memory, 0, (int) size);
       return;
@@ -113,7 +147,7 @@ final class Spool {
   }
 
   /** Forgets the bytes, and frees what held them. */
-  void clear() {
+  public void clear() {
     size = 0;
     setMemory(EMPTY);
     FileChannel opened = file;
