@@ -1,7 +1,10 @@
 #!/usr/bin/env bash
 # Times baton run, as a whole process, beside xargs and GNU parallel. Needs hyperfine.
 #
-#   benchmarks/batch.sh [one] [many] [gnu] [million]     (default: all four)
+#   benchmarks/batch.sh [one] [many] [shell] [pipe] [two] [million]     (default: all)
+#
+# Targets: "many" no slower than xargs, and five times as fast as GNU parallel; "pipe" three times
+# as fast as GNU parallel; "two" within 10% of one runner.
 set -euo pipefail
 baton=$(realpath "$(dirname "$0")/../baton")
 cpus=$(nproc)
@@ -17,14 +20,40 @@ one() {
 }
 
 many() {
-  hyperfine -N --runs 3 \
+  PARALLEL_SHELL=bash hyperfine -N --runs 3 \
     './baton run -a values true' \
     './baton run -a values --joblog log --overwrite true' \
-    "xargs -a values -P $cpus -I{} bash --norc -o pipefail -c 'true {}'"
+    "xargs -a values -P $cpus -I{} bash --norc -o pipefail -c 'true {}'" \
+    "parallel --will-cite -j $cpus -a values true"
 }
 
-gnu() {
-  PARALLEL_SHELL=bash hyperfine -N --runs 2 "parallel --will-cite -j $cpus -a values true"
+# Baton starts a lone program without bash. These jobs need it.
+shell() {
+  hyperfine -N --runs 5 \
+    "./baton run -a values 'true {}; true'" \
+    "xargs -a values -P $cpus -I{} bash --norc -o pipefail -c 'true {}; true'"
+}
+
+pipe() {
+  head -c 1G <(yes 'a line of about the length that a log file has: 0123456789') >lines
+  sync lines
+  PARALLEL_SHELL=bash hyperfine --runs 3 \
+    'cat lines | ./baton run --pipe wc -l' \
+    'cat lines | parallel --will-cite --pipe wc -l' \
+    './baton run --pipepart -a lines wc -l' \
+    'parallel --will-cite --pipepart -a lines wc -l'
+}
+
+# Lists that fill the machine many times over, and then lists that fill half of it once.
+two() {
+  local jobs rounds job
+  for jobs in $((8 * cpus)) $(((cpus + 1) / 2)); do
+    rounds=$((100000000 * cpus / jobs))
+    job="awk 'BEGIN { for (i = 0; i < $rounds; i++); }' #"
+    seq "$jobs" | sed "s/^/$job/" >list
+    cat list list >both
+    hyperfine --runs 3 './baton run -a both' './baton run -a list & ./baton run -a list; wait'
+  done
 }
 
 # Runs every job, so it takes over ten minutes on two CPUs. COUNT makes it shorter.
@@ -38,5 +67,5 @@ million() {
   echo "all done after $((${EPOCHREALTIME%[.,]*} - ${start%[.,]*})) s"
 }
 
-(($#)) || set -- one many gnu million
+(($#)) || set -- one many shell pipe two million
 for benchmark; do "$benchmark"; done

@@ -28,27 +28,31 @@ class NumaTest {
         jobs.large = { command = ". ./show", memory = "600M", after = "far" }
         jobs.other = { command = ". ./show", memory = "600M", after = "far" }
         END
-        printf 'jobs.%s.command = ". ./show"\\n' a b > pair.toml
         cat > guest <<'END'
-        "$1" run -k --plan plan.toml > preferred &
-        "$1" run -k --mem-policy bind --placement spread --plan pair.toml > bind &
-        taskset -c 1-3 "$1" run --mem-policy interleave -j1 '. ./show #' ::: a > interleave
+        alone() { BATON_RUNTIME_DIR=$(mktemp -d) "$@"; }
+        alone "$1" run -k --plan plan.toml > preferred &
+        alone taskset -c 1-3 "$1" run --mem-policy interleave -j1 '. ./show #' ::: a > interleave &
+        export BATON_RUNTIME_DIR=/dev/shm
+        job='. ./show > {}; until [ -s first -a -s second ]; do sleep 0.3; done'
+        "$1" run --mem-policy bind --cpus 2 "$job" ::: first &
+        "$1" run --mem-policy bind --cpus 2 "$job" ::: second
         wait
         END
         "$PROJECT/baton" classpath > /dev/null 2>&1
         "$PROJECT/.ci/numa-vm" --timeout 150 bash guest "$PROJECT/baton"
-        cat preferred interleave bind
+        head -n 2 preferred; tail -n 2 preferred | sort; cat interleave; sort first second
         """;
+    // Which CPUs of a node are taken depends on which the other JVMs keep busy.
     assertThat(new Terminal(folder).run(script))
-        .isEqualTo(
+        .matches(
             """
-            0-2 prefer (many):0-1
+            (0-2|1-3|0-1,3|0,2-3) prefer \\(many\\):0-1
             2-3 prefer:1
-            0 prefer:0
-            2 prefer:1
+            [01] prefer:0
+            [23] prefer:1
             1-3 interleave:0-1
-            0 bind:0
-            2 bind:1
+            0-1 bind:0
+            2-3 bind:1
             """);
   }
 

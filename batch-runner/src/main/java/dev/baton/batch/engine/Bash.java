@@ -1,9 +1,11 @@
 package dev.baton.batch.engine;
 
+import dev.baton.batch.BatchException;
 import dev.baton.batch.output.Capture;
 import dev.baton.batch.output.Output;
 import dev.baton.batch.process.Child;
 import dev.baton.batch.process.Descriptors;
+import dev.baton.batch.process.Feed;
 import dev.baton.batch.process.JobMark;
 import dev.baton.batch.process.ProcessTable;
 import dev.baton.batch.process.Sentinel;
@@ -29,6 +31,7 @@ final class Bash implements AutoCloseable {
   private final List<String> program = new ArrayList<>();
   private final String firstStep;
   private final Sentinel sentinel;
+  private final DirectStart direct = new DirectStart();
   private final ThreadLocal<Spawner> spawners = ThreadLocal.withInitial(Spawner::create);
 
   Bash(Run run, Site site) {
@@ -61,19 +64,31 @@ final class Bash implements AutoCloseable {
     Path directory = run.directory.resolve(ticket.job().directory());
     if (!directory.toString().isEmpty()) {
       if (run.options.makesDirectories() && !Files.isDirectory(directory)) {
-        Files.createDirectories(directory);
+        try {
+          Files.createDirectories(directory);
+        } catch (IOException e) {
+          throw new IOException(
+              new BatchException("make the folder " + directory, e).getMessage(), e);
+        }
       }
       String path = FileNames.text(FileNames.canonical(Path.of("")).resolve(directory));
       script.append("cd ").append(Shell.quoted(path)).append(" || exit; ");
     }
     JobMark mark = new JobMark(run.id, ticket.id());
     invocation.variables().put(mark.variable(), mark.value());
-    List<String> arguments = new ArrayList<>(program);
-    // Otherwise only the last line could fail the job.
-    arguments.add(Shell.hasSeveralLines(invocation.command()) ? "-ec" : "-c");
-    Collections.addAll(arguments, "--", script.append(invocation.command()).toString());
+    Spawner spawner = spawners.get();
+    Feed feed = ticket.job().feed();
     sentinel.expect(slot, mark);
-    Child child = spawners.get().spawn(arguments, invocation.variables(), ticket.job().feed());
+    boolean plain =
+        script.isEmpty() && run.options.nice() == null && ticket.job().environment().isEmpty();
+    Child child = plain ? direct.tryStart(spawner, invocation, feed) : null;
+    if (child == null) {
+      List<String> arguments = new ArrayList<>(program);
+      // Otherwise only the last line could fail the job.
+      arguments.add(Shell.hasSeveralLines(invocation.command()) ? "-ec" : "-c");
+      Collections.addAll(arguments, "--", script.append(invocation.command()).toString());
+      child = spawner.spawn(arguments.get(0), arguments, invocation.variables(), feed);
+    }
     sentinel.watch(slot, child.pid());
     return new ProcessBody(run, child, mark, capture);
   }

@@ -210,6 +210,7 @@ public final class Dispatcher {
     output.expect(ticket.sequence());
     synchronized (this) {
       readAhead = ticket.job().feed() != null ? READ_AHEAD_OF_BLOCKS : readAhead;
+      sharing.expect(demand);
       if (!dependencies.hold(ticket)) {
         backlog.add(ticket, demand);
       }

@@ -30,6 +30,9 @@ final class Sharing implements AutoCloseable {
   /** So long a run waits for a CPU of its own, before it starts a job without one. */
   private static final long PATIENCE_MILLIS = 1000;
 
+  /** For so long a runner that has the whole host goes on without looking for newcomers. */
+  private static final long LOOK_INTERVAL_NANOS = 10_000_000;
+
   private final Run run;
   private final Site site;
   private final Placer placer;
@@ -44,6 +47,9 @@ final class Sharing implements AutoCloseable {
   private long firstWait = Long.MAX_VALUE;
   private long waitingSince = Long.MAX_VALUE;
   private @Nullable String problem;
+  private boolean holdsAllCpus;
+  private long lastLook;
+  private boolean usesMemory;
 
   Sharing(
       Run run, Site site, Placer placer, Backlog<Ticket> backlog, Collection<Execution> running) {
@@ -77,6 +83,13 @@ final class Sharing implements AutoCloseable {
    * @return whether a job now waits for other runners
    */
   boolean decide(BooleanSupplier starter) {
+    // While one job only takes another's CPUs, the ledger stays true.
+    if (holdsAllCpus && !usesMemory && System.nanoTime() - lastLook < LOOK_INTERVAL_NANOS) {
+      starter.getAsBoolean();
+      if (placer.isFull()) {
+        return false;
+      }
+    }
     if (ledger != null) {
       try {
         ledger.update(others -> decideAmong(others, starter));
@@ -100,7 +113,10 @@ final class Sharing implements AutoCloseable {
     waitingSince =
         !waits ? Long.MAX_VALUE : running.size() > before ? now : Math.min(waitingSince, now);
     firstWait = Math.min(firstWait, waitingSince);
-    return holding(waits ? next : null);
+    Holding own = holding(waits ? next : null);
+    lastLook = System.nanoTime();
+    holdsAllCpus = peers.isEmpty() && own.pinned().equals(cpus);
+    return own;
   }
 
   private Allowance allowance(long now) {
@@ -155,6 +171,11 @@ final class Sharing implements AutoCloseable {
         memoryShare,
         memoryByNode,
         waitingSince);
+  }
+
+  /** Says that a job with this demand is to come. */
+  void expect(Demand demand) {
+    usesMemory |= demand.memory() > 0;
   }
 
   /** Counts the CPU time that a job has used since it was last counted. */

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * What {@code --retry-failed} needs to know of a list's job, where the command in its attempts does
  * not say it all.
  *
- * @param command with its placeholders still open
+ * @param command with its placeholders still open; empty unless complete
  * @param complete false if it also has input, variables or files, which only its list can give
  */
 public record Rerun(long id, String command, Path directory, boolean complete) {
@@ -27,6 +27,6 @@ public record Rerun(long id, String command, Path directory, boolean complete) {
         complete && job.directory().toString().isEmpty() && !LateValue.occursIn(job.command());
     return plain || !job.name().isEmpty()
         ? null
-        : new Rerun(id, job.command(), job.directory(), complete);
+        : new Rerun(id, complete ? job.command() : "", job.directory(), complete);
   }
 }

@@ -85,7 +85,7 @@ public final class Output {
     Path folder =
         storeFolder != null
             ? storeFolder.resolve(Long.toString(sequence))
-            : results == null ? null : ResultFolder.of(results, job);
+            : results == null ? null : ResultFolder.of(results, job, sequence);
     try {
       if (folder != null) {
         ResultFolder.claim(folder, sequence);

@@ -19,15 +19,20 @@ import java.util.TreeMap;
 /** Where {@code --results} keeps a job's files: GNU parallel's layout, or a plan job's name. */
 final class ResultFolder {
   private static final int LONGEST_NAME_BYTES = 255;
+  private static final int LONGEST_PATH_BYTES = 4000;
   private static final int SHORTENED_CODE_POINTS = 50;
 
   private ResultFolder() {}
 
-  static Path of(Path root, JobSpec job) {
+  /** A job with no values, or with more than a path can hold, goes by its number. */
+  static Path of(Path root, JobSpec job, long sequence) {
     if (!job.name().isEmpty()) {
       return root.resolve(fileName(job.name()));
     }
     Row row = job.row();
+    if (row.values().isEmpty() || pathLength(row) > LONGEST_PATH_BYTES) {
+      return root.resolve(Long.toString(sequence));
+    }
     Map<String, String> named = new TreeMap<>();
     Path folder = root;
     for (int i = 0; i < row.values().size(); i++) {
@@ -41,6 +46,14 @@ final class ResultFolder {
       folder = folder.resolve(fileName(cell.getKey())).resolve(fileName(cell.getValue()));
     }
     return folder;
+  }
+
+  private static long pathLength(Row row) {
+    long length = 0;
+    for (int i = 0; i < row.values().size(); i++) {
+      length += Bytes.encode("/" + (i + 1) + "/" + escape(row.values().get(i))).length;
+    }
+    return length;
   }
 
   /**

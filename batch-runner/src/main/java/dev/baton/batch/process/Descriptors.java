@@ -5,13 +5,13 @@ import java.util.BitSet;
 /** The caller's open descriptors and its limit on them, of which the launcher tells. */
 public final class Descriptors {
   /** Those above the standard three that jobs inherit. */
-  static final BitSet INHERITED = inherited();
+  static final int[] INHERITED = inherited();
 
   private static final int RLIMIT_NOFILE = 7;
 
   private Descriptors() {}
 
-  private static BitSet inherited() {
+  private static int[] inherited() {
     BitSet descriptors = new BitSet();
     for (String number : System.getProperty("baton.descriptors", "").split(",", -1)) {
       if (!number.isEmpty()) {
@@ -19,7 +19,11 @@ public final class Descriptors {
       }
     }
     descriptors.clear(0, 3);
-    return descriptors;
+    // A descriptor beyond the limit cannot be passed on.
+    return descriptors
+        .get(0, Integer.getInteger("baton.descriptorLimit", Integer.MAX_VALUE))
+        .stream()
+        .toArray();
   }
 
   /**
@@ -38,7 +42,7 @@ public final class Descriptors {
     if (Libc.isAvailable() && Libc.prlimit(0, RLIMIT_NOFILE, null, softAndHard) == 0) {
       long[] lowered = {limit, softAndHard[1]};
       if (softAndHard[0] == limit
-          || (needed + INHERITED.cardinality() <= limit
+          || (needed + INHERITED.length <= limit
               && Libc.prlimit(0, RLIMIT_NOFILE, lowered, null) == 0)) {
         return "";
       }

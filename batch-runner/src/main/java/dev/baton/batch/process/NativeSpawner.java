@@ -9,7 +9,6 @@ import java.io.File;
 import java.io.IOException;
 import java.lang.ref.Reference;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -56,7 +55,8 @@ final class NativeSpawner implements Spawner {
   }
 
   @Override
-  public Child spawn(List<String> arguments, Map<String, String> variables, @Nullable Feed feed)
+  public Child spawn(
+      String program, List<String> arguments, Map<String, String> variables, @Nullable Feed feed)
       throws IOException {
     int[] in = {NOTHING, NOTHING};
     int[] out = {NOTHING, NOTHING};
@@ -68,7 +68,12 @@ final class NativeSpawner implements Spawner {
         throw new IOException(Libc.strerror(Native.getLastError()));
       }
       int pid =
-          start(arguments, variables, new int[] {in[0], out[1], err[1]}, Descriptors.INHERITED);
+          start(
+              program,
+              arguments,
+              variables,
+              new int[] {in[0], out[1], err[1]},
+              Descriptors.INHERITED);
       return new NativeChild(pid, out[0], err[0], in[1], feed, buffer);
     } catch (IOException e) {
       close(in[1], out[0], err[0]);
@@ -90,9 +95,14 @@ final class NativeSpawner implements Spawner {
    * Starts a process, and returns its id.
    *
    * @param descriptors what it gets as its descriptors 0, 1 and so on
-   * @param kept the only others that it gets, under their own numbers
+   * @param kept the only others that it gets, under their own numbers, in ascending order
    */
-  int start(List<String> arguments, Map<String, String> variables, int[] descriptors, BitSet kept)
+  int start(
+      String program,
+      List<String> arguments,
+      Map<String, String> variables,
+      int[] descriptors,
+      int[] kept)
       throws IOException {
     long steps = address(actions);
     Libc.posix_spawn_file_actions_init(steps);
@@ -104,13 +114,10 @@ final class NativeSpawner implements Spawner {
           Libc.posix_spawn_file_actions_adddup2(steps, descriptors[target], target);
         }
       }
-      for (int other = descriptors.length; other < kept.length(); other++) {
-        if (!kept.get(other)) {
-          Libc.posix_spawn_file_actions_addclose(steps, other);
-        }
-      }
-      closeFrom(Math.max(descriptors.length, kept.length()), steps);
-      long argv = writeVectors(arguments, variables);
+      closeOthers(descriptors.length, kept, steps);
+      List<String> words = new ArrayList<>(List.of(program));
+      words.addAll(arguments);
+      long argv = writeVectors(words, variables) + Long.BYTES;
       long envp = argv + (arguments.size() + 1L) * Long.BYTES;
       int[] pid = {0};
       int error = Libc.posix_spawn(pid, vectors.getLong(0), steps, address(attributes), argv, envp);
@@ -122,6 +129,18 @@ final class NativeSpawner implements Spawner {
     } finally {
       Libc.posix_spawn_file_actions_destroy(steps);
       Reference.reachabilityFence(this);
+    }
+  }
+
+  /** The kept ones move down and back up, because closing the gaps would take a call for each. */
+  private static void closeOthers(int lowest, int[] kept, long steps) {
+    for (int i = 0; i < kept.length; i++) {
+      Libc.posix_spawn_file_actions_adddup2(steps, kept[i], lowest + i);
+    }
+    closeFrom(lowest + kept.length, steps);
+    for (int i = kept.length - 1; i >= 0 && kept[i] != lowest + i; i--) {
+      Libc.posix_spawn_file_actions_adddup2(steps, lowest + i, kept[i]);
+      Libc.posix_spawn_file_actions_addclose(steps, lowest + i);
     }
   }
 
@@ -139,7 +158,10 @@ final class NativeSpawner implements Spawner {
     }
   }
 
-  /** Lays out {@code argv}, then {@code envp}, then the new strings that they point to. */
+  /**
+   * Lays out the program's path and {@code argv}, then {@code envp}, then the new strings that they
+   * point to.
+   */
   private long writeVectors(List<String> arguments, Map<String, String> variables) {
 
     List<String> strings = new ArrayList<>(arguments);

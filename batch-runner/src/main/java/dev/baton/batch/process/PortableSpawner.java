@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 /** Uses {@link ProcessBuilder}, which reports death by signal N as the exit status 128 + N. */
 final class PortableSpawner implements Spawner {
   @Override
-  public Child spawn(List<String> arguments, Map<String, String> variables, @Nullable Feed feed)
+  public Child spawn(
+      String program, List<String> arguments, Map<String, String> variables, @Nullable Feed feed)
       throws IOException {
     ProcessBuilder builder = new ProcessBuilder(arguments);
     UserEnvironment.restore(builder.environment(), saved -> saved);

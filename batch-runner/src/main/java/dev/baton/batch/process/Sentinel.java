@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.io.IOException;
 import java.time.Duration;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 
@@ -73,7 +72,7 @@ public final class Sentinel implements AutoCloseable {
                 Long.toString(grace.toMillis() / 100));
         int[] descriptors = {pipe[0], NativeSpawner.NOTHING, NativeSpawner.NOTHING, table};
         return new Sentinel(
-            new NativeSpawner().start(arguments, Map.of(), descriptors, new BitSet()),
+            new NativeSpawner().start(bash, arguments, Map.of(), descriptors, new int[0]),
             pipe[1],
             table);
       }

@@ -2,10 +2,8 @@ package dev.baton.batch.process;
 
 import dev.baton.batch.BatchException;
 import dev.baton.batch.system.Bytes;
-import dev.baton.batch.system.FileNames;
+import java.io.File;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -18,11 +16,18 @@ public interface Spawner {
   /**
    * Starts a program.
    *
+   * @param program its path, which only the native spawner can keep apart from the first argument
    * @param variables added to {@link UserEnvironment the user's environment}
    * @param feed its standard input, or null for an empty one
    */
-  Child spawn(List<String> arguments, Map<String, String> variables, @Nullable Feed feed)
+  Child spawn(
+      String program, List<String> arguments, Map<String, String> variables, @Nullable Feed feed)
       throws IOException;
+
+  /** Starts the program whose path is the first argument, with an empty standard input. */
+  default Child spawn(List<String> arguments, Map<String, String> variables) throws IOException {
+    return spawn(arguments.get(0), arguments, variables, null);
+  }
 
   /** The native spawner where it works, and the JDK's elsewhere. */
   static Spawner create() {
@@ -50,17 +55,26 @@ public interface Spawner {
     return (int) Math.min((128 << 10) - reserve, (room - reserve) / 5);
   }
 
-  /** The full path of a program on the {@code PATH}. */
+  /** The path of a program on the {@code PATH}. */
   static String locate(String program) {
     if (System.getProperty("os.name", "").startsWith("Windows")) {
       throw new BatchException("shell jobs need bash; on Windows, run Baton inside WSL");
     }
+    String path = find(program);
+    if (path == null) {
+      throw new BatchException(program + " is not on the PATH");
+    }
+    return path;
+  }
+
+  /** As {@link #locate}, but null if there is no such program. */
+  static @Nullable String find(String program) {
     for (String folder : System.getenv().getOrDefault("PATH", "/usr/bin:/bin").split(":", -1)) {
-      Path file = FileNames.path(folder).resolve(program);
-      if (Files.isRegularFile(file) && Files.isExecutable(file)) {
-        return FileNames.text(file.toAbsolutePath());
+      String file = (folder.isEmpty() ? "." : folder) + "/" + program;
+      if (new File(file).isFile() && new File(file).canExecute()) {
+        return file;
       }
     }
-    throw new BatchException(program + " is not on the PATH");
+    return null;
   }
 }

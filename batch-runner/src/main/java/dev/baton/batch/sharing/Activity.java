@@ -28,19 +28,25 @@ public final class Activity {
    */
   private static final int PERIODS_TO_BORROW = 8;
 
+  private static final int PERIODS_TO_UNPIN = 3;
+
   private final BitSet cpus;
   private final double[] ownMillis;
+
+  /** For each CPU, in how many periods on end a job competed for it while another was idle. */
+  private final int[] crowdedPeriods;
+
   private final Deque<Integer> unused = new ArrayDeque<>();
   private double ownFloatingMillis;
   private CpuTimes start;
   private long period = nextPeriod();
   private BitSet busy = new BitSet();
-  private BitSet crowded = new BitSet();
 
   Activity(BitSet cpus, CpuTimes start) {
     this.cpus = cpus;
     this.start = start;
     ownMillis = new double[cpus.length()];
+    crowdedPeriods = new int[cpus.length()];
   }
 
   /**
@@ -95,8 +101,10 @@ public final class Activity {
       anyIdle |= all < IDLE_SHARE;
       othersTotal += others;
     }
-    crowded = anyIdle ? (BitSet) busy.clone() : new BitSet();
-    crowded.and(nowBusy);
+    for (int cpu = 0; cpu < crowdedPeriods.length; cpu++) {
+      boolean crowded = anyIdle && nowBusy.get(cpu) && ownMillis[cpu] / millis > IDLE_SHARE;
+      crowdedPeriods[cpu] = crowded ? crowdedPeriods[cpu] + 1 : 0;
+    }
     busy = nowBusy;
     unused.add((int) Math.max(0, heldByPeers - Math.ceil(Math.max(0, othersTotal - IDLE_SHARE))));
     if (unused.size() > PERIODS_TO_BORROW) {
@@ -113,9 +121,9 @@ public final class Activity {
     return busy;
   }
 
-  /** Whether others have gone on using one of these CPUs, though another is idle. */
+  /** Whether a job has long had to share one of these CPUs with others, though another is idle. */
   public boolean isCrowded(List<Integer> some) {
-    return some.stream().anyMatch(crowded::get);
+    return some.stream().anyMatch(cpu -> crowdedPeriods[cpu] >= PERIODS_TO_UNPIN);
   }
 
   /** How many CPUs other runners have held for a while without using them. */

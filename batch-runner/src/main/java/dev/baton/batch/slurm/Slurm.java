@@ -149,7 +149,7 @@ final class Slurm {
     try {
       Outcome outcome =
           Spawner.create()
-              .spawn(command, Map.of(), null)
+              .spawn(command, Map.of())
               .await((bytes, n) -> out.write(bytes, 0, n), (bytes, n) -> err.write(bytes, 0, n));
       if (outcome.state() != Outcome.State.SUCCEEDED) {
         throw new BatchException(

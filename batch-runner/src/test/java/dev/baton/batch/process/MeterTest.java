@@ -29,8 +29,7 @@ class MeterTest {
             + hold.formatted("c");
     Child child =
         Spawner.create()
-            .spawn(
-                List.of(Spawner.locate("bash"), "-c", script, folder.toString()), Map.of(), null);
+            .spawn(List.of(Spawner.locate("bash"), "-c", script, folder.toString()), Map.of());
     Meter meter = new Meter();
     meter.watch(child.pid());
     try {

@@ -23,8 +23,7 @@ class SentinelTest {
           Spawner.create()
               .spawn(
                   List.of(Spawner.locate("sleep"), "30"),
-                  Map.of(longest.variable(), longest.value()),
-                  null);
+                  Map.of(longest.variable(), longest.value()));
     }
 
     Sink nowhere = (bytes, length) -> {};

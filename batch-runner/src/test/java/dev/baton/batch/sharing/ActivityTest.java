@@ -16,7 +16,7 @@ class ActivityTest {
 
   @Test
   void aCpuIsBusyOnlyWithOthersWork() {
-    for (int second = 1; second <= 2; second++) {
+    for (int second = 1; second <= 3; second++) {
       assertThat(activity.isCrowded(List.of(1))).isFalse();
       activity.credit(on(0), 1000);
       activity.credit(on(1), 500);

@@ -53,7 +53,8 @@ final class GroupOptions {
     return count;
   }
 
-  Grouping grouping(IntSupplier slots) {
+  /** With {@code -q} a placeholder stands in quotes, and each value needs its own. */
+  Grouping grouping(boolean quoted, IntSupplier slots) {
     Integer count = count();
     int rows =
         count != null
@@ -61,7 +62,8 @@ final class GroupOptions {
             : lines != null
                 ? (int) Quantities.atLeast(0, lines, "-L")
                 : isUnbounded() ? Integer.MAX_VALUE : 1;
-    boolean repeatsWords = manyWords || (!many && (numbered != null || lines != null));
+    boolean repeatsWords =
+        manyWords || (quoted && rows > 1) || (!many && (numbered != null || lines != null));
     return new Grouping(rows, repeatsWords, lines != null, isUnbounded() ? slots.getAsInt() : 0);
   }
 }

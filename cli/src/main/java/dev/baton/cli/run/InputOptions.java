@@ -163,7 +163,7 @@ final class InputOptions {
     if (pipe.isUsed()) {
       return blocks(sources, recipe, temporaryFolder, slots);
     }
-    Grouping grouping = groups.grouping(slots);
+    Grouping grouping = groups.grouping(quote, slots);
     Supplier<ListJobs> opener = () -> new ListJobs(combine(sources), recipe, grouping);
     return sources.stream().allMatch(Source::repeatable) ? ListJobs.checked(opener) : opener.get();
   }
