@@ -96,6 +96,25 @@ class SurroundingsTest {
     assertThat(run(script)).isEqualTo("another runner\n0 log log.journal\n");
   }
 
+  /** In a mount namespace of its own, the runner reads the test's figures for memory and load. */
+  @Test
+  void loadAndFreeMemoryHoldJobsBackAndTheYoungestGivesWay() throws Exception {
+    String script =
+        """
+      available() { printf 'MemTotal: 9999999 kB\\nMemAvailable: %7d kB\\n' $1 1<> meminfo; }
+      load() { printf '0 0 0 %2d/99 1\\n' $1 1<> loadavg; }
+      available 9000; load 90
+      job='echo {} >> starts; trap "touch ended.{}" TERM; until [ -e go ]; do sleep 0.02 || exit; done; echo {}'
+      unshare -m sh -c 'mount --bind meminfo /proc/meminfo; mount --bind loadavg /proc/loadavg; exec "$@"' - \\
+        baton run -k -j2 --memfree 8M --load 50 --joblog log "$job" ::: a b 2> err &
+      await grep -qs counts log.journal; test -e starts || echo waits
+      load 1; await eval '[[ $(sort starts 2> /dev/null | xargs) == "a b" ]]'
+      available 1000; await grep -q 'memory is short' err; echo ended.*
+      available 9000; await eval '(($(wc -l < starts) == 3))'; touch go; wait $!; echo "status $?"
+      """;
+    assertThat(run(script)).isEqualTo("waits\nended.b\na\nb\nstatus 0\n");
+  }
+
   @Test
   void outsideLinuxMemoryStillCounts() throws Exception {
     String script =

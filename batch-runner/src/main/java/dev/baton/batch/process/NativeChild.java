@@ -26,11 +26,12 @@ final class NativeChild implements Child {
   private static final int CLOSED = -1;
   private static final int DAEMON_CHECK_MILLIS = 1000;
 
-  /** Room to read into, which a thread keeps from child to child. */
+  /** Room to read into and to write from, which a thread keeps from child to child. */
   static final class Buffer {
     private static final int BYTES = 1 << 16;
 
     private final Memory memory = new Memory(BYTES);
+    private final Memory input = new Memory(BYTES);
     private byte[] copy = new byte[0];
 
     byte[] copy(int size) {
@@ -55,6 +56,12 @@ final class NativeChild implements Child {
 
   private final @Nullable Feed feed;
   private long fed;
+
+  /** The part of the buffer's input that the pipe has not yet taken. */
+  private int unsentFrom;
+
+  private int unsentTo;
+
   private @Nullable IOException feedFailure;
   private @Nullable Outcome outcome;
 
@@ -120,15 +127,20 @@ final class NativeChild implements Child {
   /** Writes what the pipe has room for. A child that does not read it all has not failed. */
   private void feed(Feed source) {
     try {
-      if (fed < source.size()) {
+      if (unsentFrom == unsentTo && fed < source.size()) {
         byte[] chunk = buffer.copy(Buffer.BYTES);
-        int count = source.read(fed, chunk, Buffer.BYTES);
-        buffer.memory.write(0, chunk, 0, count);
-        long written = Libc.write(pipes[4], Pointer.nativeValue(buffer.memory), count);
-        fed += Math.max(0, written);
-        if (written >= 0 ? fed < source.size() : Native.getLastError() == Libc.EAGAIN) {
-          return;
-        }
+        unsentFrom = 0;
+        unsentTo = source.read(fed, chunk, Buffer.BYTES);
+        buffer.input.write(0, chunk, 0, unsentTo);
+      }
+      int written =
+          (int)
+              Libc.write(
+                  pipes[4], Pointer.nativeValue(buffer.input) + unsentFrom, unsentTo - unsentFrom);
+      unsentFrom += Math.max(0, written);
+      fed += Math.max(0, written);
+      if (written >= 0 ? fed < source.size() : Native.getLastError() == Libc.EAGAIN) {
+        return;
       }
     } catch (IOException e) {
       feedFailure = e;

@@ -52,7 +52,7 @@ public interface Spawner {
     // A word of one byte takes two in the command, and ten as an argument. The runner adds a
     // little.
     int reserve = 5 << 10;
-    return (int) Math.min((128 << 10) - reserve, (room - reserve) / 5);
+    return (int) Math.max(1, Math.min((128 << 10) - reserve, (room - reserve) / 5));
   }
 
   /** The path of a program on the {@code PATH}. */

@@ -24,7 +24,7 @@ public final class Activity {
   private static final long SHORTEST_PERIOD_NANOS = 300_000_000;
 
   /**
-   * For so many periods, about five seconds, other runners' CPUs must be idle to count as unused.
+   * For so many periods, about four seconds, other runners' CPUs must be idle to count as unused.
    */
   private static final int PERIODS_TO_BORROW = 8;
 
