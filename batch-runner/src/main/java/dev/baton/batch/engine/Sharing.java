@@ -85,7 +85,7 @@ final class Sharing implements AutoCloseable {
   boolean decide(BooleanSupplier starter) {
     // While one job only takes another's CPUs, the ledger stays true.
     if (holdsAllCpus && !usesMemory && System.nanoTime() - lastLook < LOOK_INTERVAL_NANOS) {
-      starter.getAsBoolean();
+      boolean unused = starter.getAsBoolean();
       if (placer.isFull()) {
         return false;
       }

@@ -111,7 +111,7 @@ public final class Placer {
 
   /** How many more jobs with this demand would fit if this runner were alone, at most. */
   public long roomFor(Demand demand) {
-    long jobs = slots - usedSlots.cardinality();
+    long jobs = (long) slots - usedSlots.cardinality();
     jobs = sharesCpus ? jobs : Math.min(jobs, (machine.cpuLimit() - busyCpus) / width(demand));
     return demand.memory() == 0
         ? jobs
