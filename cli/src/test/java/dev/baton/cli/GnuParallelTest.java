@@ -36,7 +36,7 @@ class GnuParallelTest {
         "p -k -N3 echo {3} {4} ::: a b c ::: 1 2; p -k -N0 echo {#} ::: a b",
         "printf 'a b\\nc \\nd\\ne\\n' | p -k -L2 printf \"'<%s>'\" x{}",
         "p -k -j2 -X echo x{}y {.} ::: a.1 b c d e; p -k -j4 -m echo x{}y ::: {1..9}",
-        "p -q -k -n2 printf '<%s>' {} ::: a 'b c' d; seq 3 | p --pipe -N2 --results r cat > /dev/null; cat r/[12]/stdout",
+        "p -q -k -n2 printf '<%s>' {} ::: a 'b c' d",
         "seq 100000 | p -k -j2 -X printf \"'%s\\n'\" dir/{} | cksum",
         "seq 20 | p -k --pipe --block 10 xargs; seq 500000 | p -k --pipe wc -c",
         "seq 7 | p -k --pipe --header : -N2 'echo {#}; xargs'; seq 20 | p -k --pipe --block 10 -L3 xargs",

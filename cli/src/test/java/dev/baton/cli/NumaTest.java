@@ -38,12 +38,11 @@ class NumaTest {
         "$1" run --mem-policy bind --cpus 2 "$job" ::: second
         wait
         END
-        "$PROJECT/baton" classpath > /dev/null 2>&1
-        "$PROJECT/.ci/numa-vm" --timeout 150 bash guest "$PROJECT/baton"
+        "$PROJECT/.ci/numa-vm" --timeout 150 bash guest "$(type -P baton)"
         head -n 2 preferred; tail -n 2 preferred | sort; cat interleave; sort first second
         """;
     // Which CPUs of a node are taken depends on which the other JVMs keep busy.
-    assertThat(new Terminal(folder).run(script))
+    assertThat(Terminal.withLauncher(folder).run(script))
         .matches(
             """
             (0-2|1-3|0-1,3|0,2-3) prefer \\(many\\):0-1

@@ -2,7 +2,6 @@ package dev.baton.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -15,7 +14,7 @@ class SlurmTest {
   private Terminal terminal;
 
   @BeforeEach
-  void setUp(@TempDir Path folder) throws IOException {
+  void setUp(@TempDir Path folder) throws Exception {
     terminal = Terminal.withLauncher(folder);
   }
 

@@ -102,7 +102,7 @@ class SurroundingsTest {
     String script =
         """
       available() { printf 'MemTotal: 9999999 kB\\nMemAvailable: %7d kB\\n' $1 1<> meminfo; }
-      load() { printf '0 0 0 %2d/99 1\\n' $1 1<> loadavg; }
+      load() { printf '0 0 0 %02d/99 1\\n' $1 1<> loadavg; }
       available 9000; load 90
       job='echo {} >> starts; trap "touch ended.{}" TERM; until [ -e go ]; do sleep 0.02 || exit; done; echo {}'
       unshare -m sh -c 'mount --bind meminfo /proc/meminfo; mount --bind loadavg /proc/loadavg; exec "$@"' - \\

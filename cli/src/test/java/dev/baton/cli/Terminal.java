@@ -1,6 +1,7 @@
 package dev.baton.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.batch.template.Shell;
 import dev.baton.cli.main.Main;
@@ -17,13 +18,17 @@ final class Terminal {
       alive() { kill -0 "$1" 2>/dev/null && ! grep -qs ') Z' "/proc/$1/stat"; }
       """;
 
+  private static boolean built;
+
   private final Path folder;
   private final Path tools;
+  private Path commands;
 
   /** The command runs this build's classes, without the launcher. */
   Terminal(Path scratch) throws IOException {
     folder = Files.createDirectory(scratch.resolve("work"));
     tools = Files.createDirectory(scratch.resolve("bin"));
+    commands = tools;
     String launcher =
         "#!/usr/bin/env bash\nexec %s -XX:TieredStopAtLevel=1 -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED $BATON_OPTS -cp %s %s \"$@\"\n"
             .formatted(
@@ -33,12 +38,14 @@ final class Terminal {
     Files.writeString(tools.resolve("baton"), launcher).toFile().setExecutable(true);
   }
 
-  /** The command is the project's own script, which starts sooner once it has been built. */
-  static Terminal withLauncher(Path scratch) throws IOException {
+  /** The command is the one that {@code ./baton} builds, which starts sooner. */
+  static synchronized Terminal withLauncher(Path scratch) throws IOException, InterruptedException {
     Terminal terminal = new Terminal(scratch);
-    Path command = terminal.tools.resolve("baton");
-    Files.delete(command);
-    Files.createSymbolicLink(command, Path.of("../baton").toRealPath());
+    if (!built) {
+      assertThat(terminal.run("\"$PROJECT/baton\" --version")).contains(" on Java ");
+      built = true;
+    }
+    terminal.commands = Path.of("../target/launcher").toRealPath();
     return terminal;
   }
 
@@ -52,7 +59,7 @@ final class Terminal {
             .directory(folder.toFile())
             .redirectErrorStream(true)
             .redirectOutput(output.toFile());
-    builder.environment().merge("PATH", tools.toString(), (path, own) -> own + ":" + path);
+    builder.environment().merge("PATH", commands.toString(), (path, own) -> own + ":" + path);
     // The runners of other tests must not take this one's CPUs.
     builder.environment().put("BATON_RUNTIME_DIR", tools.toString());
     builder.environment().put("PROJECT", Path.of("..").toRealPath().toString());

@@ -104,6 +104,15 @@ class BlocksTest {
         .hasMessageContaining("--resume-failed");
   }
 
+  @Test
+  void eachBlockHasItsOwnResults() throws Exception {
+    Bench bench = new Bench(folder);
+    bench.options.results(bench.file("results"));
+    pipe(bench, "cat", "the first\nthe second\n");
+    assertThat(bench.file("results/1/stdout")).hasContent("the first");
+    assertThat(bench.file("results/2/stdout")).hasContent("the second");
+  }
+
   private BatchResult pipe(Bench bench, String command, String input) throws Exception {
     Recipe recipe = new Recipe(command, List.of(), List.of(), null, null, Template.USUAL_MARKER);
     return bench

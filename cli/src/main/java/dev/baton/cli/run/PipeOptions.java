@@ -23,7 +23,7 @@ final class PipeOptions {
       names = {"--block", "--block-size"},
       paramLabel = "SIZE",
       description =
-          "The size of a block (default: 1M). With --pipepart, a negative number gives so many blocks for each slot (default: -1).")
+          "The size of a block (default: 1M). With --pipepart, a negative number gives so many blocks for each slot (default: -10).")
   @Nullable String size;
 
   @Option(names = "--recstart", paramLabel = "TEXT", description = "What a record starts with.")
@@ -78,7 +78,7 @@ final class PipeOptions {
 
   private long size() {
     if (size == null) {
-      return parts ? -1 : 1 << 20;
+      return parts ? -10 : 1 << 20;
     } else if (!size.matches("-[1-9]\\d{0,5}")) {
       return Math.min(Quantities.atLeast(1, Quantities.parseBytes(size), "--block"), 1L << 60);
     } else if (!parts) {
