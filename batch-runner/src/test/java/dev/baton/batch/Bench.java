@@ -78,8 +78,9 @@ public final class Bench {
   /** Whether the process whose id a job wrote to this file still runs. */
   public boolean isAlive(String pidFile) throws IOException {
     String pid = Files.readString(file(pidFile)).strip();
+    // In the other order, a zombie that is reaped between the two tests would pass for alive.
     Process ps =
-        new ProcessBuilder("bash", "-c", "kill -0 $0 && ! grep -qs ') Z' /proc/$0/stat", pid)
+        new ProcessBuilder("bash", "-c", "! grep -qs ') [ZX]' /proc/$0/stat && kill -0 $0", pid)
             .start();
     return ps.onExit().join().exitValue() == 0;
   }
