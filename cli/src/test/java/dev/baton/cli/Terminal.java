@@ -15,7 +15,7 @@ final class Terminal {
   private static final String HELPERS =
       """
       await() { for _ in {1..2500}; do "$@" && return; sleep 0.02; done; echo "never: $*"; exit 1; }
-      alive() { kill -0 "$1" 2>/dev/null && ! grep -qs ') Z' "/proc/$1/stat"; }
+      alive() { ! grep -qs ') [ZX]' "/proc/$1/stat" && kill -0 "$1" 2>/dev/null; }
       """;
 
   private static boolean built;
