@@ -26,6 +26,11 @@ class WorkStealingQueueModelTest {
     Explorer.checkRace(PopsAgainstBatch.class, 500);
   }
 
+  @Test
+  void handsOutItsLastChoreOnce() {
+    Explorer.checkRace(PopAgainstStealOfLast.class, 500);
+  }
+
   /** The reverse does not hold, nor need it: a searcher that is misled only looks again. */
   @Test
   void neverLooksEmptyWhileItHoldsAChore() {
@@ -115,6 +120,30 @@ class WorkStealingQueueModelTest {
     @Validate
     public void eachWasTakenOnce() {
       Explorer.require(popped + stolen == 111 && queue.isEmpty(), "each chore is taken once");
+    }
+  }
+
+  public static class PopAgainstStealOfLast extends TinyQueue {
+    private int popped;
+    private int stolen;
+
+    public PopAgainstStealOfLast() {
+      add(1);
+    }
+
+    @Role
+    public void owner() {
+      popped = numberOf(queue.pop());
+    }
+
+    @Role
+    public void thief() {
+      stolen = numberOf(queue.steal(null));
+    }
+
+    @Validate
+    public void itWasTakenOnce() {
+      Explorer.require(popped + stolen == 1, "the chore is taken once");
     }
   }
 
