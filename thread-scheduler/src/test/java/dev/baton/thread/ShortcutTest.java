@@ -134,6 +134,7 @@ class ShortcutTest {
           return order.add("submitter");
         });
     scheduler.close();
-    assertThat(order).containsExactly("older", "submitter", "newer");
+    // The older task may end before its submitter has begun to wait, so either can come second.
+    assertThat(order).startsWith("older").containsExactlyInAnyOrder("older", "submitter", "newer");
   }
 }
