@@ -66,6 +66,7 @@
                     <include>dev/baton/thread/parallel/LoopWidthTest</include>
                     <include>dev/baton/thread/parallel/LoopScopeTest</include>
                     <include>dev/baton/thread/sharing/SharingTest</include>
+                    <include>dev/baton/thread/tenants/*Test</include>
                     <include>dev/baton/thread/timer/EndingTest</include>
                     <include>dev/baton/thread/timer/MessageLoopTest</include>
                     <include>dev/baton/thread/timer/PeriodicTest</include>

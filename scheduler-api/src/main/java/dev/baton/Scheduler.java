@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.baton.internal.SchedulerBean;
 import dev.baton.internal.Schedulers;
+import dev.baton.policy.GroupPolicy;
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.waiting.ExecutionContext;
 import java.util.List;
@@ -68,6 +69,21 @@ public interface Scheduler extends ScheduledExecutorService, AutoCloseable {
    * @throws IllegalArgumentException if the scheduler cannot use that node
    */
   ScheduleGroup createGroup(String name, Location location);
+
+  /**
+   * Creates a schedule group with a weight and limits. From the first such group on, all the
+   * scheduler's groups share its time by weight.
+   */
+  default ScheduleGroup createGroup(GroupPolicy policy) {
+    return createGroup(policy, Location.anywhere());
+  }
+
+  /** Like {@link #createGroup(GroupPolicy)}, at a location. */
+  default ScheduleGroup createGroup(GroupPolicy policy, Location location) {
+    ScheduleGroup group = createGroup(policy.name(), location);
+    group.setPolicy(policy);
+    return group;
+  }
 
   /**
    * Creates a message loop whose messages run here, free of the policy's limits.

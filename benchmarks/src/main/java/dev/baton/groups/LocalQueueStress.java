@@ -4,6 +4,7 @@ import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 
 import dev.baton.policy.ChoreQueueKind;
+import dev.baton.policy.SchedulerPolicy;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jcstress.annotations.Actor;
@@ -36,7 +37,10 @@ public final class LocalQueueStress {
 
   private static LocalQueue newQueue() {
     return new LocalQueue(
-        new SchedulingRings(List.of(0), (from, to) -> 0, ChoreQueueKind.MICHAEL_SCOTT)
+        new SchedulingRings(
+                List.of(0),
+                (from, to) -> 0,
+                SchedulerPolicy.builder().choreQueue(ChoreQueueKind.MICHAEL_SCOTT).build())
             .first()
             .defaultGroup(),
         2);

@@ -26,9 +26,7 @@ final class PolicyRules {
   }
 
   private static void checkValues(SchedulerPolicy policy) {
-    if (policy.name().isBlank()) {
-      throw refusal("name", '"' + policy.name() + '"', "text that is not blank");
-    }
+    checkName(policy.name());
     if (policy.minConcurrency() != ALL) {
       checkRange("minConcurrency", policy.minConcurrency(), 0, MAX_CONCURRENCY, ", or ALL");
     }
@@ -87,19 +85,25 @@ final class PolicyRules {
     }
   }
 
-  private static void checkRange(String key, long value, long least, long most, String more) {
+  static void checkName(String name) {
+    if (name.isBlank()) {
+      throw refusal("name", '"' + name + '"', "text that is not blank");
+    }
+  }
+
+  static void checkRange(String key, long value, long least, long most, String more) {
     if (value < least || value > most) {
       throw refusal(key, value, least + " to " + most + more);
     }
   }
 
-  private static void checkLimit(String key, int value) {
+  static void checkLimit(String key, int value) {
     if (value < 1) {
       throw refusal(key, value, "1 or more, or UNLIMITED");
     }
   }
 
-  private static void checkDuration(String key, Duration value) {
+  static void checkDuration(String key, Duration value) {
     if (value.isNegative()) {
       throw refusal(key, value, "zero or longer");
     }

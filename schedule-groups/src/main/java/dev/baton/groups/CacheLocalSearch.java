@@ -58,7 +58,7 @@ final class CacheLocalSearch extends Search {
   @Override
   public @Nullable RunnableContext runnableAtHand() {
     RunnableContext context = cached();
-    if (context != null) {
+    if (context != null || !current.isWithinShare()) {
       return context;
     }
     RunnableQueue common = current.runnables;
@@ -79,7 +79,7 @@ final class CacheLocalSearch extends Search {
       }
       cache[top] = null;
       cacheTop = (top + cache.length - 1) % cache.length;
-      if (context.claim()) {
+      if (context.group().isWithinShare() && context.claim()) {
         return context;
       }
     }
@@ -94,11 +94,14 @@ final class CacheLocalSearch extends Search {
   @Override
   @Nullable GroupQueues select() {
     GroupQueues group = current;
-    if (group.hasWork()) {
+    if (group.isWithinShare() && group.hasWork()) {
       return group;
     }
-    GroupQueues sibling = group.ring == home ? home.groups.nextWithWork(group.id) : null;
-    return sibling != null ? sibling : home.findWork();
+    GroupQueues next = home.groups.firstAfter(group, Wanted.WITHIN_SHARE);
+    if (next == null && home.nearestFirst.length > 1) {
+      next = home.find(Wanted.WITHIN_SHARE);
+    }
+    return next != null || !home.shares.isOn() ? next : home.findWork();
   }
 
   @Override

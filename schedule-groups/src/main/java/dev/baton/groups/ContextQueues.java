@@ -1,5 +1,7 @@
 package dev.baton.groups;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.baton.fork.ForkGroup;
 import dev.baton.fork.StealableChore;
 import dev.baton.fork.WorkStealingQueue;
@@ -42,13 +44,20 @@ public final class ContextQueues {
     /** For metrics: the context has taken tasks from another's queue. */
     default void stole(GroupQueues group, int tasks, boolean acrossNodes) {}
 
-    /** For metrics: the context's next chore belongs to another group than this. */
-    default void leaving(GroupQueues group) {}
+    /** Charges a group for the time that the context has worked in it since it was last charged. */
+    default void charge(GroupQueues group) {}
+
+    /** The context's next chore belongs to this group, and its last did not. */
+    void enter(GroupQueues group);
   }
 
   private final Owner owner;
   private final StealBackOff backOff = new StealBackOff();
   private GroupQueues group;
+
+  /** The same, unless it is a default group. */
+  private @Nullable GroupQueues programsGroup;
+
   private SchedulingRing ring;
   private volatile @Nullable ListedStealQueue stealable;
   private boolean justArrived;
@@ -83,6 +92,15 @@ public final class ContextQueues {
     // The watcher may have stopped meanwhile, so the next push onto either queue must call it.
     watched = null;
     owner.queue().spend();
+    setBlocked(false);
+  }
+
+  /** Any thread: says whether the context is blocked, so that others must see to its forks. */
+  public void setBlocked(boolean blocked) {
+    ListedStealQueue forks = stealable;
+    if (forks != null && forks.ownerBlocked != blocked) {
+      forks.ownerBlocked = blocked;
+    }
   }
 
   /** Whether {@link #listStealQueue} has anything to do. */
@@ -102,7 +120,35 @@ public final class ContextQueues {
 
   /** Steals, for a waiter, a task of the awaited group or of one nested in it. */
   public @Nullable StealableChore<?> stealWithin(@Nullable ForkGroup awaited) {
-    return group.steal(this, thiefId(), awaited);
+    return group.steal(this, stealable, awaited);
+  }
+
+  /**
+   * Gets ready for {@link #pushLocal}, and returns whether a task may go there.
+   *
+   * @param into the task's group; null for a default one
+   */
+  public boolean mayPushLocal(@Nullable GroupQueues into) {
+    return into == programsGroup
+        && (!ring.keepsOrder || nothingGoesBefore())
+        && (watched != null || watchLocal());
+  }
+
+  /** Where order is kept, a task runs next only if it would anyway. */
+  private boolean nothingGoesBefore() {
+    if (runNext() == null && !group.hasWaitingWork()) {
+      return true;
+    }
+    shareRunNext(); // It goes before the task that the caller is about to put in the FIFO.
+    return false;
+  }
+
+  private boolean watchLocal() {
+    watched = attendLocal(group);
+    if (watched != null) {
+      owner.requestWatch(); // It goes on looking while the context runs and the queue is attended.
+    }
+    return watched != null;
   }
 
   /**
@@ -110,15 +156,9 @@ public final class ContextQueues {
    *
    * @return whether that showed another to searchers, so that the caller must signal
    */
+  @SuppressWarnings("NullAway") // The caller has asked whether it may.
   public boolean pushLocal(Runnable chore) {
-    return (watched != null ? watched : watchLocal()).push(chore);
-  }
-
-  private LocalQueue watchLocal() {
-    LocalQueue queue = attendLocal();
-    owner.requestWatch(); // It goes on looking while the context runs and the queue is attended.
-    watched = queue;
-    return queue;
+    return watched.push(chore);
   }
 
   public @Nullable Runnable runNext() {
@@ -161,13 +201,26 @@ public final class ContextQueues {
   /** Leaves what is queued to other contexts. The caller then looks for work to signal. */
   public void leave() {
     leaveStealQueue();
+    leaveLocal();
+  }
+
+  private void leaveLocal() {
     LocalQueue queue = local;
     if (queue != null) {
       queue.shareNext();
       local = null;
       watched = null;
       queue.attended = false;
-      tryDelist(queue.group.localQueues, queue);
+      ReadySet.delistIfIdle(queue);
+    }
+  }
+
+  /** Charges the current group, and gives up the local queue if it must make way for others. */
+  void keepToShares() {
+    owner.charge(group);
+    if (local != null && !local.group.isWithinShare() && ring.find(Wanted.WITHIN_SHARE) != null) {
+      leaveLocal();
+      owner.signalWork();
     }
   }
 
@@ -175,15 +228,7 @@ public final class ContextQueues {
     if (stealable != null && stealable.attended) {
       stealable.queue.spend();
       stealable.attended = false;
-      tryDelist(group.stealQueues, stealable);
-    }
-  }
-
-  private static void tryDelist(ReadySet<?> ready, ReadySet.Member queue) {
-    try {
-      ready.delistIfIdle(queue);
-    } catch (OutOfMemoryError noRoom) {
-      // An idle queue that stays listed only costs searches a look.
+      ReadySet.delistIfIdle(stealable);
     }
   }
 
@@ -200,9 +245,12 @@ public final class ContextQueues {
         return; // The caller holds a chore, which had better run in the wrong group than never.
       }
     }
-    owner.leaving(group);
+    owner.charge(group);
     stealable = null;
+    watched = null;
     group = next;
+    programsGroup = next.owner == null ? null : next;
+    owner.enter(next);
   }
 
   @Nullable Runnable takeLocal() {
@@ -219,38 +267,41 @@ public final class ContextQueues {
 
   /** Takes a lightweight task from a group, and maybe more to run after it. */
   @Nullable Runnable takeLightweight(GroupQueues from, boolean inBatches) {
-    // A batch joins this ring's default group, so other groups give one chore at a time.
-    if (!inBatches || from != from.ring.defaultGroup() || !makeRoomForBatch()) {
-      Runnable chore = from.fifo.poll();
-      LocalQueue victim = chore == null ? from.localQueues.nextWithWork(thiefId()) : null;
-      return victim == null ? chore : takeOneFrom(victim);
-    }
-    if (!from.fifo.isEmpty()) {
-      backOff.beforeTaking();
-      Runnable[] batch = new Runnable[BATCH_SIZE];
-      return keepAllButFirst(batch, from.fifo.poll(batch, batch.length));
-    }
-    LocalQueue victim = from.localQueues.nextWithWork(local == null ? thiefId() : local.id);
-    if (victim == null) {
-      return null;
+    boolean queued = !from.fifo.isEmpty();
+    LocalQueue victim = queued ? null : from.localQueues.firstAfter(local, null);
+    // A program's group starts the tasks in its FIFO in order, which a batch would not.
+    if (!inBatches || (queued ? from.owner != null : victim == null) || !makeRoomForBatch(from)) {
+      return victim == null ? takeFromFifo(from) : takeOneFrom(victim);
     }
     backOff.beforeTaking();
     Runnable[] batch = new Runnable[BATCH_SIZE];
+    if (victim == null) {
+      return keepAllButFirst(batch, from.fifo.poll(batch, batch.length));
+    }
     int count = victim.stealHalf(batch);
     tookFrom(victim, count);
     return keepAllButFirst(batch, count);
+  }
+
+  /** Where order is kept, a task in a local queue is older than any in the FIFO. */
+  @Nullable Runnable takeFromFifo(GroupQueues from) {
+    LocalQueue older = ring.keepsOrder ? from.sharedRunNext() : null;
+    return older != null ? takeOneFrom(older) : from.fifo.poll();
   }
 
   /**
    * Lists the local queue, which can run out of memory, before a batch depends on it. A worker that
    * has just woken takes one chore first, since there is often no other.
    */
-  private boolean makeRoomForBatch() {
+  private boolean makeRoomForBatch(GroupQueues from) {
     if (local == null && justArrived) {
       justArrived = false;
       return false;
     }
-    LocalQueue queue = attendLocal();
+    LocalQueue queue = attendLocal(from);
+    if (queue == null) {
+      return false;
+    }
     queue.reserve(BATCH_SIZE);
     return queue.isShort(); // At the end of a long one, a batch would wait longer than where it is.
   }
@@ -276,8 +327,7 @@ public final class ContextQueues {
   private @Nullable Runnable keepAllButFirst(Runnable[] batch, int count) {
     backOff.took(count);
     if (count > 1) {
-      LocalQueue queue = attendLocal();
-      queue.addAll(batch, 1, count);
+      requireNonNull(local).addAll(batch, 1, count);
       owner.signalWork(); // A searcher may have given up while the batch was in neither queue.
     }
     return count == 0 ? null : batch[0];
@@ -288,12 +338,12 @@ public final class ContextQueues {
    * one of them would only make another.
    */
   boolean leavesAlone(ListedStealQueue victim) {
-    return victim.attended && owner.hasSharers();
+    return !victim.isOrphaned() && owner.hasSharers();
   }
 
   /** Steals a task whose forker is not running, and so will not run it either. */
   @Nullable Runnable takeOrphan(GroupQueues from) {
-    ListedStealQueue victim = from.findOrphans();
+    ListedStealQueue victim = from.stealQueues.takeTurn(ListedStealQueue.ORPHANED);
     return victim == null ? null : stealOne(from, victim);
   }
 
@@ -312,7 +362,7 @@ public final class ContextQueues {
       return chore;
     }
     backOff.beforeTaking();
-    return from.steal(this, thiefId(), null);
+    return from.steal(this, stealable, null);
   }
 
   /** For a search: a thief that has robbed a long queue takes more of the same task group. */
@@ -326,25 +376,27 @@ public final class ContextQueues {
     backOff.took(1 + siblings);
   }
 
-  /** Where this context starts among its victims, so that thieves spread out. */
-  private long thiefId() {
-    return stealable == null ? ReadySet.BEFORE_ALL : stealable.id;
+  /** Returns the local queue for a group's tasks, or null while it holds another's. */
+  private @Nullable LocalQueue attendLocal(GroupQueues served) {
+    GroupQueues home = served.owner == null ? ring.defaultGroup() : served;
+    if (local != null && local.group != home) {
+      if (!local.isEmpty()) {
+        return null;
+      }
+      leaveLocal();
+    }
+    return local != null ? local : listLocal(home);
   }
 
-  private LocalQueue attendLocal() {
-    LocalQueue queue = local;
-    return queue != null ? queue : listLocal();
-  }
-
-  private LocalQueue listLocal() {
+  private LocalQueue listLocal(GroupQueues home) {
     StackHeadroom.require();
     LocalQueue queue = sharedLocal;
-    if (queue == null || queue.group != ring.defaultGroup()) {
-      queue = new LocalQueue(ring.defaultGroup(), SEGMENT_SIZE);
+    if (queue == null || queue.group != home) {
+      queue = new LocalQueue(home, SEGMENT_SIZE);
       sharedLocal = queue;
     }
     queue.attended = true;
-    queue.group.localQueues.list(queue);
+    home.list(queue);
     local = queue;
     return queue;
   }

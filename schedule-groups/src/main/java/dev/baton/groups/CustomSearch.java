@@ -1,9 +1,7 @@
 package dev.baton.groups;
 
 import dev.baton.policy.SearchAlgorithm;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 final class CustomSearch extends Search {
   private final SearchAlgorithm algorithm;
   private final Consumer<Throwable> onFailure;
+
+  /** Taken while it is in use, since a thread that has lost this search may still be choosing. */
+  private final AtomicReference<@Nullable AlgorithmChoice> idle = new AtomicReference<>();
 
   /**
    * A choice that has not been served yet. An algorithm with state is asked once for each chore.
@@ -34,39 +35,30 @@ final class CustomSearch extends Search {
   }
 
   private @Nullable GroupQueues choose() {
-    List<GroupQueues> ready = new ArrayList<>();
-    for (SchedulingRing ring : home.nearestFirst) {
-      for (GroupQueues group : ring.groups.withWork(ReadySet.BEFORE_ALL)) {
-        ready.add(group);
-      }
+    AlgorithmChoice choice = idle.getAndSet(null);
+    if (choice == null) {
+      choice = new AlgorithmChoice(algorithm, onFailure);
     }
-    if (ready.isEmpty()) {
-      return null;
-    }
-    try {
-      GroupQueues choice = algorithm.choose(Collections.unmodifiableList(ready));
-      if (choice == null || !ready.contains(choice)) {
-        throw new IllegalStateException(
-            "The search algorithm chose a group that it was not offered");
-      }
-      return choice;
-    } catch (Throwable failure) {
-      onFailure.accept(failure);
-      return ready.get(0);
-    }
+    home.find(choice);
+    GroupQueues group = choice.choose();
+    idle.lazySet(choice);
+    return group;
   }
 
   @Override
   void served(GroupQueues group) {
+    group.noteServed();
     chosen = null;
   }
 
   /** The algorithm decides here too, so a task may well get its virtual processor straight back. */
   @Override
-  @Nullable Runnable unattendedChore(ContextQueues own) {
+  @Nullable Runnable unattendedChore(ContextQueues own, Wanted wanted) {
     GroupQueues group = select();
     chosen = null;
-    return group == null ? null : Rotation.nextWithin(group, own, /* unattendedOnly= */ true);
+    return group == null || !wanted.test(group)
+        ? null
+        : Rotation.nextWithin(group, own, /* unattendedOnly= */ true);
   }
 
   /** The kinds of work within the chosen group still take turns, or one could starve the rest. */
@@ -75,8 +67,8 @@ final class CustomSearch extends Search {
     GroupQueues group = select();
     Runnable chore =
         group == null ? null : Rotation.nextWithin(group, own, /* unattendedOnly= */ false);
-    if (chore != null) {
-      chosen = null;
+    if (group != null && chore != null) {
+      served(group);
     }
     return chore;
   }

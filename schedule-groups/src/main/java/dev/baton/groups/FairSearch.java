@@ -13,11 +13,11 @@ final class FairSearch extends Search {
 
   @Override
   @Nullable GroupQueues select() {
-    return cursor.peek();
+    return cursor.peek(Wanted.ANY);
   }
 
   @Override
   void served(GroupQueues group) {
-    cursor.served(group);
+    cursor.served();
   }
 }

@@ -3,10 +3,14 @@ package dev.baton.groups;
 import dev.baton.fork.ForkGroup;
 import dev.baton.fork.StealableChore;
 import dev.baton.groups.fifo.ChoreQueue;
+import dev.baton.groups.fifo.TimedQueue;
 import dev.baton.internal.StackHeadroom;
-import dev.baton.policy.ChoreQueueKind;
+import dev.baton.policy.GroupPolicy;
 import dev.baton.policy.SearchAlgorithm;
+import dev.baton.waiting.Scope;
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -17,15 +21,28 @@ public final class GroupQueues extends ReadySet.Member implements SearchAlgorith
   /** As a preferred node: none. */
   public static final int ANYWHERE = -1;
 
+  private static final GroupPolicy DEFAULT_POLICY = GroupPolicy.named("default");
+
   private static final AtomicReferenceFieldUpdater<GroupQueues, RunnableQueue[]> LANES =
       AtomicReferenceFieldUpdater.newUpdater(GroupQueues.class, RunnableQueue[].class, "lanes");
 
   public final GroupMeter meter = new GroupMeter();
 
+  /** The program's handle on the group; null for a ring's default group. */
+  public final @Nullable Owner owner;
+
+  /** How many of its tasks have shared their virtual processors, and wait to get one back. */
+  public final AtomicInteger sharers = new AtomicInteger();
+
+  // The tasks that a limit keeps out of the queues, and since when the oldest. Read racily.
+  public int heldTasks;
+  public long heldSince;
+
   final SchedulingRing ring;
   final ChoreQueue fifo;
+  final GroupShares.Clock clock = new GroupShares.Clock();
 
-  /** Workers' own lightweight tasks. Only a ring's default group has any. */
+  /** Workers' own lightweight tasks. */
   final ReadySet<LocalQueue> localQueues = new ReadySet<>();
 
   final ReadySet<ListedStealQueue> stealQueues = new ReadySet<>();
@@ -39,17 +56,41 @@ public final class GroupQueues extends ReadySet.Member implements SearchAlgorith
   private final String name;
   private final int preferredNode;
 
-  // The queues that a rotation took from last. Racy, which at worst repeats a turn.
-  long lastLocalQueue = ReadySet.BEFORE_ALL;
-  long lastStealQueue = ReadySet.BEFORE_ALL;
+  /** Whether the program has given it a policy. */
+  private volatile boolean tenant;
+
+  /** Whether it has ever had work outside its FIFO. Until then a search touches nothing else. */
+  private volatile boolean beyondFifo;
+
+  /** Lists the group once the heap is full; after that it stays listed. */
+  private final AtomicReference<ReadySet.@Nullable Listing<GroupQueues>> reserve;
+
+  /** When a search algorithm was first offered it since it was last served, or zero. Racy. */
+  private long offeredAt;
+
+  // What a rotation took from last. Racy, which at worst repeats a turn.
   int lastKind;
   private int lastLane;
 
-  GroupQueues(String name, SchedulingRing ring, int preferredNode, ChoreQueueKind kind) {
+  /** What a program knows the group by. */
+  public interface Owner {
+    /** What the group's tasks are cancelled through. */
+    Scope scope();
+
+    /** True from before the scope is cancelled. */
+    boolean isCancelled();
+
+    GroupPolicy policy();
+  }
+
+  GroupQueues(String name, SchedulingRing ring, int preferredNode, @Nullable Owner owner) {
     this.name = name;
     this.ring = ring;
     this.preferredNode = preferredNode;
-    this.fifo = ChoreQueue.create(kind);
+    this.owner = owner;
+    ChoreQueue chores = ChoreQueue.create(ring.policy.choreQueue());
+    fifo = ring.policy.searchAlgorithm().isPresent() ? new TimedQueue(chores) : chores;
+    reserve = new AtomicReference<>(new ReadySet.Listing<>(ring.groups, this));
   }
 
   @Override
@@ -62,6 +103,69 @@ public final class GroupQueues extends ReadySet.Member implements SearchAlgorith
     return ring.node();
   }
 
+  @Override
+  public GroupPolicy policy() {
+    return owner == null ? DEFAULT_POLICY : owner.policy();
+  }
+
+  @Override
+  public int backlog() {
+    return fifo.size() + heldTasks;
+  }
+
+  @Override
+  public long longestWaitNanos() {
+    long now = System.nanoTime();
+    long offered = offeredAt;
+    long queued = fifo instanceof TimedQueue timed ? timed.longestWait(now) : 0;
+    // Runnable contexts and forked tasks carry no time.
+    long other = offered == 0 ? 0 : now - offered;
+    return Math.max(Math.max(queued, other), heldTasks == 0 ? 0 : now - heldSince);
+  }
+
+  void noteOffered() {
+    if (offeredAt == 0 && fifo.isEmpty()) {
+      offeredAt = System.nanoTime();
+    }
+  }
+
+  void noteServed() {
+    if (offeredAt != 0) {
+      offeredAt = 0;
+    }
+  }
+
+  /** Makes the group a tenant, with a share of the scheduler's time. */
+  public void setWeight(int weight) {
+    clock.setWeight(weight);
+    tenant = true;
+    ring.shares.turnOn();
+  }
+
+  /** Whether each group's time has to be measured closely, as it decides which goes next. */
+  public boolean isWeighed() {
+    return ring.shares.isOn();
+  }
+
+  public boolean isWithinShare() {
+    return !isWeighed() || ring.shares.debtOf(this) < 0;
+  }
+
+  /** Counts time for which its tasks have held a virtual processor. */
+  public void charge(long nanos) {
+    meter.addBusy(nanos);
+    if (isWeighed()) {
+      ring.shares.charge(this, nanos);
+    }
+  }
+
+  /**
+   * Others' long tasks must not keep a tenant out. Plain groups may be too many to promise that.
+   */
+  boolean mayAlwaysStartChore() {
+    return (tenant || owner == null) && sharers.get() == 0;
+  }
+
   public SchedulingRing ring() {
     return ring;
   }
@@ -71,19 +175,43 @@ public final class GroupQueues extends ReadySet.Member implements SearchAlgorith
     return preferredNode;
   }
 
-  /** Queues a lightweight task. The caller then signals. */
+  /** Queues a lightweight task. The caller then signals. If this throws, nothing was queued. */
   public void offer(Runnable chore) {
-    fifo.offer(chore);
-    if (!isListed()) {
+    if (owner != null) {
       StackHeadroom.require();
+    } // A default group is always listed.
+    fifo.offer(chore);
+    enterRing();
+  }
+
+  private void enterRing() {
+    try {
       ring.groups.list(this);
+    } catch (OutOfMemoryError noRoom) {
+      ReadySet.Listing<GroupQueues> listing = reserve.getAndSet(null);
+      if (listing != null) {
+        ring.groups.add(this, listing);
+      }
+    }
+  }
+
+  private void noteBeyondFifo() {
+    if (!beyondFifo) {
+      beyondFifo = true;
     }
   }
 
   /** Shows thieves a queue that has work, or whose owner is about to push. */
   public void list(ListedStealQueue queue) {
+    noteBeyondFifo();
     stealQueues.list(queue);
-    ring.groups.list(this);
+    enterRing();
+  }
+
+  void list(LocalQueue queue) {
+    noteBeyondFifo();
+    localQueues.list(queue);
+    enterRing();
   }
 
   /** Takes the oldest lightweight task in the FIFO, outside any search. */
@@ -91,22 +219,16 @@ public final class GroupQueues extends ReadySet.Member implements SearchAlgorith
     return fifo.poll();
   }
 
-  /**
-   * Queues an unblocked context. The caller then signals. If this throws, no search will find it.
-   */
+  /** Queues an unblocked context. The caller then signals. */
   public void offerRunnable(RunnableContext context) {
+    noteBeyondFifo();
     runnables.offer(context);
-    try {
-      ring.groups.list(this);
-    } catch (OutOfMemoryError noRoom) {
-      if (context.claim()) {
-        throw noRoom;
-      }
-    }
+    enterRing();
   }
 
   /** Adds a queue of runnable contexts that one virtual processor fills and all others can rob. */
   RunnableQueue openLane() {
+    noteBeyondFifo();
     RunnableQueue lane = new RunnableQueue();
     RunnableQueue[] before;
     RunnableQueue[] after;
@@ -120,6 +242,9 @@ public final class GroupQueues extends ReadySet.Member implements SearchAlgorith
 
   /** Claims a runnable context from each lane in turn. */
   @Nullable RunnableContext pollRunnable() {
+    if (!beyondFifo) {
+      return null;
+    }
     RunnableQueue[] all = lanes;
     int last = lastLane;
     for (int step = 1; step <= all.length; step++) {
@@ -144,10 +269,25 @@ public final class GroupQueues extends ReadySet.Member implements SearchAlgorith
     return false;
   }
 
-  /** Steals a task, from the nearest node that has one. */
-  @Nullable StealableChore<?> steal(ContextQueues thief, long thiefId, @Nullable ForkGroup within) {
+  /** Whether it has a lightweight task or a runnable context that any search would see. */
+  boolean hasWaitingWork() {
+    return !fifo.isEmpty() || hasRunnable() || sharedRunNext() != null;
+  }
+
+  /** Where order is kept: a local queue whose owner has not got to its task. */
+  @Nullable LocalQueue sharedRunNext() {
+    return beyondFifo ? localQueues.first(null) : null;
+  }
+
+  /**
+   * Steals a task, from the nearest node that has one. Thieves start behind their own queues, and
+   * so spread out.
+   */
+  @Nullable StealableChore<?> steal(
+      ContextQueues thief, @Nullable ListedStealQueue thiefs, @Nullable ForkGroup within) {
     for (SchedulingRing ring : thief.ring().nearestFirst) {
-      for (ListedStealQueue victim : stealQueues.withWork(thiefId)) {
+      ReadySet<ListedStealQueue>.Lap lap = stealQueues.lapAfter(thiefs);
+      for (ListedStealQueue victim = lap.next(); victim != null; victim = lap.next()) {
         StealableChore<?> chore = victim.ownerRing == ring ? victim.queue.steal(within) : null;
         if (chore != null) {
           thief.tookFrom(this, victim);
@@ -161,13 +301,13 @@ public final class GroupQueues extends ReadySet.Member implements SearchAlgorith
     return null;
   }
 
-  /** Estimates, for metrics, how many tasks of both kinds are queued. */
+  /** Estimates, for metrics, how many tasks of both kinds are queued or held. */
   public long queuedTasks() {
-    long tasks = fifo.size();
-    for (LocalQueue queue : localQueues.withWork(ReadySet.BEFORE_ALL)) {
+    long tasks = backlog();
+    for (LocalQueue queue : localQueues.members()) {
       tasks += queue.count(Integer.MAX_VALUE, /* sharedOnly= */ true);
     }
-    for (ListedStealQueue listed : stealQueues.withWork(ReadySet.BEFORE_ALL)) {
+    for (ListedStealQueue listed : stealQueues.members()) {
       tasks += listed.queue.size();
     }
     return tasks;
@@ -179,37 +319,31 @@ public final class GroupQueues extends ReadySet.Member implements SearchAlgorith
 
   /** Takes the chores that pass a test out of the workers' own queues. */
   public void removeLocalIf(Predicate<Runnable> test, Consumer<Runnable> taker) {
-    for (LocalQueue queue = localQueues.after(ReadySet.BEFORE_ALL);
-        queue != null;
-        queue = localQueues.after(queue.id)) {
+    for (LocalQueue queue : localQueues.members()) {
       queue.removeIf(test, taker);
     }
   }
 
-  /** Returns a queue of stealable tasks whose owner is not running, if there is one. */
-  @Nullable ListedStealQueue findOrphans() {
-    for (ListedStealQueue queue : stealQueues.withWork(lastStealQueue)) {
-      if (!queue.attended) {
-        return queue;
-      }
-    }
-    return null;
-  }
-
   /** Whether it has chores that no running context is going to get to by itself. */
   boolean hasUnattendedChores() {
-    return !fifo.isEmpty() || localQueues.hasWork() || findOrphans() != null;
+    return !fifo.isEmpty()
+        || localQueues.hasWork()
+        || stealQueues.first(ListedStealQueue.ORPHANED) != null;
   }
 
   /**
    * Takes out every lightweight task, and names each queue of tasks that were forked from outside.
    */
   void drain(Consumer<Runnable> taker) {
-    for (ListedStealQueue listed : stealQueues.withWork(ReadySet.BEFORE_ALL)) {
-      if (listed.outside != null) {
+    for (ListedStealQueue listed : stealQueues.members()) {
+      if (listed.outside != null && listed.hasWork()) {
         taker.accept(listed.outside);
       }
     }
+    drainLightweight(taker);
+  }
+
+  public void drainLightweight(Consumer<Runnable> taker) {
     removeLocalIf(chore -> true, taker);
     for (Runnable chore = fifo.poll(); chore != null; chore = fifo.poll()) {
       taker.accept(chore);
@@ -218,11 +352,15 @@ public final class GroupQueues extends ReadySet.Member implements SearchAlgorith
 
   @Override
   boolean hasWork() {
-    return hasRunnable() || !fifo.isEmpty() || localQueues.hasWork() || stealQueues.hasWork();
+    return !fifo.isEmpty()
+        || (beyondFifo && (hasRunnable() || localQueues.hasWork() || stealQueues.hasWork()));
   }
 
   @Override
   boolean isIdle() {
-    return this != ring.defaultGroup() && stealQueues.isEmpty() && fifo.isEmpty() && !hasRunnable();
+    return owner != null
+        && reserve.get() != null
+        && fifo.isEmpty()
+        && (!beyondFifo || (localQueues.isEmpty() && stealQueues.isEmpty() && !hasRunnable()));
   }
 }

@@ -23,6 +23,9 @@ final class LocalQueue extends ReadySet.Member {
   /** Bounds how long two tasks that submit each other keep the older ones waiting. */
   private static final int MOST_PICKS_IN_A_ROW = 3;
 
+  /** A worker makes a new queue in each group that it submits in. */
+  private static final int FIRST_SEGMENT_SIZE = 8;
+
   private static final Object TAKEN = new Object();
   private static final VarHandle CELL = MethodHandles.arrayElementVarHandle(Object[].class);
 
@@ -71,6 +74,7 @@ final class LocalQueue extends ReadySet.Member {
   volatile boolean attended;
 
   private final Ends ends;
+  private final int segmentSize;
 
   /** No earlier segment has a chore. Any thread moves it on, and a race may set it back. */
   private volatile Segment first;
@@ -80,7 +84,8 @@ final class LocalQueue extends ReadySet.Member {
 
   LocalQueue(GroupQueues group, int segmentSize) {
     this.group = group;
-    Segment only = new Segment(segmentSize);
+    this.segmentSize = segmentSize;
+    Segment only = new Segment(Math.min(segmentSize, FIRST_SEGMENT_SIZE));
     ends = new Ends(only);
     first = only;
   }
@@ -120,7 +125,7 @@ final class LocalQueue extends ReadySet.Member {
       own.oldest = live;
       own.head = 0;
     }
-    Segment fresh = own.spare != null ? own.spare : new Segment(own.newest.cells.length);
+    Segment fresh = own.spare != null ? own.spare : new Segment(segmentSize);
     own.spare = null;
     own.newest.next = fresh;
     own.newest = fresh;
@@ -133,7 +138,7 @@ final class LocalQueue extends ReadySet.Member {
   void reserve(int count) {
     Ends own = ends;
     if (own.spare == null && own.tail + count >= own.newest.cells.length) {
-      own.spare = new Segment(own.newest.cells.length);
+      own.spare = new Segment(segmentSize);
     }
   }
 
@@ -347,6 +352,10 @@ final class LocalQueue extends ReadySet.Member {
     return stuck;
   }
 
+  boolean isEmpty() {
+    return count(1, /* sharedOnly= */ false) == 0;
+  }
+
   @Override
   boolean hasWork() {
     return count(1, /* sharedOnly= */ true) > 0;
@@ -354,6 +363,6 @@ final class LocalQueue extends ReadySet.Member {
 
   @Override
   boolean isIdle() {
-    return !attended && count(1, /* sharedOnly= */ false) == 0;
+    return !attended && isEmpty();
   }
 }

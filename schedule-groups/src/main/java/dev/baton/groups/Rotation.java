@@ -39,12 +39,12 @@ final class Rotation {
       if (begun > 0) {
         return null;
       }
-      current = cursor.peek();
+      current = cursor.next(Wanted.ANY);
       group = current;
       if (current == null) {
         return null;
       }
-      cursor.served(current);
+
       nextKind = 0;
     }
   }
@@ -69,21 +69,13 @@ final class Rotation {
     return null;
   }
 
-  private static @Nullable LocalQueue nextLocalQueue(GroupQueues group) {
-    LocalQueue queue = group.localQueues.nextWithWork(group.lastLocalQueue);
-    if (queue != null) {
-      group.lastLocalQueue = queue.id;
-    }
-    return queue;
-  }
-
   private static @Nullable Runnable take(
       GroupQueues group, Kind kind, ContextQueues own, boolean unattendedOnly) {
     return switch (kind) {
       case RUNNABLE_CONTEXTS -> unattendedOnly ? null : group.pollRunnable();
-      case FIFO -> group.fifo.poll();
+      case FIFO -> own.takeFromFifo(group);
       case LOCAL_QUEUES -> {
-        LocalQueue queue = nextLocalQueue(group);
+        LocalQueue queue = group.localQueues.takeTurn(null);
         yield queue != null && (unattendedOnly || queue.isStuck()) ? own.takeOneFrom(queue) : null;
       }
       case STEAL_QUEUES -> unattendedOnly ? own.takeOrphan(group) : steal(group, own);
@@ -91,11 +83,7 @@ final class Rotation {
   }
 
   private static @Nullable Runnable steal(GroupQueues group, ContextQueues own) {
-    ListedStealQueue victim = group.stealQueues.nextWithWork(group.lastStealQueue);
-    if (victim == null) {
-      return null;
-    }
-    group.lastStealQueue = victim.id;
-    return own.leavesAlone(victim) ? null : own.stealOne(group, victim);
+    ListedStealQueue victim = group.stealQueues.takeTurn(null);
+    return victim == null || own.leavesAlone(victim) ? null : own.stealOne(group, victim);
   }
 }

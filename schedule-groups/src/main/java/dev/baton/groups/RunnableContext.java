@@ -10,7 +10,7 @@ import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
  * <p>A search returns a claimed entry as it would a chore; its caller hands over instead of
  * running.
  */
-public final class RunnableContext implements Runnable {
+public final class RunnableContext extends RunnableQueue.Node implements Runnable {
   private static final AtomicIntegerFieldUpdater<RunnableContext> CLAIMS =
       AtomicIntegerFieldUpdater.newUpdater(RunnableContext.class, "claims");
 

@@ -1,42 +1,80 @@
 package dev.baton.groups;
 
-import java.util.Iterator;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
-/** Runnable contexts, oldest first, for any thread. It skips those claimed through a cache. */
+/**
+ * Runnable contexts, oldest first, for any thread. It skips those claimed through a cache.
+ *
+ * <p>This is Michael and Scott's queue (PODC 1996) with the entries as its nodes, so that a full
+ * heap cannot keep a context from being queued or found.
+ */
 final class RunnableQueue {
-  private final Queue<RunnableContext> entries = new ConcurrentLinkedQueue<>();
+  private static final AtomicReferenceFieldUpdater<RunnableQueue, Node> HEAD =
+      AtomicReferenceFieldUpdater.newUpdater(RunnableQueue.class, Node.class, "head");
+  private static final AtomicReferenceFieldUpdater<Node, @Nullable Node> NEXT =
+      AtomicReferenceFieldUpdater.newUpdater(Node.class, Node.class, "next");
+
+  /** What an entry is to the queue. It joins one queue, once. */
+  static class Node {
+    /** Itself once the head has passed it, so that a dead entry keeps no later one. */
+    volatile @Nullable Node next;
+  }
+
+  /** Stands before the oldest entry. */
+  private volatile Node head = new Node();
+
+  /** A hint: the newest entry is this one or a later one. Racy. */
+  private Node tail = head;
 
   void offer(RunnableContext context) {
-    entries.add(context);
+    Node last = tail;
+    while (last.next != null || !NEXT.compareAndSet(last, null, context)) {
+      Node next = last.next;
+      last = next == null || next == last ? head : next;
+    }
+    tail = context;
   }
 
   @Nullable RunnableContext claim() {
-    RunnableContext context = entries.poll();
-    while (context != null && !context.claim()) {
-      context = entries.poll();
+    for (RunnableContext oldest = peek(); oldest != null; oldest = peek()) {
+      if (oldest.claim()) {
+        return oldest;
+      }
     }
-    return context;
+    return null;
   }
 
   boolean hasWork() {
-    RunnableContext first = entries.peek();
-    return first != null && (!first.isClaimed() || dropClaimed());
+    return peek() != null;
   }
 
-  /** Returns whether an unclaimed one follows. Removing by value could scan a million entries. */
-  private boolean dropClaimed() {
-    for (Iterator<RunnableContext> rest = entries.iterator(); rest.hasNext(); rest.remove()) {
-      if (!rest.next().isClaimed()) {
-        return true;
+  /** Moves the head over the claimed entries, and returns the first that is not. */
+  private @Nullable RunnableContext peek() {
+    while (true) {
+      Node before = head;
+      Node first = before.next;
+      if (first == null) {
+        return null;
+      }
+      if (first != before) {
+        RunnableContext context = (RunnableContext) first;
+        if (!context.isClaimed()) {
+          return context;
+        }
+        if (HEAD.compareAndSet(this, before, first)) {
+          before.next = before;
+        }
       }
     }
-    return false;
   }
 
+  /** An estimate, for metrics. */
   int size() {
-    return (int) entries.stream().filter(context -> !context.isClaimed()).count();
+    int size = 0;
+    for (Node at = head, next; (next = at.next) != null && next != at; at = next) {
+      size += ((RunnableContext) next).isClaimed() ? 0 : 1;
+    }
+    return size;
   }
 }

@@ -1,6 +1,8 @@
 package dev.baton.groups;
 
-import dev.baton.policy.ChoreQueueKind;
+import dev.baton.policy.SchedulerPolicy;
+import dev.baton.policy.SchedulingProtocol;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A scheduler's schedule groups on one NUMA node. */
@@ -10,18 +12,23 @@ public final class SchedulingRing {
   /** All the scheduler's rings, this one first. Filled before the ring is used. */
   final SchedulingRing[] nearestFirst;
 
-  /** The group that a runnable context was last claimed from, outside any search. Racy. */
-  long lastClaimedFrom = ReadySet.BEFORE_ALL;
+  final SchedulerPolicy policy;
+  final GroupShares shares;
+
+  /** Whether a worker's own submissions start in order, as everyone else's do. */
+  final boolean keepsOrder;
 
   private final int node;
-  private final ChoreQueueKind kind;
   private final GroupQueues defaultGroup;
 
-  SchedulingRing(int node, int ringCount, ChoreQueueKind kind) {
+  SchedulingRing(int node, int ringCount, SchedulerPolicy policy, GroupShares shares) {
     this.node = node;
-    this.kind = kind;
-    this.nearestFirst = new SchedulingRing[ringCount];
-    this.defaultGroup = createGroup("default", GroupQueues.ANYWHERE);
+    this.policy = policy;
+    this.shares = shares;
+    keepsOrder =
+        policy.protocol() != SchedulingProtocol.CACHE_LOCAL || policy.searchAlgorithm().isPresent();
+    nearestFirst = new SchedulingRing[ringCount];
+    defaultGroup = createGroup("default", GroupQueues.ANYWHERE, null);
     groups.list(defaultGroup);
   }
 
@@ -33,14 +40,23 @@ public final class SchedulingRing {
     return defaultGroup;
   }
 
-  public GroupQueues createGroup(String name, int preferredNode) {
-    return new GroupQueues(name, this, preferredNode, kind);
+  /**
+   * @param owner null only for the default group
+   */
+  public GroupQueues createGroup(
+      String name, int preferredNode, GroupQueues.@Nullable Owner owner) {
+    return new GroupQueues(name, this, preferredNode, owner);
   }
 
   /** Returns the nearest group with work. It misses none that had work throughout the call. */
   public @Nullable GroupQueues findWork() {
+    return find(null);
+  }
+
+  /** Like {@link #findWork}, among the groups that pass a test. */
+  @Nullable GroupQueues find(@Nullable Predicate<GroupQueues> test) {
     for (SchedulingRing ring : nearestFirst) {
-      GroupQueues group = ring.groups.nextWithWork(ReadySet.BEFORE_ALL);
+      GroupQueues group = ring.groups.first(test);
       if (group != null) {
         return group;
       }

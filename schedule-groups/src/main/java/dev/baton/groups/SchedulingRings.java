@@ -1,6 +1,6 @@
 package dev.baton.groups;
 
-import dev.baton.policy.ChoreQueueKind;
+import dev.baton.policy.SchedulerPolicy;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** All of a scheduler's rings, and so all of its queued work. */
 public final class SchedulingRings {
+  public final GroupShares shares;
+
   private final SchedulingRing[] rings;
 
   /** Where {@link #claimRunnable} looks first. Racy, which at worst repeats a turn. */
@@ -21,10 +23,11 @@ public final class SchedulingRings {
    *
    * @param distance the distance between two nodes
    */
-  public SchedulingRings(List<Integer> nodes, IntBinaryOperator distance, ChoreQueueKind kind) {
+  public SchedulingRings(List<Integer> nodes, IntBinaryOperator distance, SchedulerPolicy policy) {
     rings = new SchedulingRing[nodes.size()];
+    shares = new GroupShares(rings);
     for (int index = 0; index < rings.length; index++) {
-      rings[index] = new SchedulingRing(nodes.get(index), rings.length, kind);
+      rings[index] = new SchedulingRing(nodes.get(index), rings.length, policy, shares);
     }
     for (int index = 0; index < rings.length; index++) {
       SchedulingRing ring = rings[index];
@@ -73,43 +76,24 @@ public final class SchedulingRings {
     return first().findWork() != null;
   }
 
-  /** Returns a group that has a runnable context, if any has. */
-  private @Nullable GroupQueues findRunnable() {
-    for (SchedulingRing ring : rings[nextRing].nearestFirst) {
-      for (GroupQueues group : ring.groups.withWork(ring.lastClaimedFrom)) {
-        if (group.hasRunnable()) {
-          return group;
-        }
-      }
-    }
-    return null;
-  }
-
-  /** Whether there are chores that no running context is going to get to by itself. */
-  public boolean hasUnattendedChores() {
-    for (SchedulingRing ring : rings) {
-      for (GroupQueues group : ring.groups.withWork(ReadySet.BEFORE_ALL)) {
-        if (group.hasUnattendedChores()) {
-          return true;
-        }
-      }
-    }
-    return false;
+  public boolean has(Wanted wanted) {
+    return first().find(wanted) != null;
   }
 
   public boolean hasRunnable() {
-    return findRunnable() != null;
+    return has(Wanted.RUNNABLE_CONTEXTS);
   }
 
   /** Claims a runnable context from each group in turn, whatever else is queued. */
   public @Nullable RunnableContext claimRunnable() {
-    GroupQueues group = findRunnable();
-    if (group == null) {
-      return null;
+    for (SchedulingRing ring : rings[nextRing].nearestFirst) {
+      GroupQueues group = ring.groups.takeTurn(Wanted.RUNNABLE_CONTEXTS);
+      if (group != null) {
+        nextRing = (nextRing + 1) % rings.length;
+        return group.pollRunnable();
+      }
     }
-    group.ring.lastClaimedFrom = group.id;
-    nextRing = (nextRing + 1) % rings.length;
-    return group.pollRunnable();
+    return null;
   }
 
   /** Takes out every lightweight task. */
@@ -117,9 +101,7 @@ public final class SchedulingRings {
     List<Runnable> chores = new ArrayList<>();
     Consumer<Runnable> taker = chores::add;
     for (SchedulingRing ring : rings) {
-      for (GroupQueues group = ring.groups.after(ReadySet.BEFORE_ALL);
-          group != null;
-          group = ring.groups.after(group.id)) {
+      for (GroupQueues group : ring.groups.members()) {
         group.drain(taker);
       }
     }

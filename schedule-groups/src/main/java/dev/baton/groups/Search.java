@@ -38,7 +38,16 @@ public abstract class Search extends Padded {
   /** Until when chores go before runnable contexts, as one has shared this; otherwise zero. */
   private long sliceEnd;
 
-  private long lastInSlice = ReadySet.BEFORE_ALL;
+  /** The groups whose chores may start in the slice; null if none. */
+  private @Nullable Wanted inSlice;
+
+  /**
+   * Whether no chore has started in it. On a slow machine it can be over before the first search.
+   */
+  private boolean sliceUnused;
+
+  private final GroupCursor sliceChores;
+  private final GroupCursor sliceContexts;
 
   /** The group of a context that has just yielded this virtual processor. */
   private @Nullable GroupQueues yieldedIn;
@@ -47,6 +56,8 @@ public abstract class Search extends Padded {
     this.home = home;
     this.rotation = new Rotation(home);
     this.inBatches = inBatches;
+    sliceChores = new GroupCursor(home);
+    sliceContexts = new GroupCursor(home);
   }
 
   /**
@@ -63,12 +74,6 @@ public abstract class Search extends Padded {
     return policy.protocol() == SchedulingProtocol.FAIR
         ? new FairSearch(home)
         : new CacheLocalSearch(home, policy);
-  }
-
-  /** Whether workers keep their own lightweight tasks under a policy. */
-  public static boolean usesLocalQueues(SchedulerPolicy policy) {
-    return policy.protocol() == SchedulingProtocol.CACHE_LOCAL
-        && policy.searchAlgorithm().isEmpty();
   }
 
   public final SchedulingRing home() {
@@ -123,11 +128,12 @@ public abstract class Search extends Padded {
   /**
    * Begins the slice of the work that a running task is about to share this virtual processor with.
    *
-   * @param withChores whether chores may start in it, and not only contexts resume
+   * @param chores the groups whose chores may start in it; null if contexts may only resume
    */
-  public final void beginSlice(boolean withChores) {
-    long now = System.nanoTime();
-    sliceEnd = withChores ? now + SLICE_NANOS : now;
+  public final void beginSlice(@Nullable Wanted chores) {
+    sliceEnd = System.nanoTime() + SLICE_NANOS;
+    inSlice = chores;
+    sliceUnused = true;
     turnWantedAt = 0;
     untilTurn = 0;
   }
@@ -153,8 +159,17 @@ public abstract class Search extends Padded {
 
   abstract void served(GroupQueues group);
 
-  /** Takes work that goes before any group's. */
+  /**
+   * Takes work that goes before any group's: here, a run-next task that has nothing to overtake.
+   */
   @Nullable Runnable nearAtHand(ContextQueues own) {
+    if (own.runNext() == null) {
+      return null;
+    }
+    if (!seesWork()) {
+      return own.takeLocal();
+    }
+    own.shareRunNext();
     return null;
   }
 
@@ -171,6 +186,12 @@ public abstract class Search extends Padded {
     Runnable chore;
     GroupQueues yielder = yieldedIn;
     yieldedIn = null;
+    if (home.shares.isOn()) {
+      own.keepToShares();
+    }
+    if (home.keepsOrder && seesWork()) {
+      own.shareRunNext();
+    }
     if (sliceEnd != 0) {
       chore = inSlice(own);
     } else if (yielder != null && untilTurn > 0) {
@@ -194,7 +215,9 @@ public abstract class Search extends Padded {
   /** Serves each group's waiting chores in turn, and at the end of the slice a runnable context. */
   private @Nullable Runnable inSlice(ContextQueues own) {
     long now = System.nanoTime();
-    Runnable chore = now - sliceEnd < 0 ? unattendedChore(own) : null;
+    Wanted chores = sliceUnused || now - sliceEnd < 0 ? inSlice : null;
+    sliceUnused = false;
+    Runnable chore = chores == null ? null : unattendedChore(own, chores);
     if (chore != null) {
       untilTurn = 0; // So that the next search comes here too.
       turnWantedAt = 0;
@@ -202,34 +225,14 @@ public abstract class Search extends Padded {
     }
     sliceEnd = 0;
     beginTurn(now);
-    return anyRunnable();
+    GroupQueues group = sliceContexts.next(Wanted.RUNNABLE_CONTEXTS);
+    return group == null ? null : group.pollRunnable();
   }
 
   /** Leaves alone the tasks of running forkers. Each would be one more long task in flight. */
-  @Nullable Runnable unattendedChore(ContextQueues own) {
-    for (SchedulingRing ring : home.nearestFirst) {
-      for (GroupQueues group : ring.groups.withWork(lastInSlice)) {
-        Runnable chore = Rotation.nextWithin(group, own, /* unattendedOnly= */ true);
-        if (chore != null) {
-          lastInSlice = group.id;
-          return chore;
-        }
-      }
-    }
-    return null;
-  }
-
-  private @Nullable RunnableContext anyRunnable() {
-    for (SchedulingRing ring : home.nearestFirst) {
-      for (GroupQueues group : ring.groups.withWork(ring.lastClaimedFrom)) {
-        RunnableContext context = group.pollRunnable();
-        if (context != null) {
-          ring.lastClaimedFrom = group.id;
-          return context;
-        }
-      }
-    }
-    return null;
+  @Nullable Runnable unattendedChore(ContextQueues own, Wanted wanted) {
+    GroupQueues group = sliceChores.next(wanted);
+    return group == null ? null : Rotation.nextWithin(group, own, /* unattendedOnly= */ true);
   }
 
   private @Nullable Runnable fromGroups(ContextQueues own) {
@@ -249,7 +252,8 @@ public abstract class Search extends Padded {
   /** Takes a chore from the groups after the yielding context's, and from that one last. */
   private @Nullable Runnable anyChore(ContextQueues own, GroupQueues last) {
     for (SchedulingRing ring : home.nearestFirst) {
-      for (GroupQueues group : ring.groups.withWork(last.id)) {
+      ReadySet<GroupQueues>.Lap lap = ring.groups.lapAfter(last);
+      for (GroupQueues group = lap.next(); group != null; group = lap.next()) {
         Runnable chore = takeChore(group, own);
         if (chore != null) {
           return chore;

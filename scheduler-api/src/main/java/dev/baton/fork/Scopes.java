@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class Scopes {
   private Scopes() {}
 
-  /** Gives a body a result, which means nothing. */
+  /** Adapts a body without a result to the methods that want one. */
   public static <X extends Exception> BlockingCall<Boolean, X> asCall(BlockingAction<X> body) {
     return () -> {
       body.run();
@@ -47,6 +47,13 @@ public final class Scopes {
   public static ForkGroup newTaskScope(ExecutionContext context) {
     return ForkGroup.scope(
         context.away ? null : (ForkContext) context, ForkGroup.runningOn(context));
+  }
+
+  /** Returns a scope that lies in no other, for any number of a scheduler's tasks to run in. */
+  public static ForkGroup newRootScope(Host host) {
+    ForkGroup scope = ForkGroup.scope(null, null);
+    scope.ledger = new GroupLedger(scope, host);
+    return scope;
   }
 
   /** Calls a body as the only task of a new scope. */

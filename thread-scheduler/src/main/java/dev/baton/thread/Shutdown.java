@@ -3,7 +3,6 @@ package dev.baton.thread;
 import dev.baton.CloseTimeoutException;
 import dev.baton.cancel.CancellationTree;
 import dev.baton.fork.Scopes;
-import dev.baton.internal.Abandonable;
 import dev.baton.internal.Host;
 import dev.baton.internal.StackHeadroom;
 import dev.baton.thread.contexts.Lifecycle;
@@ -120,11 +119,7 @@ final class Shutdown {
         CancellationTree.noteStop();
         scheduler.alertContexts(); // It need not be one that the watcher knows.
         List<Runnable> timed = endTimers(Ending.SHUTDOWN_NOW); // Before any loop is abandoned.
-        for (Runnable chore : chores) {
-          if (!(chore instanceof Abandonable own) || own.handBack()) {
-            unstarted.add(chore);
-          }
-        }
+        unstarted.addAll(Intake.handBack(chores));
         unstarted.addAll(timed);
         dispatcher.driver.stopContexts();
       } finally {

@@ -95,13 +95,13 @@ public final class ThreadScheduler implements Watched, ForkHost, MetricsCollecto
     SchedulerProxy proxy = resources.register(policy, registration);
     registration.proxy = proxy;
     SchedulingRings rings =
-        new SchedulingRings(proxy.nodes(), resources.topology()::distance, policy.choreQueue());
+        new SchedulingRings(proxy.nodes(), resources.topology()::distance, policy);
     lifecycle = new Lifecycle(policy.name(), rings, this::releaseResources);
     dispatcher = new Dispatcher(this, proxy, rings, lifecycle, registration, environment, drivers);
-    intake = new Intake(this, lifecycle, dispatcher.router, dispatcher.driver, exitGuard);
+    intake = new Intake(this, dispatcher, exitGuard);
     shutdown = new Shutdown(intake, dispatcher, exitGuard, lazyTimers);
     stallDetector = new StallDetector(dispatcher);
-    collector = new MetricsCollector(dispatcher, intake.admission, stallDetector, lazyTimers);
+    collector = new MetricsCollector(dispatcher, intake, stallDetector, lazyTimers);
     try {
       environment.watch(registration);
     } catch (OutOfMemoryError noThread) {
@@ -119,7 +119,7 @@ public final class ThreadScheduler implements Watched, ForkHost, MetricsCollecto
 
   @Override
   public void execute(Runnable task) {
-    intake.submit(null, task);
+    intake.submit(task);
   }
 
   @Override
@@ -189,7 +189,9 @@ public final class ThreadScheduler implements Watched, ForkHost, MetricsCollecto
     int node = location.nodeId().orElse(GroupQueues.ANYWHERE);
     SchedulingRing ring =
         node == GroupQueues.ANYWHERE ? dispatcher.router.callersRing() : ringOn(node);
-    return new UserGroup(intake, driver(), collector.enrol(ring.createGroup(name, node)), location);
+    UserGroup group = intake.createGroup(name, ring, location);
+    collector.enrol(group.queues);
+    return group;
   }
 
   private SchedulingRing ringOn(int node) {
@@ -365,7 +367,7 @@ public final class ThreadScheduler implements Watched, ForkHost, MetricsCollecto
   @Override
   public void post(Runnable chore) {
     admitFork();
-    dispatcher.router.offer(dispatcher.router.callersGroup(), chore);
+    dispatcher.router.offer(dispatcher.router.orDefault(intake.callersGroup()), chore);
   }
 
   @Override

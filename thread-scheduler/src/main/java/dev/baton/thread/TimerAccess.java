@@ -6,8 +6,8 @@ import dev.baton.thread.contexts.Lifecycle;
 import dev.baton.thread.dispatch.ChoreRouter;
 import dev.baton.thread.service.ExitGuard;
 import dev.baton.thread.service.Registration;
-import dev.baton.thread.tasks.Admission;
 import dev.baton.thread.tasks.Intake;
+import dev.baton.thread.tasks.Quota;
 import dev.baton.thread.tasks.Submission;
 import dev.baton.thread.tasks.TaskFuture;
 import dev.baton.thread.timer.SchedulerAccess;
@@ -45,7 +45,7 @@ final class TimerAccess implements SchedulerAccess {
 
   @Override
   public void enqueueLast(Runnable chore) {
-    router.offer(router.callersGroup(), chore);
+    router.offer(router.defaultGroup(), chore);
   }
 
   @Override
@@ -55,13 +55,13 @@ final class TimerAccess implements SchedulerAccess {
 
   @Override
   public boolean admitDue(Runnable timer, TaskFuture<?> future) {
-    Admission admission = intake.admission;
-    if (admission == null) {
+    Quota quota = intake.quota;
+    if (quota == null) {
       enqueueDue(timer); // The program has lifted the preset's limit.
       return true;
     }
-    Submission place = new Submission(timer, null, null, admission);
-    boolean admitted = admission.admitDue(place);
+    Submission place = new Submission(timer, null, null, quota);
+    boolean admitted = quota.admission.admitDue(place);
     future.noteAdmitted(place);
     return admitted;
   }

@@ -1,6 +1,6 @@
 package dev.baton.groups;
 
-import dev.baton.policy.ChoreQueueKind;
+import dev.baton.policy.SchedulerPolicy;
 import dev.baton.verification.Explorer;
 import dev.baton.verification.ModelCheck;
 import dev.baton.verification.Race;
@@ -18,7 +18,7 @@ class LocalQueueModelTest {
     final Tally tally = new Tally();
     final LocalQueue queue =
         new LocalQueue(
-            new SchedulingRings(List.of(0), (from, to) -> 0, ChoreQueueKind.SEGMENTED)
+            new SchedulingRings(List.of(0), (from, to) -> 0, SchedulerPolicy.defaults())
                 .first()
                 .defaultGroup(),
             2);

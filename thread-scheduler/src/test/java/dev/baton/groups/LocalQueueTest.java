@@ -2,7 +2,7 @@ package dev.baton.groups;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.baton.policy.ChoreQueueKind;
+import dev.baton.policy.SchedulerPolicy;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -12,7 +12,7 @@ class LocalQueueTest {
   void anOwnerThatOnlyPushesKeepsNoSegmentThatThievesHaveEmptied() {
     LocalQueue queue =
         new LocalQueue(
-            new SchedulingRings(List.of(0), (from, to) -> 0, ChoreQueueKind.SEGMENTED)
+            new SchedulingRings(List.of(0), (from, to) -> 0, SchedulerPolicy.defaults())
                 .first()
                 .defaultGroup(),
             4);

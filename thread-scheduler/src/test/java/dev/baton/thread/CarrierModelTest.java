@@ -168,7 +168,7 @@ class CarrierModelTest {
     }
 
     @Override
-    public boolean tryPushLocal(Runnable chore) {
+    public boolean tryPushLocal(GroupQueues group, Runnable chore) {
       return false;
     }
 

@@ -10,6 +10,7 @@ import dev.baton.Parallel;
 import dev.baton.ScheduleGroup;
 import dev.baton.Scheduler;
 import dev.baton.TaskGroup;
+import dev.baton.policy.GroupPolicy;
 import dev.baton.policy.SchedulingProtocol;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -24,6 +25,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.Parameter;
@@ -96,6 +98,43 @@ class FairnessTest {
     }
     over.set(true);
     assertThat(hog.get()).isNull();
+  }
+
+  /** On a stalled machine the watcher takes seats from tasks that were only preempted. */
+  @Test
+  @Tag("platform-contexts")
+  void aComputationThatLosesItsSeatKeepsItsForks() throws Exception {
+    ThreadScheduler scheduler = (ThreadScheduler) fixtures.create(1, protocol);
+    AtomicBoolean over = new AtomicBoolean();
+    Future<?> hog = scheduler.submit(() -> Endless.JOIN.until(over::get));
+    for (int round = 0; round < 20; round++) {
+      scheduler.dispatcher.pool.contexts.forEach(scheduler.stallDetector::revoke);
+      scheduler.invoke(over::get);
+    }
+    over.set(true);
+    assertThat(hog.get()).isNull();
+  }
+
+  @Test
+  void aTenantGetsATurnBesideMoreComputationsThanMayEverShare() throws Exception {
+    Scheduler scheduler = fixtures.create(1, protocol);
+    ScheduleGroup noisy = scheduler.createGroup(GroupPolicy.named("noisy"));
+    ScheduleGroup quiet = scheduler.createGroup(GroupPolicy.named("quiet"));
+    AtomicBoolean over = new AtomicBoolean();
+    AtomicInteger begun = new AtomicInteger();
+    for (int hog = 0; hog < 100; hog++) {
+      noisy.execute(
+          () -> {
+            begun.incrementAndGet();
+            Endless.LOOP.until(over::get);
+          });
+    }
+    eventually(() -> begun.get() > 4);
+    for (int round = 0; round < 30; round++) {
+      assertThat(quiet.submit(over::get).get()).isFalse();
+    }
+    over.set(true);
+    scheduler.close();
   }
 
   /** A revocation on a stalled machine lets a few more in than the eight that sharing does. */

@@ -80,7 +80,7 @@ class SearchOrderTest {
   @Test
   void fairTakesTurns() throws InterruptedException {
     queueThreeGroups(SchedulerPolicy.builder().protocol(SchedulingProtocol.FAIR));
-    assertThat(order).containsExactly("c1", "d1", "a1", "b1", "d2", "a2", "b2", "a3");
+    assertThat(order).containsExactly("d1", "a1", "b1", "c1", "d2", "a2", "b2", "a3");
   }
 
   @Test

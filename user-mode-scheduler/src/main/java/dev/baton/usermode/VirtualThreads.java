@@ -47,7 +47,7 @@ public final class VirtualThreads {
    * @throws IllegalArgumentException unless the kind of the group's scheduler is {@code USER_MODE}
    */
   public static ThreadFactory factory(ScheduleGroup group) {
-    ContextDriver driver = requireNonNull(group) instanceof UserGroup own ? own.driver : null;
+    ContextDriver driver = requireNonNull(group) instanceof UserGroup own ? own.driver() : null;
     return check(driver, group).factory(((UserGroup) group).queues);
   }
 

@@ -10,10 +10,6 @@ import java.util.concurrent.atomic.AtomicLong;
  * waiting for a lock. The {@link Governor} chooses the number. Contexts that resume always may.
  */
 public final class InFlightLimit {
-  /** Each task that shares its seat lets one more begin, which may be as long as itself. */
-  private static final int SHARERS_PER_CORE = 3;
-
-  private static final long FIRST_EXTRA_SHARER_NANOS = 50_000_000;
 
   /** Tasks that ended on a context without a seat. The others are counted by their seats. */
   public final AtomicLong finishedUnseated = new AtomicLong();
@@ -30,15 +26,8 @@ public final class InFlightLimit {
    */
   private final AtomicInteger stalled = new AtomicInteger();
 
-  /** Tasks that have been asked to share their seats, and are waiting to get one back. */
-  private final AtomicInteger sharing = new AtomicInteger();
-
   /** Zero until the watcher has first looked. */
   private volatile int limit;
-
-  // Written by the watcher alone.
-  private volatile int extraSharers;
-  private long roomToShareAt = System.nanoTime();
 
   /** The watcher's. */
   private final Governor governor = new Governor();
@@ -51,39 +40,6 @@ public final class InFlightLimit {
   /** How many tasks the scheduler can always have in flight, each with a thread. */
   public int floor() {
     return Math.max(promised, proxy.capacity());
-  }
-
-  public void addSharing(int change) {
-    sharing.addAndGet(change);
-  }
-
-  public boolean hasSharers() {
-    return sharing.get() > 0;
-  }
-
-  /** Whether a task may share its seat with one that has not begun. */
-  public boolean mayShareWithNewTask() {
-    return sharing.get() < mostSharers() && !isReached(/* seatsInHand= */ 1);
-  }
-
-  private int mostSharers() {
-    return SHARERS_PER_CORE * proxy.capacity() + extraSharers;
-  }
-
-  /**
-   * The next task may be a brief one, which only starting it can show. So the limit on sharers
-   * gives way by one, ever more slowly.
-   */
-  private void adjustSharers(long now) {
-    int count = sharing.get();
-    int extra = extraSharers;
-    if (count < mostSharers()) {
-      roomToShareAt = now;
-      extraSharers = count == 0 ? 0 : extra;
-    } else if (now - roomToShareAt > FIRST_EXTRA_SHARER_NANOS << extra) {
-      roomToShareAt = now;
-      extraSharers = extra + 1;
-    }
   }
 
   public void addStalled(int change) {
@@ -108,7 +64,7 @@ public final class InFlightLimit {
 
   /** Watcher only. Returns whether the limit has risen. */
   public boolean adjust(long now, long finishedSeated, boolean heldBack) {
-    adjustSharers(now);
+
     int before = limit();
     int inFlight = stalled.get() + proxy.active();
     long finished = finishedSeated + finishedUnseated.get();

@@ -5,13 +5,15 @@ import static java.util.Comparator.comparingLong;
 import static java.util.stream.Collectors.joining;
 
 import dev.baton.SchedulerMetrics;
+import dev.baton.groups.GroupQueues;
 import dev.baton.internal.Host;
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.thread.dispatch.ContextDriver;
 import dev.baton.thread.dispatch.Dispatcher;
 import dev.baton.thread.dispatch.Seat;
 import dev.baton.thread.dispatch.WorkerContext;
-import dev.baton.thread.tasks.Admission;
+import dev.baton.thread.tasks.Quota;
+import dev.baton.thread.tasks.UserGroup;
 import dev.baton.waiting.ExecutionContext;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -112,7 +114,8 @@ public final class Dump {
     SchedulerMetrics metrics = scheduler.metrics();
     details.line(1, "spare contexts: %s", metrics.spareContexts());
     describeQueues(scheduler.policy().name(), metrics);
-    pointOutLimits(scheduler.policy(), collector.admission, metrics);
+    pointOutLimits(scheduler.policy(), collector.intake.quota, metrics);
+    collector.allGroups().forEach(group -> pointOutLimits(scheduler.policy(), group));
   }
 
   private void describeSeat(Seat seat) {
@@ -291,9 +294,29 @@ public final class Dump {
         .forEach(loop -> details.line(1, "loop %s: %s pending", loop.name(), loop.backlog()));
   }
 
+  private void pointOutLimits(SchedulerPolicy schedulers, GroupQueues group) {
+    Quota quota = group.owner instanceof UserGroup own ? own.quota : null;
+    String name = "group " + group.name() + " of " + schedulers.name();
+    if (quota != null && !quota.hasSlot() && group.heldTasks > 0) {
+      problems.line(
+          0,
+          "LIMIT: %s has its maxInFlight of %s tasks under way, and holds back %s",
+          name,
+          group.policy().maxInFlight(),
+          group.heldTasks);
+    }
+    if (quota != null && quota.isFull()) {
+      problems.line(
+          0,
+          "LIMIT: %s has its maxQueued of %s tasks waiting, so submitters wait or are refused",
+          name,
+          group.policy().maxQueued());
+    }
+  }
+
   private void pointOutLimits(
-      SchedulerPolicy policy, @Nullable Admission admission, SchedulerMetrics metrics) {
-    if (metrics.heldTasks() > 0) {
+      SchedulerPolicy policy, @Nullable Quota quota, SchedulerMetrics metrics) {
+    if (metrics.heldTasks() > 0 && quota != null && !quota.hasSlot()) {
       problems.line(
           0,
           "LIMIT: %s has its maxInFlight of %s tasks under way, and holds back %s",
@@ -302,7 +325,7 @@ public final class Dump {
           metrics.heldTasks());
     }
 
-    if (admission != null && admission.isFull()) {
+    if (quota != null && quota.isFull()) {
       problems.line(
           0,
           "LIMIT: %s has its maxQueued of %s tasks waiting, so submitters wait or are refused",

@@ -12,7 +12,7 @@ import dev.baton.thread.dispatch.Seat;
 import dev.baton.thread.dispatch.WorkerContext;
 import dev.baton.thread.dispatch.WorkerPool;
 import dev.baton.thread.service.Watcher;
-import dev.baton.thread.tasks.Admission;
+import dev.baton.thread.tasks.Intake;
 import dev.baton.thread.timer.LazyTimers;
 import dev.baton.thread.timer.SchedulerTimers;
 import dev.baton.thread.watch.StallDetector;
@@ -24,7 +24,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.WeakHashMap;
-import org.jspecify.annotations.Nullable;
 
 /** Sums the meters of a scheduler's seats and groups into {@link SchedulerMetrics}. */
 public final class MetricsCollector {
@@ -35,7 +34,7 @@ public final class MetricsCollector {
   }
 
   final Dispatcher dispatcher;
-  final @Nullable Admission admission;
+  final Intake intake;
   private final StallDetector stallDetector;
   private final LazyTimers lazyTimers;
 
@@ -43,12 +42,9 @@ public final class MetricsCollector {
   private final Set<GroupQueues> groups = Collections.newSetFromMap(new WeakHashMap<>());
 
   public MetricsCollector(
-      Dispatcher dispatcher,
-      @Nullable Admission admission,
-      StallDetector stallDetector,
-      LazyTimers lazyTimers) {
+      Dispatcher dispatcher, Intake intake, StallDetector stallDetector, LazyTimers lazyTimers) {
     this.dispatcher = dispatcher;
-    this.admission = admission;
+    this.intake = intake;
     this.stallDetector = stallDetector;
     this.lazyTimers = lazyTimers;
   }
@@ -58,12 +54,11 @@ public final class MetricsCollector {
     return Watcher.schedulers().stream().map(each -> ((Owner) each).collector()).toList();
   }
 
-  public synchronized GroupQueues enrol(GroupQueues group) {
+  public synchronized void enrol(GroupQueues group) {
     groups.add(group);
-    return group;
   }
 
-  private synchronized List<GroupQueues> allGroups() {
+  synchronized List<GroupQueues> allGroups() {
     List<GroupQueues> all = new ArrayList<>(groups);
     all.addAll(dispatcher.rings.defaultGroups());
     return all;
@@ -85,7 +80,9 @@ public final class MetricsCollector {
       forks += (carried != null ? carried : context).uncountedForks();
     }
     ContextDriver.Counts contexts = dispatcher.driver.countContexts();
-    List<Group> byName = readGroups();
+    intake.countArrivals();
+    List<GroupQueues> all = allGroups();
+    List<Group> byName = readGroups(all);
     SchedulerProxy proxy = dispatcher.proxy;
     WorkerPool pool = dispatcher.pool;
 
@@ -99,7 +96,7 @@ public final class MetricsCollector {
         dispatcher.parks.get(),
         pool.wakeUps.get(),
         byName.stream().mapToLong(Group::queuedTasks).sum(),
-        admission == null ? 0 : admission.heldCount(),
+        all.stream().mapToInt(group -> group.heldTasks).sum(),
         proxy.active(),
         proxy.coresLent(),
         proxy.coresBorrowed(),
@@ -115,8 +112,7 @@ public final class MetricsCollector {
         timers == null ? List.of() : timers.loops());
   }
 
-  private List<Group> readGroups() {
-    List<GroupQueues> all = allGroups();
+  private List<Group> readGroups(List<GroupQueues> all) {
     // Read before the seats, so that time which is charged meanwhile is not counted twice.
     Map<GroupQueues, Long> busy = new HashMap<>();
     all.forEach(group -> busy.put(group, group.meter.busyNanos()));

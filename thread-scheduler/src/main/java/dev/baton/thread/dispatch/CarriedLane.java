@@ -26,7 +26,7 @@ final class CarriedLane extends SerialLane implements Abandonable {
 
   @Override
   public void offer(GroupQueues group, Runnable task) {
-    if (put(task)) {
+    if (put(group, task)) {
       lifecycle.enter(); // Cannot fail, as the caller is holding off termination.
       queuing.runOrDefer();
     } else {
@@ -35,7 +35,7 @@ final class CarriedLane extends SerialLane implements Abandonable {
   }
 
   private void queue() {
-    dispatcher.router.offer(dispatcher.router.callersGroup(), this);
+    dispatcher.router.offer(dispatcher.router.defaultGroup(), this);
   }
 
   @Override
@@ -74,6 +74,7 @@ final class CarriedLane extends SerialLane implements Abandonable {
                   () -> hasTask() || lifecycle.isShutdown(), List.of(waiting), Waits.FOREVER));
       return;
     }
+    ((HomeContext) context).enter(group());
     if (lifecycle.isStopping()) {
       Thread.currentThread().interrupt();
     }

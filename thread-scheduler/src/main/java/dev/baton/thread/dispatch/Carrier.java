@@ -98,6 +98,8 @@ public abstract class Carrier extends Worker {
     Runnable chore = assignment.next();
     if (chore == null) {
       limit.release();
+    } else {
+      enterGroupOf(assignment);
     }
     return chore;
   }
@@ -113,8 +115,9 @@ public abstract class Carrier extends Worker {
     if (entry != null) {
       context.progress++;
     }
-    if (entry instanceof RunnableContext) {
+    if (entry instanceof RunnableContext runnable) {
       giveUpRunNext();
+      context.queues.moveTo(runnable.group());
     }
     return entry;
   }
@@ -164,13 +167,13 @@ public abstract class Carrier extends Worker {
    * Returns whether the mounted context should now yield, to share the seat for a slice. If so it
    * calls {@link CarrierDriver#endSharing} afterwards.
    */
-  public final boolean beginSharing() {
+  public final boolean beginSharing(GroupQueues group) {
     Seat seat = context.seat();
     if (seat == null || !seat.shareWanted) {
       return false;
     }
     context.queues.shareRunNext();
-    return dispatcher.beginSharing(seat);
+    return dispatcher.beginSharing(seat, group);
   }
 
   /** Whether the mounted context has no reason to yield. Only a hint, so any thread may ask. */
@@ -182,9 +185,9 @@ public abstract class Carrier extends Worker {
         && !seat.search.seesWork();
   }
 
-  /** Makes a task the worker's next; false if it has no seat to run it with. */
-  public final boolean tryPushLocal(Runnable chore) {
-    return context.tryPushLocal(chore);
+  /** Makes a task the worker's next; see {@link ContextDriver#tryPushLocal}. */
+  public final boolean tryPushLocal(@Nullable GroupQueues group, Runnable chore) {
+    return context.tryPushLocal(group, chore);
   }
 
   /** Passes the seat on. The worker stands down once the mounted context leaves it. */

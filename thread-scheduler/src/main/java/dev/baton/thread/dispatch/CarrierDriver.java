@@ -89,8 +89,8 @@ public abstract class CarrierDriver implements ContextDriver {
     }
   }
 
-  public final void endSharing() {
-    dispatcher.inFlight.addSharing(-1);
+  public final void endSharing(GroupQueues group) {
+    dispatcher.sharers.add(group, -1);
   }
 
   public final void rejectIfShutdown() {
@@ -98,7 +98,7 @@ public abstract class CarrierDriver implements ContextDriver {
   }
 
   public final GroupQueues defaultGroup() {
-    return dispatcher.router.callersGroup();
+    return dispatcher.router.defaultGroup();
   }
 
   /** Queues a chore in a group's FIFO, whatever the limits. */

@@ -4,11 +4,11 @@ import dev.baton.fork.OutsideQueue;
 import dev.baton.groups.GroupQueues;
 import dev.baton.groups.ListedStealQueue;
 import dev.baton.groups.SchedulingRing;
-import dev.baton.groups.Search;
 import dev.baton.internal.StackHeadroom;
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.thread.contexts.Lifecycle;
 import dev.baton.thread.service.Retry;
+import dev.baton.waiting.ExecutionContext;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +20,7 @@ public final class ChoreRouter {
   private final Dispatcher dispatcher;
   private final ContextDriver driver;
   private final Lifecycle lifecycle;
-  private final boolean usesLocalQueues;
+
   private final boolean oneInbox;
 
   /** Chores queued just too late, until their submitters take them back. Guarded by this. */
@@ -31,7 +31,7 @@ public final class ChoreRouter {
     this.dispatcher = dispatcher;
     this.driver = driver;
     this.lifecycle = lifecycle;
-    usesLocalQueues = Search.usesLocalQueues(policy);
+
     oneInbox = dispatcher.rings.size() == 1 || policy.maxConcurrency() == 1;
   }
 
@@ -42,8 +42,8 @@ public final class ChoreRouter {
    * @param group null for the default group of the caller's ring
    */
   public void enqueue(@Nullable GroupQueues group, Runnable chore) {
-    if (group != null || !usesLocalQueues || !driver.tryPushLocal(chore)) {
-      offer(group != null ? group : callersGroup(), chore);
+    if (!driver.tryPushLocal(group, chore)) {
+      offer(orDefault(group), chore);
     }
   }
 
@@ -59,17 +59,29 @@ public final class ChoreRouter {
   /** Queues a timer that is due, so that it also runs if no seat comes free. */
   public void offerDue(Runnable timer) {
     DueTimers.Entry entry = new DueTimers.Entry(timer);
-    offer(callersGroup(), entry);
+    offer(defaultGroup(), entry);
     dueTimers.add(entry);
   }
 
   /** Queues a chore that has left its queue and must go back. Waits for memory if need be. */
   public void putBack(Runnable chore) {
-    Retry.insist(Retry.OFFER, callersGroup(), chore);
+    Retry.insist(Retry.OFFER, orDefault(callersGroup()), chore);
     dispatcher.signal(GroupQueues.ANYWHERE);
   }
 
-  public GroupQueues callersGroup() {
+  /** The group of the calling task, unless that is a default one or another scheduler's. */
+  public @Nullable GroupQueues callersGroup() {
+    return ExecutionContext.current() instanceof HomeContext context
+            && context.dispatcher == dispatcher
+        ? context.programsGroup
+        : null;
+  }
+
+  public GroupQueues orDefault(@Nullable GroupQueues group) {
+    return group != null ? group : defaultGroup();
+  }
+
+  public GroupQueues defaultGroup() {
     return callersRing().defaultGroup();
   }
 
@@ -85,7 +97,7 @@ public final class ChoreRouter {
 
   /** See {@link ForkHost#announcerOf}. */
   public Runnable announcerOf(OutsideQueue tasks) {
-    GroupQueues group = callersGroup();
+    GroupQueues group = orDefault(callersGroup());
     ListedStealQueue listed = new ListedStealQueue(tasks, group.ring());
     return () -> {
       group.list(listed);

@@ -1,5 +1,6 @@
 package dev.baton.thread.dispatch;
 
+import dev.baton.groups.GroupQueues;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -31,8 +32,13 @@ public interface ContextDriver {
   /** Whether the caller holds a seat, and so goes on running after it has woken another. */
   boolean callerIsSeated();
 
-  /** Makes a task the next of the caller's worker; false if the caller has none with a seat. */
-  boolean tryPushLocal(Runnable chore);
+  /**
+   * Makes a task the next of the caller's worker; false unless it has one with a seat, in that
+   * group.
+   *
+   * @param group null for a default one
+   */
+  boolean tryPushLocal(@Nullable GroupQueues group, Runnable chore);
 
   /** Whether {@code maxContexts} leaves a worker nothing to do with a seat. */
   boolean holdsBackAllWork();

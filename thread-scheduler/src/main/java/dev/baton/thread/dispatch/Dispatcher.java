@@ -6,6 +6,7 @@ import dev.baton.groups.RunnableContext;
 import dev.baton.groups.SchedulingRing;
 import dev.baton.groups.SchedulingRings;
 import dev.baton.groups.Search;
+import dev.baton.groups.Wanted;
 import dev.baton.internal.Host;
 import dev.baton.internal.StackHeadroom;
 import dev.baton.policy.SchedulerPolicy;
@@ -13,6 +14,7 @@ import dev.baton.resource.SchedulerProxy;
 import dev.baton.resource.VirtualProcessor;
 import dev.baton.thread.contexts.InFlightLimit;
 import dev.baton.thread.contexts.Lifecycle;
+import dev.baton.thread.contexts.SharerLimit;
 import dev.baton.thread.contexts.ThreadSource;
 import dev.baton.thread.recording.FlightEvents;
 import dev.baton.thread.recording.Label;
@@ -49,6 +51,7 @@ public final class Dispatcher {
   public final SchedulerProxy proxy;
   public final SchedulingRings rings;
   public final InFlightLimit inFlight;
+  public final SharerLimit sharers;
   public final Host scheduler;
   public final Label label;
   public final Lifecycle lifecycle;
@@ -85,6 +88,7 @@ public final class Dispatcher {
     SchedulerPolicy policy = scheduler.policy();
     label = new Label(policy.name());
     inFlight = new InFlightLimit(policy, proxy);
+    sharers = new SharerLimit(proxy);
     pool = new WorkerPool(this);
     driver = drivers == null ? new PlatformDriver(this) : drivers.apply(this);
     router = new ChoreRouter(policy, this, driver, lifecycle);
@@ -131,13 +135,9 @@ public final class Dispatcher {
 
   /** Signals for whatever is queued, which producers left to the searchers that they saw. */
   public void lookAgain() {
-    try {
-      GroupQueues group = searchers.isZero() ? rings.first().findWork() : null;
-      if (group != null) {
-        request(group.preferredNode());
-      }
-    } catch (OutOfMemoryError noRoom) {
-      registration.keep();
+    GroupQueues group = searchers.isZero() ? rings.first().findWork() : null;
+    if (group != null) {
+      request(group.preferredNode());
     }
   }
 
@@ -182,11 +182,7 @@ public final class Dispatcher {
 
   /** Whether enough tasks are stalled to keep new ones out, and nothing else could use a seat. */
   private boolean isHoldingBack(int seatsInHand) {
-    try {
-      return inFlight.isReached(seatsInHand) && !rings.hasRunnable();
-    } catch (OutOfMemoryError noRoom) {
-      return false;
-    }
+    return inFlight.isReached(seatsInHand) && !rings.hasRunnable();
   }
 
   private boolean isAtContextLimit() {
@@ -273,7 +269,7 @@ public final class Dispatcher {
     if (runnable == null
         && handsOver()
         && scheduler.policy().isSerial()
-        && !rings.hasUnattendedChores()) {
+        && !rings.has(Wanted.UNATTENDED_CHORES)) {
       runnable = rings.claimRunnable(); // A second thread would start only to find the first.
     }
     return runnable != null ? resume(runnable, seat, steer) : staffWithSpare(seat, steer);
@@ -301,17 +297,23 @@ public final class Dispatcher {
 
   /**
    * Answers a request to share a seat, and returns whether its holder should now yield for a slice.
-   * If so it counts as sharing until it says otherwise.
+   * If so it counts among the {@link #sharers} until it says otherwise.
    */
-  boolean beginSharing(Seat seat) {
+  boolean beginSharing(Seat seat, GroupQueues group) {
     seat.shareWanted = false;
-    boolean withChores = inFlight.mayShareWithNewTask() && rings.hasUnattendedChores();
-    if (!withChores && !rings.hasRunnable()) {
+    Wanted chores = choresToShareWith();
+    if (chores == null && !rings.hasRunnable()) {
       return false;
     }
-    seat.search.beginSlice(withChores);
-    inFlight.addSharing(1);
+    seat.search.beginSlice(chores);
+    sharers.add(group, 1);
     return true;
+  }
+
+  /** The groups whose chores could start on a seat that a task shares; null if there are none. */
+  public @Nullable Wanted choresToShareWith() {
+    Wanted wanted = sharers.isReached() ? Wanted.FIRST_SHARER : Wanted.UNATTENDED_CHORES;
+    return !inFlight.isReached(/* seatsInHand= */ 1) && rings.has(wanted) ? wanted : null;
   }
 
   /** Alerts each context that holds a seat. */

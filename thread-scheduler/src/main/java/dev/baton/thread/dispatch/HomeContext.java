@@ -25,11 +25,26 @@ public abstract class HomeContext extends ForkContext {
   /** How many of its forks a seat's meter has taken over. */
   long forksCounted;
 
+  /** The running task's group, unless that is a default one. */
+  @Nullable GroupQueues programsGroup;
+
   private FlightEvents.@Nullable Block blocked;
 
   protected HomeContext(Thread thread, Dispatcher dispatcher) {
     super(thread, dispatcher.scheduler, dispatcher.searchers);
     this.dispatcher = dispatcher;
+  }
+
+  /** Call between tasks: the next belongs to this group, and is cancelled with it. */
+  public final void enter(GroupQueues group) {
+    GroupQueues.Owner owner = group.owner;
+    programsGroup = owner == null ? null : group;
+    cursor.scope = owner == null ? null : owner.scope();
+    // Pairs with a cancellation, which sets that flag and then alerts the contexts that are
+    // running.
+    if (owner != null && owner.isCancelled()) {
+      alert();
+    }
   }
 
   public final long uncountedForks() {

@@ -1,5 +1,6 @@
 package dev.baton.thread.dispatch;
 
+import dev.baton.groups.GroupQueues;
 import dev.baton.groups.RunnableContext;
 import dev.baton.thread.recording.FlightEvents;
 import dev.baton.thread.recording.Recording;
@@ -49,9 +50,9 @@ public final class PlatformDriver implements ContextDriver {
   }
 
   @Override
-  public boolean tryPushLocal(Runnable chore) {
+  public boolean tryPushLocal(@Nullable GroupQueues group, Runnable chore) {
     Worker worker = callersWorker();
-    return worker != null && worker.context.tryPushLocal(chore);
+    return worker != null && worker.context.tryPushLocal(group, chore);
   }
 
   /** At that limit the pool has no thread to give, and a runnable context needs none. */

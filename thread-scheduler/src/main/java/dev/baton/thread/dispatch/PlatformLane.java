@@ -12,12 +12,8 @@ final class PlatformLane extends SerialLane {
   /** Set once its thread has started. */
   private volatile @Nullable Resident resident;
 
-  /** The group of the task in the lane. Published along with that. */
-  private GroupQueues group;
-
   PlatformLane(Dispatcher dispatcher) {
     super(dispatcher);
-    group = dispatcher.rings.first().defaultGroup();
   }
 
   @Override
@@ -28,8 +24,7 @@ final class PlatformLane extends SerialLane {
       dispatcher.pool.startResident(worker);
       resident = worker;
     }
-    group = into;
-    if (put(task)) {
+    if (put(into, task)) {
       worker.wake();
     }
   }
@@ -53,7 +48,7 @@ final class PlatformLane extends SerialLane {
     void wake() {
       lifecycle.enter(); // Cannot fail, as the caller is holding off termination.
       thread.wanted = this;
-      context.waits.queue(group, null);
+      context.waits.queue(group(), null);
     }
 
     @Override
@@ -85,7 +80,7 @@ final class PlatformLane extends SerialLane {
     private void serve() {
       stopSearching();
       do {
-        context.queues.moveTo(group);
+
         if (!runNextOf(PlatformLane.this)) {
           return;
         }

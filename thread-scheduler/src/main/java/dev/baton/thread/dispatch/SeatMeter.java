@@ -80,7 +80,7 @@ public final class SeatMeter extends Padded {
     if (--changesToSkip < 0) {
       long allowance = briskChanges < STRIDE ? BRISK_NANOS : STRIDE * BRISK_NANOS;
       briskChanges = charge(group) < allowance ? Math.min(briskChanges + 1, STRIDE) : 0;
-      changesToSkip = briskChanges < STRIDE ? 0 : STRIDE - 1;
+      changesToSkip = briskChanges < STRIDE || group.isWeighed() ? 0 : STRIDE - 1;
     }
   }
 
@@ -88,7 +88,7 @@ public final class SeatMeter extends Padded {
     long now = System.nanoTime();
     long nanos = uncharged(now);
     chargedUntil = now;
-    group.meter.addBusy(nanos);
+    group.charge(nanos);
     group.meter.askForSample();
     return nanos;
   }

@@ -75,7 +75,9 @@ final class SeatWaits {
       return false; // Only callbacks on the termination run now, and no seat will ever come.
     }
     StackHeadroom.require();
-    queues.leave();
+    // Its forks stay its own business. Left to others, each could become one more long computation.
+    queues.setBlocked(false);
+    queues.shareRunNext();
     queues.group().offerRunnable(new RunnableContext(context, queues.group()));
     // Requested first, so that the resource manager never takes the scheduler for idle.
     Seat held = context.vacate();
@@ -122,23 +124,15 @@ final class SeatWaits {
   }
 
   private void yieldSeat(boolean forSlice) {
+    RunnableContext own = new RunnableContext(context, queues.group());
     Seat held = context.vacate();
     if (held == null) {
       dispatcher.lookAgain(); // The seat may have been revoked before the queues were left.
       return;
     }
-    RunnableContext successor = null;
-    try {
-      // Chosen before this context queues, or it would often be this context.
-      successor = held.search.nextRunnable();
-      queues.group().offerRunnable(new RunnableContext(context, queues.group()));
-    } catch (OutOfMemoryError noRoom) {
-      context.occupy(held);
-      if (successor != null) {
-        WorkerContext.of(successor).handOver(null, /* steer= */ false);
-      }
-      throw noRoom;
-    }
+    // Chosen before this context queues, or it would often be this context.
+    RunnableContext successor = held.search.nextRunnable();
+    queues.group().offerRunnable(own);
     dispatcher.searchers.increment();
     if (successor != null) {
       WorkerContext.of(successor).handOver(held, /* steer= */ false);
@@ -201,11 +195,11 @@ final class SeatWaits {
   private void share(Seat own) {
     StackHeadroom.require();
     queues.shareRunNext();
-    if (dispatcher.beginSharing(own)) {
+    if (dispatcher.beginSharing(own, queues.group())) {
       try {
         yieldSeat(/* forSlice= */ true);
       } finally {
-        dispatcher.inFlight.addSharing(-1);
+        dispatcher.sharers.add(queues.group(), -1);
       }
     }
   }

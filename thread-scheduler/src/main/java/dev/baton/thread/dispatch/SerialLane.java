@@ -20,9 +20,13 @@ public abstract class SerialLane implements Assignment {
   /** The next task, null while the thread is sure to look again, or {@link #ASLEEP}. */
   private final AtomicReference<@Nullable Object> state = new AtomicReference<>(ASLEEP);
 
+  /** The group of the task in the lane. Published along with that. */
+  private GroupQueues group;
+
   SerialLane(Dispatcher dispatcher) {
     this.dispatcher = dispatcher;
     lifecycle = dispatcher.lifecycle;
+    group = dispatcher.rings.first().defaultGroup();
   }
 
   /** Accepts the next task. If this throws, it has not. The caller holds off termination. */
@@ -32,8 +36,14 @@ public abstract class SerialLane implements Assignment {
   public abstract void wakeToEnd();
 
   /** Stores the next task, and returns whether the caller has to wake the thread. */
-  final boolean put(Runnable task) {
+  final boolean put(GroupQueues into, Runnable task) {
+    group = into;
     return state.getAndSet(task) == ASLEEP;
+  }
+
+  @Override
+  public final GroupQueues group() {
+    return group;
   }
 
   final boolean hasTask() {

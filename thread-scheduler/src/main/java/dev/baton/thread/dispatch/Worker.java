@@ -125,7 +125,16 @@ public class Worker {
   }
 
   protected @Nullable Runnable take(Assignment assignment) {
-    return assignment.next();
+    Runnable chore = assignment.next();
+    if (chore != null) {
+      enterGroupOf(assignment);
+    }
+    return chore;
+  }
+
+  final void enterGroupOf(Assignment assignment) {
+    GroupQueues group = assignment.group();
+    context.queues.moveTo(group != null ? group : context.queues.ring().defaultGroup());
   }
 
   /** The last thing that the worker does. */
@@ -154,7 +163,7 @@ public class Worker {
   /** Runs an assignment's chores. One that came with a seat ends when that does. */
   private void runAssigned(Assignment assignment) {
     boolean seated = context.seat() != null;
-    context.queues.moveTo(context.queues.ring().defaultGroup());
+
     try {
       while (runNextOf(assignment) && (seated ? context.isSeated() : mayGoOnUnseated())) {}
     } finally {

@@ -267,9 +267,9 @@ public final class WorkerContext extends HomeContext implements ContextQueues.Ow
 
   // The queues.
 
-  /** Makes a task the next to run here; false if there is no seat to run it with. */
-  boolean tryPushLocal(Runnable chore) {
-    if (seat == null) {
+  /** Makes a task the next to run here; see {@link ContextDriver#tryPushLocal}. */
+  boolean tryPushLocal(@Nullable GroupQueues group, Runnable chore) {
+    if (seat == null || !queues.mayPushLocal(group)) {
       return false;
     }
     if (queues.pushLocal(sampleDue ? sample(chore) : chore)) {
@@ -280,7 +280,7 @@ public final class WorkerContext extends HomeContext implements ContextQueues.Ow
 
   private Runnable sample(Runnable chore) {
     sampleDue = Recording.chores;
-    return Timed.ifWanted(queues.ring().defaultGroup(), chore);
+    return Timed.ifWanted(queues.group(), chore);
   }
 
   @Override
@@ -321,7 +321,7 @@ public final class WorkerContext extends HomeContext implements ContextQueues.Ow
 
   @Override
   public boolean hasSharers() {
-    return dispatcher.inFlight.hasSharers();
+    return dispatcher.sharers.hasSharers();
   }
 
   @Override
@@ -333,7 +333,7 @@ public final class WorkerContext extends HomeContext implements ContextQueues.Ow
   }
 
   @Override
-  public void leaving(GroupQueues group) {
+  public void charge(GroupQueues group) {
     Seat held = seat;
     if (held != null) {
       held.meter.leaveGroup(group);

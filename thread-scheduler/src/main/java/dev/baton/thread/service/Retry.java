@@ -16,7 +16,6 @@ public final class Retry {
   /** Each failed allocation costs the whole program a full collection. */
   private static final long PAUSE_NANOS = 10_000_000;
 
-  /** For a default group only: another may fail after it has queued the chore. */
   public static final BiConsumer<GroupQueues, Runnable> OFFER =
       new BiConsumer<>() { // A lambda would slow a cold start.
         @Override

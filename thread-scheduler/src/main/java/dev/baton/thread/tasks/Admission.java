@@ -1,149 +1,160 @@
 package dev.baton.thread.tasks;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.baton.groups.AlgorithmChoice;
 import dev.baton.groups.GroupQueues;
+import dev.baton.internal.CallbackThreads;
 import dev.baton.internal.Host;
-import dev.baton.internal.StackHeadroom;
+import dev.baton.policy.GroupPolicy;
 import dev.baton.policy.SchedulerPolicy;
+import dev.baton.policy.SearchAlgorithm;
 import dev.baton.thread.contexts.Lifecycle;
 import dev.baton.thread.dispatch.ChoreRouter;
-import dev.baton.thread.dispatch.ContextDriver;
+import dev.baton.thread.dispatch.Dispatcher;
 import dev.baton.thread.dispatch.SerialLane;
 import dev.baton.thread.dispatch.Timed;
 import dev.baton.thread.service.ExitGuard;
 import dev.baton.thread.service.Retry;
 import dev.baton.thread.tasks.Submission.Stage;
-import dev.baton.waiting.Deadline;
-import dev.baton.waiting.ExecutionContext;
-import dev.baton.waiting.WaitList;
 import dev.baton.waiting.Waits;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.function.BooleanSupplier;
+import java.util.Set;
+import java.util.WeakHashMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The policy's limits on submitted tasks. A task beyond {@code maxInFlight} is held here, where no
- * search sees it, until another finishes; a submitter beyond {@code maxQueued} waits or is refused.
+ * The limits on submitted tasks. A task needs a slot under the scheduler's {@code maxInFlight}, and
+ * one under its group's. Until it has both it is held here, where no search sees it. {@link
+ * Submitters} has the waits for room under {@code maxQueued}.
  */
 public final class Admission {
-  private final Host scheduler;
-  private final Lifecycle lifecycle;
-  private final ChoreRouter router;
-  private final int maxInFlight;
-  private final int maxQueued;
-  private final long queueTimeoutNanos;
-
-  private final WaitList submitters = WaitList.ofContenders("room under maxQueued");
-
-  private final @Nullable ExitGuard exitGuard;
+  final Quota schedulers;
+  final Submitters submitters;
 
   /** Null unless the scheduler is serial. */
   final @Nullable SerialLane lane;
 
+  private final Lifecycle lifecycle;
+  private final ChoreRouter router;
+  private final @Nullable ExitGuard exitGuard;
   private final Retry retry = new Retry(this::enqueueUnqueued);
 
-  /** Tasks that have not begun, held or released. Written under the lock. */
-  private volatile int queued;
+  /** Whether a search algorithm wants to know how long tasks have been held. */
+  private final boolean timesTasks;
+
+  /** Whether a default group's tasks need no count or time, and so can be held without the lock. */
+  private final boolean joinsFreely;
 
   // Guarded by this.
-  private final HeldTasks held = new HeldTasks();
-  private int inFlight;
+  private final HeldGroups heldGroups;
+  private boolean holdsJvm;
   private boolean drained;
+
+  /** Weak. A group with held tasks is kept by its tasks in flight, or by waiting for a slot. */
+  private final Set<Quota> groups = Collections.newSetFromMap(new WeakHashMap<>());
 
   /** A stack of the tasks that have a slot, but for which their queue had no memory. */
   private @Nullable Submission unqueued;
 
-  Admission(
-      Host scheduler,
-      Lifecycle lifecycle,
-      ChoreRouter router,
-      ContextDriver driver,
-      ExitGuard exitGuard) {
-    this.scheduler = scheduler;
-    this.lifecycle = lifecycle;
-    this.router = router;
+  Admission(Host scheduler, Dispatcher dispatcher, ExitGuard exitGuard) {
     SchedulerPolicy policy = scheduler.policy();
+    lifecycle = dispatcher.lifecycle;
+    router = dispatcher.router;
     this.exitGuard = policy.isPreset() ? exitGuard : null;
-    lane = policy.isSerial() ? driver.newSerialLane() : null;
-    maxInFlight = policy.maxInFlight();
-    maxQueued = policy.maxQueued();
-    queueTimeoutNanos = policy.queueTimeout().map(Waits::nanos).orElse(Waits.FOREVER);
+    lane = policy.isSerial() ? dispatcher.driver.newSerialLane() : null;
+    submitters = new Submitters(scheduler, this);
+    schedulers = new Quota(this, dispatcher.rings.first().defaultGroup());
+    schedulers.maxInFlight = policy.maxInFlight();
+    schedulers.maxQueued = policy.maxQueued();
+    schedulers.queueTimeoutNanos = policy.queueTimeout().map(Waits::nanos).orElse(Waits.FOREVER);
+    SearchAlgorithm algorithm = policy.searchAlgorithm().orElse(null);
+    timesTasks = algorithm != null;
+    joinsFreely = !timesTasks && policy.maxQueued() == SchedulerPolicy.UNLIMITED;
+    heldGroups =
+        new HeldGroups(
+            dispatcher.rings.shares,
+            algorithm == null ? null : new AlgorithmChoice(algorithm, reporterOf(scheduler)));
   }
 
-  static boolean isNeeded(SchedulerPolicy policy) {
-    return policy.maxInFlight() != SchedulerPolicy.UNLIMITED
-        || policy.maxQueued() != SchedulerPolicy.UNLIMITED;
+  /** The program's handler must not run under the lock. */
+  private static Consumer<Throwable> reporterOf(Host scheduler) {
+    String threadName = scheduler.policy().name() + "-report";
+    return failure -> CallbackThreads.run(threadName, () -> scheduler.report(failure));
   }
 
-  /** Admits a task, waiting for room as the policy says. */
-  void submit(Submission submission) {
-    try {
-      submit(submission, Waits.FOREVER, () -> false);
-    } catch (InterruptedException interrupt) {
-      Thread.currentThread().interrupt();
-      throw new RejectedExecutionException(
-          describeFullQueue() + ", and the wait for room was interrupted", interrupt);
+  synchronized Quota newQuota(GroupQueues group) {
+    Quota quota = new Quota(this, group);
+    groups.add(quota);
+    return quota;
+  }
+
+  // Coming in.
+
+  /**
+   * The way in for a backlog. It wakes nobody, so a stack overflow cannot leave it half done.
+   *
+   * @return whether it has accepted the task
+   */
+  boolean tryHold(Submission task) {
+    lifecycle.rejectIfShutdown(); // Joining the held tasks does not ask.
+    if (task.quota == schedulers && schedulers.held.tryJoin(task)) {
+      return true;
+    }
+    if (schedulers.maxInFlight == SchedulerPolicy.UNLIMITED) {
+      return false;
+    }
+    synchronized (this) {
+      return !schedulers.hasSlot() && place(task, /* ownTask= */ false) == null;
     }
   }
 
   /**
-   * Admits a task, unless the caller's own time runs out first or it stops caring.
+   * Accepts a task, or returns the quota whose queue is full.
    *
-   * @param needless whoever makes this true calls {@link #wakeSubmitters}
+   * @param ownTask whether one of the scheduler's tasks submits it
    */
-  boolean submit(Submission submission, long timeoutNanos, BooleanSupplier needless)
-      throws InterruptedException {
-    lifecycle.rejectIfShutdown(); // Joining the held tasks does not ask.
-    if (maxInFlight != SchedulerPolicy.UNLIMITED
-        && (held.tryJoin(submission) || tryHold(submission))) {
-      return true;
+  @Nullable Quota tryAdmit(Submission task, boolean ownTask) {
+    // Entered, so that a task held behind this one cannot be left when this one is rejected.
+    if (!lifecycle.enter()) {
+      lifecycle.rejectIfShutdown();
     }
-    try (StackHeadroom unused = StackHeadroom.reserve()) {
-      // Its own worker might be the one that has to make room, so that never waits without a limit.
-      boolean mayOverfill =
-          queueTimeoutNanos == Waits.FOREVER && ExecutionContext.current().home() == scheduler;
-      if (tryAdmit(submission, mayOverfill)) {
-        return true;
+    try {
+      synchronized (this) {
+        Quota full = place(task, ownTask);
+        if (task.stage != Stage.RELEASED) {
+          return full;
+        }
       }
-      try {
-        return awaitRoom(submission, timeoutNanos, needless);
-      } finally {
-        // The wake-up that this submitter got may stand for another place, or be unused.
-        offerRoom();
-      }
+      enqueue(task);
+      return null;
+    } finally {
+      lifecycle.exit();
     }
   }
 
-  private boolean awaitRoom(Submission submission, long timeoutNanos, BooleanSupplier needless)
-      throws InterruptedException {
-    Deadline deadline = new Deadline(Math.min(timeoutNanos, queueTimeoutNanos));
-    while (Waits.until(
-        () -> queued < maxQueued || scheduler.isShutdown() || needless.getAsBoolean(),
-        List.of(submitters),
-        deadline.nanosLeft())) {
-      if (needless.getAsBoolean()) {
-        return false;
-      }
-      if (tryAdmit(submission, /* mayOverfill= */ false)) {
-        return true;
-      }
+  private @Nullable Quota place(Submission task, boolean ownTask) {
+    // Under the lock, so that draining misses nothing.
+    lifecycle.rejectIfShutdown();
+    UserGroup.rejectIfCancelled(task.group);
+    Quota own = quotaOf(task);
+    if (refuses(own, ownTask)) {
+      return own;
     }
-    if (timeoutNanos < queueTimeoutNanos) {
-      return false;
+    if (refuses(schedulers, ownTask)) {
+      return schedulers;
     }
-    throw new RejectedExecutionException(describeFullQueue());
+    countQueued(task, 1);
+    takeSlotsOrHold(task);
+    return null;
   }
 
-  /** Pairs with a submitter, who joins the list and then reads the count. */
-  private void offerRoom() {
-    if (queued < maxQueued && !submitters.isEmpty()) {
-      try {
-        submitters.wakeOldest();
-      } catch (OutOfMemoryError noRoom) {
-        submitters.wakeAll();
-      }
-    }
+  /** An own task might be the one that has to make room, so that never waits without a limit. */
+  private static boolean refuses(Quota quota, boolean ownTask) {
+    return quota.isFull() && !(ownTask && quota.queueTimeoutNanos == Waits.FOREVER);
   }
 
   /**
@@ -152,74 +163,172 @@ public final class Admission {
    *
    * @return false after {@link #drain}, when the slots of drained tasks will never come back
    */
-  public boolean admitDue(Submission submission) {
-    submission.isTimer = true;
-    Stage stage;
+  public boolean admitDue(Submission timer) {
+    timer.isTimer = true;
     synchronized (this) {
-      stage = drained ? Stage.GONE : takeSlotOrHold(submission);
-    }
-    if (stage == Stage.RELEASED) {
-      enqueue(submission);
-    }
-    return stage != Stage.GONE;
-  }
-
-  /** The way in for a backlog. It wakes nobody, so a stack overflow cannot leave it half done. */
-  private synchronized boolean tryHold(Submission submission) {
-    return inFlight >= maxInFlight && place(submission, /* mayOverfill= */ false) == Stage.HELD;
-  }
-
-  private boolean tryAdmit(Submission submission, boolean mayOverfill) {
-    // Entered, so that a task held behind this one cannot be left when this one is rejected.
-    if (!lifecycle.enter()) {
-      lifecycle.rejectIfShutdown();
-    }
-    try {
-      Stage stage = place(submission, mayOverfill);
-      if (stage == Stage.RELEASED) {
-        enqueue(submission);
+      if (drained) {
+        return false;
       }
-      return stage != Stage.GONE;
-    } finally {
-      lifecycle.exit();
+      countQueued(timer, 1);
+      if (!takeSlotsOrHold(timer)) {
+        return true;
+      }
+    }
+    enqueue(timer);
+    return true;
+  }
+
+  /** Returns whether the task got its slots, so that the caller has to queue it. */
+  private boolean takeSlotsOrHold(Submission task) {
+    if (schedulers.hasSlot() && quotaOf(task).hasSlot()) {
+      release(task);
+      return true;
+    }
+    task.heldAt = timesTasks ? System.nanoTime() : 0;
+    Quota holder = holderOf(task);
+    holder.held.add(task);
+    if (holder == schedulers || holder.hasSlot()) {
+      heldGroups.add(holder);
+    }
+    if (holder == schedulers && joinsFreely) {
+      holder.held.open();
+    }
+    return false;
+  }
+
+  private static Quota quotaOf(Submission task) {
+    return requireNonNull(task.quota);
+  }
+
+  /** A serial scheduler keeps its order across groups. */
+  private Quota holderOf(Submission task) {
+    return lane != null ? schedulers : quotaOf(task);
+  }
+
+  @SuppressWarnings("NonAtomicVolatileUpdate") // Under the lock.
+  private void countQueued(Submission task, int change) {
+    if (schedulers.maxQueued != SchedulerPolicy.UNLIMITED) {
+      schedulers.queued += change;
+    }
+    if (task.quota != schedulers) {
+      quotaOf(task).queued += change;
     }
   }
 
-  private synchronized Stage place(Submission submission, boolean mayOverfill) {
-    lifecycle.rejectIfShutdown(); // Under the lock, so that drain() misses nothing.
-    return queued >= maxQueued && !mayOverfill ? Stage.GONE : takeSlotOrHold(submission);
+  // Slots.
+
+  private void release(Submission task) {
+    task.stage = Stage.RELEASED;
+    takeGroupsSlot(task);
+    takeSchedulersSlot(task);
   }
 
-  private synchronized Stage takeSlotOrHold(Submission submission) {
-    if (inFlight < maxInFlight) {
-      takeSlot();
-      submission.stage = Stage.RELEASED;
-    } else {
-      held.add(submission);
+  private void takeGroupsSlot(Submission task) {
+    if (task.quota != schedulers && !task.hasGroupsSlot) {
+      task.hasGroupsSlot = true;
+      quotaOf(task).inFlight++;
     }
-    if (maxQueued != SchedulerPolicy.UNLIMITED) {
-      queued++;
-    } else if (inFlight >= maxInFlight) {
-      held.open();
-    }
-    return submission.stage;
   }
 
-  private void enqueue(Submission submission) {
+  private void takeSchedulersSlot(Submission task) {
+    task.hasSchedulersSlot = true;
+    schedulers.inFlight++;
+    if (!holdsJvm && exitGuard != null) {
+      holdsJvm = true;
+      exitGuard.hold();
+    }
+  }
+
+  private void giveBackSlots(Submission task) {
+    if (task.hasGroupsSlot) {
+      Quota own = quotaOf(task);
+      own.inFlight--;
+      if (lane == null && own.group.heldTasks > 0) {
+        heldGroups.add(own);
+      }
+    }
+    if (task.hasSchedulersSlot) {
+      schedulers.inFlight--;
+    }
+    task.hasGroupsSlot = false;
+    task.hasSchedulersSlot = false;
+    task.onLoan = false;
+  }
+
+  /** Gives free slots to the next held task, if there is one. The caller then queues that. */
+  private @Nullable Submission releaseNext() {
+    Submission next = schedulers.hasSlot() ? heldGroups.poll() : null;
+    if (next != null) {
+      release(next);
+    } else if (holdsJvm && schedulers.inFlight == 0) {
+      holdsJvm = false;
+      requireNonNull(exitGuard).release();
+    }
+    return next;
+  }
+
+  void finished(Submission task) {
+    Submission next;
+    synchronized (this) {
+      giveBackSlots(task);
+      next = releaseNext();
+    }
+    if (next != null) {
+      enqueue(next);
+    }
+  }
+
+  /**
+   * Lets a held task start in the slots of the caller, who is about to wait for it. A caller from
+   * another group has no slot of that task's group to lend.
+   *
+   * @return whether it did; if so the caller calls {@link #endLoan} when its wait is over
+   */
+  boolean lendSlots(Submission task) {
+    boolean sameGroup = task.quota == schedulers || router.callersGroup() == task.group;
+    synchronized (this) {
+      if (!isHeld(task) || !(sameGroup || quotaOf(task).hasSlot())) {
+        return false;
+      }
+      holderOf(task).held.remove(task);
+      task.stage = Stage.RELEASED;
+      task.onLoan = true;
+      if (!sameGroup) {
+        takeGroupsSlot(task);
+      }
+    }
+    enqueue(task);
+    return true;
+  }
+
+  /** If the borrower is unfinished, one task too many is in flight until any of them ends. */
+  synchronized void endLoan(Submission task) {
+    if (task.onLoan) {
+      task.onLoan = false;
+      takeGroupsSlot(task);
+      takeSchedulersSlot(task);
+    }
+  }
+
+  // Going on to the queues.
+
+  private void enqueue(Submission task) {
     try {
       if (lane != null) {
-        GroupQueues group = submission.group != null ? submission.group : router.callersGroup();
-        lane.offer(group, Timed.ifWanted(group, submission));
-      } else if (submission.isTimer) {
-        router.offerDue(submission);
+        GroupQueues group = router.orDefault(task.group);
+        lane.offer(group, Timed.ifWanted(group, task));
+      } else if (task.isTimer) {
+        router.offerDue(task);
+      } else if (task.group != null) {
+        router.offer(task.group, task);
       } else {
-        router.enqueue(submission.group, submission);
+        router.enqueue(null, task);
       }
     } catch (OutOfMemoryError noRoom) {
       lifecycle.enter(); // Cannot fail, as the caller is holding off termination.
       synchronized (this) {
-        submission.older = unqueued;
-        unqueued = submission;
+        task.older = unqueued;
+        unqueued = task;
       }
       retry.defer();
     }
@@ -232,114 +341,100 @@ public final class Admission {
       unqueued = null;
     }
     while (next != null) {
-      Submission submission = next;
-      next = submission.older;
-      submission.older = null;
-      enqueue(submission);
+      Submission task = next;
+      next = task.older;
+      task.older = null;
+      enqueue(task);
       lifecycle.exit();
     }
   }
 
-  private String describeFullQueue() {
-    return "Scheduler "
-        + scheduler.policy().name()
-        + " has its maxQueued of "
-        + maxQueued
-        + " tasks waiting";
+  synchronized boolean isHeld(Submission task) {
+    countArrivals();
+    return task.stage == Stage.HELD;
   }
 
-  public synchronized int heldCount() {
-    return held.size();
+  /** Brings the groups' counts of held tasks up to date. */
+  public synchronized void countArrivals() {
+    schedulers.held.gatherArrivals();
   }
 
-  public boolean isFull() {
-    return queued >= maxQueued;
-  }
-
-  synchronized boolean isHeld(Submission submission) {
-    held.gatherArrivals();
-    return submission.stage == Stage.HELD;
-  }
-
-  void begun(Submission submission) {
-    if (maxQueued != SchedulerPolicy.UNLIMITED) {
-      leaveQueue(submission);
+  void begun(Submission task) {
+    if (task.quota != schedulers || schedulers.maxQueued != SchedulerPolicy.UNLIMITED) {
+      leaveQueue(task);
     }
   }
 
   /** Stops counting a task as queued. Only the first call for it has any effect. */
-  void leaveQueue(Submission submission) {
+  void leaveQueue(Submission task) {
     synchronized (this) {
-      held.gatherArrivals();
-      Stage stage = submission.stage;
-      submission.stage = Stage.GONE;
-      if (stage == Stage.HELD) {
-        held.remove(submission);
-      }
-      if (stage == Stage.GONE || maxQueued == SchedulerPolicy.UNLIMITED || --queued >= maxQueued) {
+      if (isHeld(task)) {
+        holderOf(task).held.remove(task);
+      } else if (task.stage == Stage.GONE) {
         return;
       }
+      task.stage = Stage.GONE;
+      countQueued(task, -1);
     }
-    offerRoom();
+    quotaOf(task).offerRoom();
+    if (task.quota != schedulers) {
+      schedulers.offerRoom();
+    }
   }
+
+  // Changing and ending. Callers hold off termination.
 
   /**
-   * Lets a held task start in the slot of the caller, who is about to wait for it.
+   * Changes a group's limits.
    *
-   * @return whether it was held; if so the caller calls {@link #endLoan} when its wait is over
+   * @param queued its tasks that had left here or never came, and that the caller has taken from
+   *     the group's queues, oldest first
    */
-  boolean lendSlot(Submission submission) {
+  void setLimits(Quota quota, GroupPolicy policy, List<Submission> queued) {
+    List<Submission> released = new ArrayList<>();
     synchronized (this) {
-      if (!isHeld(submission)) {
-        return false;
+      quota.maxInFlight = policy.maxInFlight();
+      quota.maxQueued = policy.maxQueued();
+      quota.queueTimeoutNanos =
+          policy.queueTimeout().map(Waits::nanos).orElse(schedulers.queueTimeoutNanos);
+      List<Submission> held = queued.isEmpty() ? List.of() : quota.held.removeAllOf(quota);
+      for (Submission task : queued) {
+        if (task.isClaimed()) {
+          continue; // Its waiter has started it.
+        }
+        if (drained || task.onLoan || (task.stage == Stage.GONE && task.hasGroupsSlot)) {
+          released.add(task); // It only has to run, or to give its slots back.
+        } else {
+          countQueued(task, task.stage == Stage.GONE ? 1 : 0);
+          giveBackSlots(task);
+          quota.held.add(task);
+        }
       }
-      held.remove(submission);
-      submission.stage = Stage.RELEASED;
-      submission.borrowsSlot = true;
+      held.forEach(quota.held::add);
+      heldGroups.add(quota);
+      for (Submission next = releaseNext(); next != null; next = releaseNext()) {
+        released.add(next);
+      }
     }
-    enqueue(submission);
-    return true;
+    released.forEach(this::enqueue);
+    quota.submitters.wakeAll();
   }
 
-  /** If the borrower is unfinished, one task too many is in flight until any of them ends. */
-  synchronized void endLoan(Submission submission) {
-    if (submission.borrowsSlot) {
-      submission.borrowsSlot = false;
-      takeSlot();
+  /** Takes out a group's held tasks. */
+  List<Submission> drain(Quota quota) {
+    List<Submission> tasks;
+    synchronized (this) {
+      tasks = (lane != null ? schedulers : quota).held.removeAllOf(quota);
+      for (Submission task : tasks) {
+        task.stage = Stage.GONE;
+        countQueued(task, -1);
+      }
     }
-  }
-
-  private void takeSlot() {
-    if (inFlight++ == 0 && exitGuard != null) {
-      exitGuard.hold();
-    }
-  }
-
-  void finished(Submission submission) {
-    Submission next = passSlotOn(submission);
-    if (next != null) {
-      enqueue(next);
-    }
-  }
-
-  private synchronized @Nullable Submission passSlotOn(Submission finished) {
-    if (finished.borrowsSlot) {
-      finished.borrowsSlot = false;
-      return null;
-    }
-    Submission next = inFlight > maxInFlight ? null : held.poll();
-    if (next != null) {
-      next.stage = Stage.RELEASED;
-    } else if (--inFlight == 0 && exitGuard != null) {
-      exitGuard.release();
-    }
-    return next;
-  }
-
-  void wakeSubmitters() {
     submitters.wakeAll();
+    return tasks;
   }
 
+  /** Takes out every held task, for good. */
   synchronized List<Runnable> drain() {
     drained = true;
     List<Runnable> tasks = new ArrayList<>();
@@ -347,9 +442,13 @@ public final class Admission {
     if (first != null) {
       tasks.add(first);
     }
-    for (Submission next = held.poll(); next != null; next = held.poll()) {
-      tasks.add(next);
-      next.stage = Stage.GONE;
+    List<Quota> holders = new ArrayList<>(List.of(schedulers));
+    holders.addAll(groups);
+    for (Quota holder : holders) {
+      for (Submission next = holder.held.poll(); next != null; next = holder.held.poll()) {
+        tasks.add(next);
+        next.stage = Stage.GONE;
+      }
     }
     return tasks;
   }

@@ -1,6 +1,7 @@
 package dev.baton.thread.tasks;
 
 import dev.baton.Context;
+import dev.baton.groups.GroupQueues;
 import dev.baton.waiting.Deadline;
 import dev.baton.waiting.WaitList;
 import dev.baton.waiting.Waits;
@@ -20,6 +21,8 @@ public final class BulkInvocations<T extends @Nullable Object> implements AutoCl
   private final Intake intake;
   private final List<TaskFuture<T>> futures = new ArrayList<>();
   private final Deadline deadline;
+  private final @Nullable GroupQueues group;
+  private final @Nullable Quota quota;
 
   // For invokeAny.
   private final AtomicInteger settled = new AtomicInteger();
@@ -28,6 +31,8 @@ public final class BulkInvocations<T extends @Nullable Object> implements AutoCl
 
   public BulkInvocations(Intake intake, long timeoutNanos) {
     this.intake = intake;
+    group = intake.callersGroup();
+    quota = intake.quotaOf(group);
     this.deadline = new Deadline(timeoutNanos);
   }
 
@@ -39,7 +44,7 @@ public final class BulkInvocations<T extends @Nullable Object> implements AutoCl
     submitAll();
     // Under a limit on tasks in flight, a later task could wait for an earlier one that has no
     // slot.
-    if (intake.admission == null) {
+    if (quota == null) {
       FutureWaits.startAll(futures, deadline.nanosLeft());
     }
     for (TaskFuture<T> future : futures) {
@@ -99,17 +104,18 @@ public final class BulkInvocations<T extends @Nullable Object> implements AutoCl
   }
 
   private void submitAll() throws InterruptedException {
-    Admission admission = intake.admission;
+
     for (TaskFuture<T> future : futures) {
       long left = deadline.nanosLeft();
       if (left <= 0 || winner.get() != null) {
         return;
       }
-      if (admission == null) {
+      future.group = group;
+      if (quota == null) {
         // Straight to the FIFO, where every worker can start on them at once.
-        intake.submit(intake.router.callersGroup(), future);
-      } else if (!admission.submit(
-          new Submission(future, null, null, admission), left, () -> winner.get() != null)) {
+        intake.submit(group, future, /* inOrder= */ true);
+      } else if (!quota.admission.submitters.submit(
+          new Submission(future, group, null, quota), left, () -> winner.get() != null)) {
         return;
       }
     }

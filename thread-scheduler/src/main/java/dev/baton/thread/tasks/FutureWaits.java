@@ -2,6 +2,7 @@ package dev.baton.thread.tasks;
 
 import dev.baton.Context.BlockingCall;
 import dev.baton.fork.Scopes;
+import dev.baton.groups.GroupQueues;
 import dev.baton.internal.Abandonable;
 import dev.baton.internal.StackHeadroom;
 import dev.baton.policy.SchedulerPolicy;
@@ -67,12 +68,13 @@ final class FutureWaits {
     }
     StackHeadroom.require();
     throwIfStopped(context);
-    Admission admission = future.intake.admission;
     Submission place = future.submission;
+    Admission admission = place == null || place.quota == null ? null : place.quota.admission;
     Submission borrower =
-        admission != null && place != null && untimed && admission.lendSlot(place) ? place : null;
+        admission != null && place != null && untimed && admission.lendSlots(place) ? place : null;
     try {
-      if (!future.timed && !context.awaitStartElsewhere(future::hasStarted)) {
+      boolean awaitsGroupsSlot = borrower == null && future.group != null && future.isHeld();
+      if (!future.timed && !awaitsGroupsSlot && !context.awaitStartElsewhere(future::hasStarted)) {
         BlockingSections.runAtHome(context, () -> start(context, future, mayRunHere));
       }
       return wait.call();
@@ -203,6 +205,11 @@ final class FutureWaits {
         }
       }
       return null;
+    }
+
+    @Override
+    public @Nullable GroupQueues group() {
+      return futures.get(0).group;
     }
 
     @Override

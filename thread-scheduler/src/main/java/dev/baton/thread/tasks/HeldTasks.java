@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.baton.internal.StackHeadroom;
 import dev.baton.thread.tasks.Submission.Stage;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +24,6 @@ final class HeldTasks {
 
   private @Nullable Submission oldest;
   private @Nullable Submission newest;
-  private int count;
 
   /** Any thread: holds a task if the way in is open. */
   boolean tryJoin(Submission submission) {
@@ -37,7 +38,7 @@ final class HeldTasks {
     return false;
   }
 
-  /** Call while every slot is taken. */
+  /** Call while every slot is taken, and a freed one would be offered here. */
   void open() {
     arrivals.compareAndSet(CLOSED, null);
   }
@@ -60,9 +61,17 @@ final class HeldTasks {
     return first;
   }
 
-  int size() {
+  /** Takes out a group's tasks, oldest first. */
+  List<Submission> removeAllOf(Quota quota) {
     gatherArrivals();
-    return count;
+    List<Submission> tasks = new ArrayList<>();
+    for (Submission task = oldest; task != null; task = task.newer) {
+      if (task.quota == quota) {
+        tasks.add(task);
+      }
+    }
+    tasks.forEach(this::remove);
+    return tasks;
   }
 
   /** Moves the newcomers to the list, which makes them {@link Stage#HELD}. */
@@ -80,21 +89,28 @@ final class HeldTasks {
       task.stage = Stage.HELD;
       task.newer = task == last ? null : first;
       first = task;
-      count++;
+      task.heldIn().heldTasks++;
     }
     first.older = newest;
     if (newest == null) {
-      oldest = first;
+      setOldest(first);
     } else {
       newest.newer = first;
     }
     newest = last;
   }
 
+  private void setOldest(@Nullable Submission task) {
+    oldest = task;
+    if (task != null && task.heldAt != 0) {
+      task.heldIn().heldSince = task.heldAt;
+    }
+  }
+
   void remove(Submission held) {
-    count--;
+    held.heldIn().heldTasks--;
     if (held.older == null) {
-      oldest = held.newer;
+      setOldest(held.newer);
     } else {
       held.older.newer = held.newer;
     }

@@ -2,13 +2,16 @@ package dev.baton.thread.tasks;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.baton.Location;
 import dev.baton.groups.GroupQueues;
+import dev.baton.groups.SchedulingRing;
+import dev.baton.internal.Abandonable;
 import dev.baton.internal.Host;
 import dev.baton.policy.Propagator;
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.thread.contexts.Lifecycle;
 import dev.baton.thread.dispatch.ChoreRouter;
-import dev.baton.thread.dispatch.ContextDriver;
+import dev.baton.thread.dispatch.Dispatcher;
 import dev.baton.thread.dispatch.DueTimers;
 import dev.baton.thread.dispatch.Timed;
 import dev.baton.thread.service.ExitGuard;
@@ -17,52 +20,105 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a program's tasks come in: accepts or rejects each, under shutdown and the policy's limits.
+ * Where a program's tasks come in: accepts or rejects each, under shutdown and the policies'
+ * limits.
  */
 public final class Intake {
   public final Host scheduler;
   public final ChoreRouter router;
-  public final @Nullable Admission admission;
 
+  /** The scheduler's limits; null if it has none. */
+  public final @Nullable Quota quota;
+
+  final Dispatcher dispatcher;
   private final Lifecycle lifecycle;
+  private final ExitGuard exitGuard;
   private final @Nullable Propagator<?> propagator;
 
-  public Intake(
-      Host scheduler,
-      Lifecycle lifecycle,
-      ChoreRouter router,
-      ContextDriver driver,
-      ExitGuard exitGuard) {
+  /** Made with the first limit. */
+  private volatile @Nullable Admission admission;
+
+  /** Not volatile, as it matters only to a group's own tasks, which come after the group. */
+  private boolean hasGroups;
+
+  public Intake(Host scheduler, Dispatcher dispatcher, ExitGuard exitGuard) {
     this.scheduler = scheduler;
-    this.lifecycle = lifecycle;
-    this.router = router;
+    this.dispatcher = dispatcher;
+    this.exitGuard = exitGuard;
+    lifecycle = dispatcher.lifecycle;
+    router = dispatcher.router;
     SchedulerPolicy policy = scheduler.policy();
     propagator = policy.propagator().orElse(null);
-    admission =
-        Admission.isNeeded(policy)
-            ? new Admission(scheduler, lifecycle, router, driver, exitGuard)
-            : null;
+    boolean limited =
+        policy.maxInFlight() != SchedulerPolicy.UNLIMITED
+            || policy.maxQueued() != SchedulerPolicy.UNLIMITED;
+    quota = limited ? admission().schedulers : null;
+  }
+
+  synchronized Admission admission() {
+    Admission existing = admission;
+    if (existing == null) {
+      existing = new Admission(scheduler, dispatcher, exitGuard);
+      admission = existing;
+    }
+    return existing;
+  }
+
+  public UserGroup createGroup(String name, SchedulingRing ring, Location location) {
+    hasGroups = true;
+    return new UserGroup(this, name, ring, location);
+  }
+
+  /** Accepts a program's task into the caller's own group. */
+  public void submit(Runnable task) {
+    if (hasGroups || quota != null || propagator != null) {
+      submit(callersGroup(), task, /* inOrder= */ false);
+    } else {
+      requireNonNull(task, "task");
+      lifecycle.rejectIfShutdown();
+      router.enqueue(null, task);
+    }
   }
 
   /**
-   * Accepts a program's task, subject to shutdown and the policy's limits.
+   * Accepts a program's task, subject to shutdown and the limits.
    *
    * @param group null for the default group of the caller's ring
+   * @param inOrder whether it must join the FIFO, even if the caller could run it next
    */
-  public void submit(@Nullable GroupQueues group, Runnable task) {
+  void submit(@Nullable GroupQueues group, Runnable task, boolean inOrder) {
     requireNonNull(task, "task");
     lifecycle.rejectIfShutdown();
-    if (admission != null) {
-      admission.submit(new Submission(task, group, propagator, admission));
-    } else {
-      router.enqueue(
-          group, propagator == null ? task : new Submission(task, group, propagator, null));
+    UserGroup.rejectIfCancelled(group);
+    if (group != null && task instanceof TaskFuture<?> future) {
+      future.group = group;
     }
+    Quota limits = quotaOf(group);
+    if (limits != null) {
+      limits.admission.submitters.submit(new Submission(task, group, propagator, limits));
+      return;
+    }
+    Runnable chore = propagator == null ? task : new Submission(task, group, propagator, null);
+    if (inOrder) {
+      router.offer(router.orDefault(group), chore);
+    } else {
+      router.enqueue(group, chore);
+    }
+  }
+
+  /** The group of the calling task; null for a default one. */
+  public @Nullable GroupQueues callersGroup() {
+    return hasGroups ? router.callersGroup() : null;
+  }
+
+  @Nullable Quota quotaOf(@Nullable GroupQueues group) {
+    return group != null && group.owner instanceof UserGroup own ? own.quota : quota;
   }
 
   /** Takes out every task that has not started. The caller has entered the lifecycle. */
   public List<Runnable> drain() {
-    List<Runnable> held = admission == null ? List.of() : admission.drain();
+    Admission limits = admission;
+    List<Runnable> held = limits == null ? List.of() : limits.drain();
     List<Runnable> entries = router.drain();
     entries.addAll(held);
     List<Runnable> tasks = new ArrayList<>(entries.size());
@@ -76,7 +132,7 @@ public final class Intake {
   }
 
   /** Returns the task behind a queue's entry, or null if it has been started in another way. */
-  private static @Nullable Runnable claimTask(Runnable entry) {
+  static @Nullable Runnable claimTask(Runnable entry) {
     Runnable chore = entry instanceof DueTimers.Entry due ? due.claim() : entry;
     if (chore instanceof Submission submission) {
       return submission.claim() ? submission.task : null;
@@ -84,17 +140,36 @@ public final class Intake {
     return chore;
   }
 
+  /** Settles claimed tasks as cancelled, and returns those that are the program's. */
+  public static List<Runnable> handBack(List<Runnable> tasks) {
+    List<Runnable> programs = new ArrayList<>();
+    for (Runnable task : tasks) {
+      if (!(task instanceof Abandonable own) || own.handBack()) {
+        programs.add(task);
+      }
+    }
+    return programs;
+  }
+
+  /** Brings the groups' counts of held tasks up to date. */
+  public void countArrivals() {
+    if (quota != null) {
+      quota.admission.countArrivals();
+    }
+  }
+
   /** Lets submitters that are waiting for room find the scheduler shut down. */
   public void wakeSubmitters() {
-    if (admission != null) {
-      admission.wakeSubmitters();
+    Admission limits = admission;
+    if (limits != null) {
+      limits.submitters.wakeAll();
     }
   }
 
   /** Lets a serial scheduler's thread find it shut down, or terminated. */
   public void wakeLane() {
-    if (admission != null && admission.lane != null) {
-      admission.lane.wakeToEnd();
+    if (quota != null && quota.admission.lane != null) {
+      quota.admission.lane.wakeToEnd();
     }
   }
 }

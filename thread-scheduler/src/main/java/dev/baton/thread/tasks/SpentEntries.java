@@ -26,7 +26,7 @@ final class SpentEntries {
   }
 
   private static void sweep(ChoreRouter router, long most) {
-    GroupQueues group = router.callersGroup();
+    GroupQueues group = router.orDefault(router.callersGroup());
     group.removeLocalIf(SpentEntries::isSpent, Runnable::run);
     Runnable end = new End(); // One full turn leaves the live tasks in their order.
     router.offer(group, end);

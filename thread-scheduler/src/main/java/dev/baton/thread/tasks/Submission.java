@@ -1,5 +1,7 @@
 package dev.baton.thread.tasks;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.baton.groups.GroupQueues;
 import dev.baton.internal.Abandonable;
 import dev.baton.internal.Propagation;
@@ -8,7 +10,7 @@ import dev.baton.thread.dispatch.ChoreWrapper;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
-/** A submitted task under a policy with limits or a propagator. Other tasks are queued bare. */
+/** A submitted task under limits or a propagator. Other tasks are queued bare. */
 public final class Submission implements Runnable, ChoreWrapper {
   /** Where a task stands with the policy's limits. */
   enum Stage {
@@ -26,37 +28,61 @@ public final class Submission implements Runnable, ChoreWrapper {
   final Runnable task;
   final @Nullable GroupQueues group;
 
+  /** Its group's limits, or in a default group the scheduler's; null if neither has any. */
+  final @Nullable Quota quota;
+
   // Guarded by the admission.
   Stage stage = Stage.GONE;
   @Nullable Submission older;
   @Nullable Submission newer;
 
-  /** Whether it runs in the slot of a task that waits for it, and so has none to give back. */
-  boolean borrowsSlot;
+  // The slots that it has to give back. It lacks those that a task which waits for it has lent.
+  boolean hasSchedulersSlot;
+  boolean hasGroupsSlot;
+  boolean onLoan;
+
+  /** When it was held, if that is measured; otherwise zero. */
+  long heldAt;
 
   /** Whether it is a timer that has come due. */
   boolean isTimer;
 
   private final @Nullable Propagation<?> propagation;
-  private final @Nullable Admission admission;
 
-  @SuppressWarnings("UnusedVariable") // Used through its updater.
   private volatile int runs;
 
   public Submission(
       Runnable task,
       @Nullable GroupQueues group,
       @Nullable Propagator<?> propagator,
-      @Nullable Admission admission) {
+      @Nullable Quota quota) {
+    // Baton's own chores carry the state themselves, since they may be run out of turn.
+    this(
+        propagator == null || task instanceof Abandonable ? null : Propagation.capture(propagator),
+        task,
+        group,
+        quota);
+  }
+
+  private Submission(
+      @Nullable Propagation<?> propagation,
+      Runnable task,
+      @Nullable GroupQueues group,
+      @Nullable Quota quota) {
     this.task = task;
     this.group = group;
-    // Baton's own chores carry the state themselves, since they may be run out of turn.
-    this.propagation =
-        propagator == null || task instanceof Abandonable ? null : Propagation.capture(propagator);
-    this.admission = admission;
-    if (admission != null && task instanceof TaskFuture<?> future) {
+    this.propagation = propagation;
+    this.quota = quota;
+    if (quota != null && task instanceof TaskFuture<?> future) {
       future.submission = this;
     }
+  }
+
+  /** Puts a task that was queued without limits under a group's new ones. */
+  static Submission under(Quota quota, Runnable entry) {
+    return entry instanceof Submission free
+        ? new Submission(free.propagation, free.task, quota.group, quota)
+        : new Submission(null, entry, quota.group, quota);
   }
 
   @Override
@@ -65,13 +91,26 @@ public final class Submission implements Runnable, ChoreWrapper {
   }
 
   boolean isHeld() {
-    return admission != null && admission.isHeld(this);
+    return quota != null && quota.admission.isHeld(this);
+  }
+
+  /** The group whose backlog it is in while it is held. */
+  GroupQueues heldIn() {
+    return requireNonNull(quota).group;
   }
 
   /** Frees the queue room of a task that was cancelled. */
   void withdraw() {
-    if (admission != null) {
-      admission.leaveQueue(this);
+    if (quota != null) {
+      quota.admission.leaveQueue(this);
+    }
+  }
+
+  /** Frees the queue room and the slots of a task that was claimed, and will not run. */
+  void skip() {
+    if (quota != null) {
+      withdraw();
+      quota.admission.finished(this);
     }
   }
 
@@ -80,8 +119,13 @@ public final class Submission implements Runnable, ChoreWrapper {
     return RUNS.compareAndSet(this, 0, 1);
   }
 
+  boolean isClaimed() {
+    return runs != 0;
+  }
+
   @Override
   public void run() {
+    Admission admission = quota == null ? null : quota.admission;
     if (admission != null) {
       if (!claim()) {
         return;

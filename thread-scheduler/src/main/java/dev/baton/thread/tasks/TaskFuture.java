@@ -3,6 +3,7 @@ package dev.baton.thread.tasks;
 import static java.util.Objects.requireNonNull;
 
 import dev.baton.fork.Scopes;
+import dev.baton.groups.GroupQueues;
 import dev.baton.internal.Abandonable;
 import dev.baton.internal.Propagation;
 import dev.baton.internal.StackHeadroom;
@@ -48,6 +49,9 @@ public class TaskFuture<T extends @Nullable Object>
 
   /** Its place under the policy's limits, if there are any. Set before it is queued. */
   volatile @Nullable Submission submission;
+
+  /** Set before it is queued, unless its group is a default one. */
+  @Nullable GroupQueues group;
 
   final Intake intake;
 

@@ -92,6 +92,7 @@ public final class StallDetector {
     }
 
     adjustInFlight(now);
+    dispatcher.sharers.adjust(now);
     runOverdueTimers(now);
     rescueIfStalled(now);
     dispatcher.pool.yieldSpares();
@@ -137,9 +138,7 @@ public final class StallDetector {
    */
   private void askForTurn(WorkerContext context, Seat seat, long now) {
     if (seat.search.hasMissedTurn(now)
-        && (dispatcher.rings.hasRunnable()
-            || (dispatcher.inFlight.mayShareWithNewTask()
-                && dispatcher.rings.hasUnattendedChores()))) {
+        && (dispatcher.rings.hasRunnable() || dispatcher.choresToShareWith() != null)) {
       seat.shareWanted = true;
       context.alertSeatUsers();
     }
@@ -200,9 +199,11 @@ public final class StallDetector {
   public void revoke(WorkerContext context) {
     // Marked first: a context clears the mark after it has found its seat gone.
     context.setStalled(wouldStall(context));
+    context.queues.setBlocked(true);
     Seat seat = context.vacate();
     if (seat == null) {
       context.setStalled(false);
+      context.queues.setBlocked(false);
       dispatcher.lookAgain();
       return;
     }

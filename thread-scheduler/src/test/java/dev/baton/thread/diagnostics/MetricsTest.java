@@ -103,7 +103,9 @@ class MetricsTest {
     assertThat(after.group(quick.name()).orElseThrow())
         .matches(group -> group.queueDelay().maxNanos() >= 50 * MILLISECOND)
         .matches(group -> group.waitingNanos() == 0);
-    assertThat(after.group("default").orElseThrow().busyNanos()).isGreaterThan(30 * MILLISECOND);
+    assertThat(after.group(slow.name()).orElseThrow().busyNanos())
+        .as("with the task that it submitted")
+        .isGreaterThan(80 * MILLISECOND);
   }
 
   @Test

@@ -34,8 +34,8 @@ final class VirtualContext extends HomeContext implements ContextQueues.Owner {
 
   private int unmountings;
 
-  /** Whether it has yielded only for a slice, so that its forked tasks are still its business. */
-  private boolean sharing;
+  /** Whether it has yielded only for a seat, so that its forked tasks are still its business. */
+  private boolean keepsForks;
 
   VirtualContext(MountableThread mountable) {
     super(mountable.thread, mountable.driver.dispatcher());
@@ -54,7 +54,7 @@ final class VirtualContext extends HomeContext implements ContextQueues.Owner {
   /** Called by the carrier after each unmounting. */
   void unmounted() {
     unmountings++;
-    if (!sharing) {
+    if (!keepsForks) {
       queues.leave(); // So that searches skip a blocked context.
     }
   }
@@ -140,27 +140,35 @@ final class VirtualContext extends HomeContext implements ContextQueues.Owner {
     StackHeadroom.require();
     VirtualCarrier carrier = mountable.carrier;
     if (carrier != null && beginSharing(carrier)) {
-      sharing = true;
       try {
-        tryUnmount(/* park= */ false);
+        yieldKeepingForks();
       } finally {
-        sharing = false;
-        driver.endSharing();
-        arrive();
+        driver.endSharing(queues.group());
       }
     }
     if (!isSeated()) {
       // Only a seated carrier takes it up again. If it cannot unmount, it runs on as overshoot.
-      tryUnmount(/* park= */ false);
+      yieldKeepingForks();
     }
     endBlock(queues.group(), null);
     return isSeated();
   }
 
+  /** Left to others, each of its forks could become one more long computation. */
+  private void yieldKeepingForks() {
+    keepsForks = true;
+    try {
+      tryUnmount(/* park= */ false);
+    } finally {
+      keepsForks = false;
+      arrive();
+    }
+  }
+
   private boolean beginSharing(VirtualCarrier carrier) {
     mountable.bound = true;
     try {
-      return carrier.beginSharing();
+      return carrier.beginSharing(queues.group());
     } finally {
       mountable.bound = false;
     }

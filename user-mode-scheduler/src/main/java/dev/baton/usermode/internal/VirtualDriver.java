@@ -53,14 +53,14 @@ public final class VirtualDriver extends CarrierDriver {
   }
 
   @Override
-  public boolean tryPushLocal(Runnable chore) {
+  public boolean tryPushLocal(@Nullable GroupQueues group, Runnable chore) {
     MountableThread caller = MountableThread.current();
     if (caller == null || caller.driver != this || caller.carrier == null || caller.bound) {
       return false;
     }
     caller.bound = true;
     try {
-      return caller.carrier.tryPushLocal(chore);
+      return caller.carrier.tryPushLocal(group, chore);
     } finally {
       caller.bound = false;
     }
