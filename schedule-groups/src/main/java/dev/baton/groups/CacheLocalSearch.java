@@ -21,8 +21,7 @@ final class CacheLocalSearch extends Search {
   private boolean laneFirst;
 
   CacheLocalSearch(SchedulingRing home, SchedulerPolicy policy) {
-    // A lone worker has nobody to contend with, and a batch would let a turn overtake its FIFO.
-    super(home, /* inBatches= */ policy.maxConcurrency() > 1);
+    super(home);
     cache = new RunnableContext[policy.localContextCacheSize() + 1];
     current = home.defaultGroup();
   }
@@ -58,7 +57,7 @@ final class CacheLocalSearch extends Search {
   @Override
   public @Nullable RunnableContext runnableAtHand() {
     RunnableContext context = cached();
-    if (context != null || !current.isWithinShare()) {
+    if (context != null || !current.beyondFifo || !current.isWithinShare()) {
       return context;
     }
     RunnableQueue common = current.runnables;

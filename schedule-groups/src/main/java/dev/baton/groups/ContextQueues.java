@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.baton.fork.ForkGroup;
 import dev.baton.fork.StealableChore;
 import dev.baton.fork.WorkStealingQueue;
+import dev.baton.groups.fifo.ChoreQueue;
 import dev.baton.internal.StackHeadroom;
 import org.jspecify.annotations.Nullable;
 
@@ -130,13 +131,16 @@ public final class ContextQueues {
    */
   public boolean mayPushLocal(@Nullable GroupQueues into) {
     return into == programsGroup
-        && (!ring.keepsOrder || nothingGoesBefore())
+        && (!ring.keepsOrder || overtakesNothing())
         && (watched != null || watchLocal());
   }
 
-  /** Where order is kept, a task runs next only if it would anyway. */
-  private boolean nothingGoesBefore() {
-    if (runNext() == null && !group.hasWaitingWork()) {
+  /**
+   * Where order is kept, every task in a local queue is older than those in the FIFO. A search
+   * algorithm sees only the FIFO's sizes and times, so under one a local queue holds a single task.
+   */
+  private boolean overtakesNothing() {
+    if (group.fifo.isEmpty() && !(ring.hasAlgorithm && local != null && !local.isEmpty())) {
       return true;
     }
     shareRunNext(); // It goes before the task that the caller is about to put in the FIFO.
@@ -258,7 +262,7 @@ public final class ContextQueues {
     if (queue == null) {
       return null;
     }
-    Runnable chore = queue.take();
+    Runnable chore = ring.keepsOrder ? queue.takeOldest() : queue.take();
     if (queue.group != group && chore != null) {
       moveTo(queue.group);
     }
@@ -266,27 +270,53 @@ public final class ContextQueues {
   }
 
   /** Takes a lightweight task from a group, and maybe more to run after it. */
-  @Nullable Runnable takeLightweight(GroupQueues from, boolean inBatches) {
-    boolean queued = !from.fifo.isEmpty();
-    LocalQueue victim = queued ? null : from.localQueues.firstAfter(local, null);
-    // A program's group starts the tasks in its FIFO in order, which a batch would not.
-    if (!inBatches || (queued ? from.owner != null : victim == null) || !makeRoomForBatch(from)) {
-      return victim == null ? takeFromFifo(from) : takeOneFrom(victim);
+  @Nullable Runnable takeLightweight(GroupQueues from) {
+    Runnable own = ring.keepsOrder && local != null && local.group == from ? takeLocal() : null;
+    if (own != null) {
+      return own;
     }
+    boolean queued = !from.fifo.isEmpty();
+    LocalQueue victim = queued && !ring.keepsOrder ? null : from.nextLocalQueue(local);
+    if (victim == null) {
+      // Only a default group may start the tasks of its FIFO out of order, as a batch would.
+      return queued && from.owner == null && !ring.keepsOrder && makeRoomForBatch(from)
+          ? takeBatchFrom(from.fifo)
+          : from.fifo.poll();
+    }
+    return makeRoomForBatch(from) ? takeBatchFrom(victim) : takeOneFrom(victim);
+  }
+
+  private @Nullable Runnable takeBatchFrom(ChoreQueue fifo) {
     backOff.beforeTaking();
     Runnable[] batch = new Runnable[BATCH_SIZE];
-    if (victim == null) {
-      return keepAllButFirst(batch, from.fifo.poll(batch, batch.length));
-    }
+    return keepAllButFirst(batch, fifo.poll(batch, batch.length));
+  }
+
+  private @Nullable Runnable takeBatchFrom(LocalQueue victim) {
+    backOff.beforeTaking();
+    Runnable[] batch = new Runnable[BATCH_SIZE];
     int count = victim.stealHalf(batch);
     tookFrom(victim, count);
     return keepAllButFirst(batch, count);
   }
 
-  /** Where order is kept, a task in a local queue is older than any in the FIFO. */
+  /** Where order is kept, the local queues' tasks go first. */
   @Nullable Runnable takeFromFifo(GroupQueues from) {
-    LocalQueue older = ring.keepsOrder ? from.sharedRunNext() : null;
+    LocalQueue older = ring.keepsOrder ? from.nextLocalQueue(null) : null;
     return older != null ? takeOneFrom(older) : from.fifo.poll();
+  }
+
+  /** Where order is kept: takes the oldest local task, unless it is another source's turn. */
+  @Nullable Runnable takeLocalIfAlone() {
+    LocalQueue queue = local;
+    if (queue == null) {
+      return null;
+    }
+    if (!queue.group.hasRunnable() && !ring.hasWorkBesides(queue.group)) {
+      return takeLocal();
+    }
+    shareRunNext();
+    return null;
   }
 
   /**
@@ -294,6 +324,9 @@ public final class ContextQueues {
    * has just woken takes one chore first, since there is often no other.
    */
   private boolean makeRoomForBatch(GroupQueues from) {
+    if (!ring.takesBatches) {
+      return false;
+    }
     if (local == null && justArrived) {
       justArrived = false;
       return false;

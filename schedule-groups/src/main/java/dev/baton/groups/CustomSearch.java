@@ -19,7 +19,7 @@ final class CustomSearch extends Search {
   private @Nullable GroupQueues chosen;
 
   CustomSearch(SchedulingRing home, SearchAlgorithm algorithm, Consumer<Throwable> onFailure) {
-    super(home, /* inBatches= */ false);
+    super(home);
     this.algorithm = algorithm;
     this.onFailure = onFailure;
   }

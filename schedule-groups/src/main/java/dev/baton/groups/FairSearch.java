@@ -7,7 +7,7 @@ final class FairSearch extends Search {
   private final GroupCursor cursor;
 
   FairSearch(SchedulingRing home) {
-    super(home, /* inBatches= */ false);
+    super(home);
     cursor = new GroupCursor(home);
   }
 

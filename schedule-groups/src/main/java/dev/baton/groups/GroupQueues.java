@@ -10,7 +10,6 @@ import dev.baton.policy.SearchAlgorithm;
 import dev.baton.waiting.Scope;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -60,10 +59,10 @@ public final class GroupQueues extends ReadySet.Member implements SearchAlgorith
   private volatile boolean tenant;
 
   /** Whether it has ever had work outside its FIFO. Until then a search touches nothing else. */
-  private volatile boolean beyondFifo;
+  volatile boolean beyondFifo;
 
   /** Lists the group once the heap is full; after that it stays listed. */
-  private final AtomicReference<ReadySet.@Nullable Listing<GroupQueues>> reserve;
+  private volatile ReadySet.@Nullable Listing<GroupQueues> reserve;
 
   /** When a search algorithm was first offered it since it was last served, or zero. Racy. */
   private long offeredAt;
@@ -89,8 +88,8 @@ public final class GroupQueues extends ReadySet.Member implements SearchAlgorith
     this.preferredNode = preferredNode;
     this.owner = owner;
     ChoreQueue chores = ChoreQueue.create(ring.policy.choreQueue());
-    fifo = ring.policy.searchAlgorithm().isPresent() ? new TimedQueue(chores) : chores;
-    reserve = new AtomicReference<>(new ReadySet.Listing<>(ring.groups, this));
+    fifo = ring.hasAlgorithm ? new TimedQueue(chores) : chores;
+    reserve = new ReadySet.Listing<>(ring.groups, this);
   }
 
   @Override
@@ -188,11 +187,17 @@ public final class GroupQueues extends ReadySet.Member implements SearchAlgorith
     try {
       ring.groups.list(this);
     } catch (OutOfMemoryError noRoom) {
-      ReadySet.Listing<GroupQueues> listing = reserve.getAndSet(null);
+      ReadySet.Listing<GroupQueues> listing = takeReserve();
       if (listing != null) {
         ring.groups.add(this, listing);
       }
     }
+  }
+
+  private synchronized ReadySet.@Nullable Listing<GroupQueues> takeReserve() {
+    ReadySet.Listing<GroupQueues> listing = reserve;
+    reserve = null;
+    return listing;
   }
 
   private void noteBeyondFifo() {
@@ -269,14 +274,9 @@ public final class GroupQueues extends ReadySet.Member implements SearchAlgorith
     return false;
   }
 
-  /** Whether it has a lightweight task or a runnable context that any search would see. */
-  boolean hasWaitingWork() {
-    return !fifo.isEmpty() || hasRunnable() || sharedRunNext() != null;
-  }
-
-  /** Where order is kept: a local queue whose owner has not got to its task. */
-  @Nullable LocalQueue sharedRunNext() {
-    return beyondFifo ? localQueues.first(null) : null;
+  /** Returns a local queue with tasks to take, going round from behind the caller's own. */
+  @Nullable LocalQueue nextLocalQueue(@Nullable LocalQueue own) {
+    return beyondFifo ? localQueues.firstAfter(own, null) : null;
   }
 
   /**
@@ -359,7 +359,7 @@ public final class GroupQueues extends ReadySet.Member implements SearchAlgorith
   @Override
   boolean isIdle() {
     return owner != null
-        && reserve.get() != null
+        && reserve != null
         && fifo.isEmpty()
         && (!beyondFifo || (localQueues.isEmpty() && stealQueues.isEmpty() && !hasRunnable()));
   }

@@ -190,10 +190,11 @@ final class LocalQueue extends ReadySet.Member {
       }
     }
     own.picksInARow = 0;
-    return takeOldest(own);
+    return takeOldest();
   }
 
-  private @Nullable Runnable takeOldest(Ends own) {
+  @Nullable Runnable takeOldest() {
+    Ends own = ends;
     Segment segment = own.oldest;
     int position = own.head;
     while (true) {

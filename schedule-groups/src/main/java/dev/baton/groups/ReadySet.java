@@ -189,6 +189,17 @@ final class ReadySet<T extends ReadySet.Member> {
     return start.find(null, NO_HORIZON) != null;
   }
 
+  /** Also true if it has just delisted one, so that the caller searches and unlinks that. */
+  boolean hasWorkBesides(T member) {
+    for (Listing<T> at = start.next; at != null; at = at.next) {
+      T other = at.member;
+      if (other != null && other != member && (other.hasWork() || delistIfIdle(other))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** Returns the first member with work that passes a test. */
   @Nullable T first(@Nullable Predicate<? super T> test) {
     return start.findMember(test);

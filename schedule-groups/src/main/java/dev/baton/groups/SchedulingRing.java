@@ -18,6 +18,11 @@ public final class SchedulingRing {
   /** Whether a worker's own submissions start in order, as everyone else's do. */
   final boolean keepsOrder;
 
+  final boolean hasAlgorithm;
+
+  /** A lone worker has nobody to contend with, and a batch would let a turn overtake its FIFO. */
+  final boolean takesBatches;
+
   private final int node;
   private final GroupQueues defaultGroup;
 
@@ -25,8 +30,9 @@ public final class SchedulingRing {
     this.node = node;
     this.policy = policy;
     this.shares = shares;
-    keepsOrder =
-        policy.protocol() != SchedulingProtocol.CACHE_LOCAL || policy.searchAlgorithm().isPresent();
+    hasAlgorithm = policy.searchAlgorithm().isPresent();
+    keepsOrder = hasAlgorithm || policy.protocol() == SchedulingProtocol.FAIR;
+    takesBatches = !hasAlgorithm && policy.maxConcurrency() > 1;
     nearestFirst = new SchedulingRing[ringCount];
     defaultGroup = createGroup("default", GroupQueues.ANYWHERE, null);
     groups.list(defaultGroup);
@@ -51,6 +57,16 @@ public final class SchedulingRing {
   /** Returns the nearest group with work. It misses none that had work throughout the call. */
   public @Nullable GroupQueues findWork() {
     return find(null);
+  }
+
+  /** Never looks at that group's queues, which its workers are writing. */
+  boolean hasWorkBesides(GroupQueues group) {
+    for (SchedulingRing ring : nearestFirst) {
+      if (ring.groups.hasWorkBesides(group)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Like {@link #findWork}, among the groups that pass a test. */

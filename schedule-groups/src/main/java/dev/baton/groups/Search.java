@@ -27,7 +27,7 @@ public abstract class Search extends Padded {
 
   protected final SchedulingRing home;
   private final Rotation rotation;
-  private final boolean inBatches;
+
   private int dispatchesPerTurn = 61;
   private int untilTurn = dispatchesPerTurn;
   private long lastTurnAt = System.nanoTime();
@@ -52,10 +52,10 @@ public abstract class Search extends Padded {
   /** The group of a context that has just yielded this virtual processor. */
   private @Nullable GroupQueues yieldedIn;
 
-  Search(SchedulingRing home, boolean inBatches) {
+  Search(SchedulingRing home) {
     this.home = home;
     this.rotation = new Rotation(home);
-    this.inBatches = inBatches;
+
     sliceChores = new GroupCursor(home);
     sliceContexts = new GroupCursor(home);
   }
@@ -159,18 +159,9 @@ public abstract class Search extends Padded {
 
   abstract void served(GroupQueues group);
 
-  /**
-   * Takes work that goes before any group's: here, a run-next task that has nothing to overtake.
-   */
+  /** Takes work that goes before any group's. */
   @Nullable Runnable nearAtHand(ContextQueues own) {
-    if (own.runNext() == null) {
-      return null;
-    }
-    if (!seesWork()) {
-      return own.takeLocal();
-    }
-    own.shareRunNext();
-    return null;
+    return own.takeLocalIfAlone();
   }
 
   /** Claims a runnable context that goes before any group's work. */
@@ -264,7 +255,7 @@ public abstract class Search extends Padded {
   }
 
   private @Nullable Runnable takeChore(GroupQueues group, ContextQueues own) {
-    Runnable chore = own.takeLightweight(group, inBatches);
+    Runnable chore = own.takeLightweight(group);
     if (chore == null) {
       chore = own.takeStealable(group);
     }
