@@ -48,7 +48,7 @@ final class Overflows {
     Venue target = dice.oneIn(3) ? play.round.anyRoomyVenue(dice) : play.venue;
     play.dependOn(target);
     Action call = overflows.anyCall(target.scheduler, dice);
-    sweep(call, call);
+    sweep(play, call, call);
     int forkedBefore = overflows.forksRun.get();
     play.awaitThat(() -> overflows.ran.get() >= overflows.accepted);
     play.round.ledger.lastChecks.add(
@@ -64,7 +64,7 @@ final class Overflows {
     Sleeper rehearsal = Sleeper.of(play, sort);
     Sleeper sleeper = Sleeper.of(play, sort);
     Context.sleep(Duration.ofMillis(1));
-    sweep(rehearsal.waking()::run, sleeper.waking()::run);
+    sweep(play, rehearsal.waking()::run, sleeper.waking()::run);
     play.awaitSettled(List.of(rehearsal.ticket(), sleeper.ticket()));
   }
 
@@ -83,7 +83,8 @@ final class Overflows {
   }
 
   /** The rehearsal links the call's lambdas, which the JVM cannot do without stack. */
-  private static void sweep(Action rehearsal, Action call) {
+  private static void sweep(Play play, Action rehearsal, Action call) {
+    play.overflows = true;
     Parallel.invoke(
         () -> {
           rehearsal.run();

@@ -34,6 +34,11 @@ final class Play {
 
   private final String name;
 
+  /**
+   * Whether it fills its stack on purpose. A cancellation may then carry an overflow from a close.
+   */
+  volatile boolean overflows;
+
   Play(Round round, Venue venue, String name) {
     this.round = round;
     this.venue = venue;
@@ -149,6 +154,7 @@ final class Play {
         && (failure instanceof CancellationException
             || failure instanceof InterruptedException
             || failure instanceof ClosedChannelException
+            || (failure instanceof StackOverflowError && overflows)
             || isUnawaitedClose(failure));
   }
 

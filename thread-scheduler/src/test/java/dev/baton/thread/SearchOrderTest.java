@@ -7,12 +7,15 @@ import dev.baton.Context;
 import dev.baton.Location;
 import dev.baton.ScheduleGroup;
 import dev.baton.Scheduler;
+import dev.baton.policy.GroupPolicy;
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.policy.SchedulingProtocol;
 import dev.baton.policy.SearchAlgorithm;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
@@ -85,15 +88,7 @@ class SearchOrderTest {
 
   @Test
   void aPolicysOwnAlgorithmDecides() throws InterruptedException {
-    queueThreeGroups(
-        SchedulerPolicy.builder()
-            .searchAlgorithm(
-                new SearchAlgorithm() {
-                  @Override
-                  public <G extends Candidate> G choose(List<G> ready) {
-                    return Collections.min(ready, Comparator.comparing(Candidate::name));
-                  }
-                }));
+    queueThreeGroups(SchedulerPolicy.builder().searchAlgorithm(new ByName()));
     assertThat(order).containsExactly("a1", "a2", "a3", "b1", "b2", "c1", "d1", "d2");
   }
 
@@ -217,5 +212,64 @@ class SearchOrderTest {
     String[] names = IntStream.range(0, 1_000).mapToObj(Integer::toString).toArray(String[]::new);
     behindGate(scheduler, scheduler, () -> queue(scheduler, names));
     assertThat(order).containsExactly(names);
+  }
+
+  @Test
+  void anAlgorithmSeesEachGroupsPolicyBacklogAndLongestWait() throws InterruptedException {
+    Map<String, Long> waits = new ConcurrentHashMap<>();
+    List<String> seen = new CopyOnWriteArrayList<>();
+    SearchAlgorithm observer =
+        new SearchAlgorithm() {
+          @Override
+          public <G extends Candidate> G choose(List<G> ready) {
+            for (G group : ready) {
+              seen.add(
+                  group.name() + " weighs " + group.policy().weight() + " with " + group.backlog());
+              waits.merge(group.name(), group.longestWaitNanos(), Math::max);
+            }
+            return ready.get(0);
+          }
+        };
+    Scheduler scheduler = create(1, SchedulerPolicy.builder().searchAlgorithm(observer));
+    ScheduleGroup old = scheduler.createGroup(GroupPolicy.named("old").weight(3));
+    behindGate(
+        scheduler,
+        scheduler,
+        () -> {
+          for (int task = 0; task < 20; task++) {
+            queue(old, "old");
+          }
+          Fixtures.computeFor(5_000_000);
+          queue(scheduler.createGroup("young"), "young");
+        });
+    assertThat(seen)
+        .contains("old weighs 3 with 20", "young weighs 1 with 1", "old weighs 3 with 1");
+    assertThat(waits.get("old")).isGreaterThanOrEqualTo(5_000_000);
+  }
+
+  @Test
+  void anAlgorithmAlsoDecidesWhoLeavesTheLimit() throws InterruptedException {
+    queueThreeGroups(SchedulerPolicy.builder().searchAlgorithm(new ByName()).maxInFlight(1));
+    assertThat(order).containsExactly("a1", "a2", "a3", "b1", "b2", "c1", "d1", "d2");
+  }
+
+  private static final class ByName implements SearchAlgorithm {
+    @Override
+    public <G extends Candidate> G choose(List<G> ready) {
+      return Collections.min(ready, Comparator.comparing(Candidate::name));
+    }
+  }
+
+  @Test
+  void underFairAChainOfOneGroupsTasksTakesTurnsWithAnotherGroup() throws InterruptedException {
+    Scheduler scheduler = create(1, SchedulerPolicy.builder().protocol(SchedulingProtocol.FAIR));
+    ScheduleGroup other = scheduler.createGroup("other");
+    other.execute(
+        () -> {
+          chain(scheduler, 1);
+          queue(scheduler.createGroup("b"), "b1", "b2", "b3");
+        });
+    Fixtures.eventually(() -> order.size() == 8);
+    assertThat(order).containsExactly("1", "b1", "2", "b2", "3", "b3", "4", "5");
   }
 }

@@ -188,7 +188,7 @@ public final class SharingReport {
     return baton ? "Baton" : "ForkJoinPool";
   }
 
-  private static double quantile(List<Double> values, double fraction) {
+  static double quantile(List<Double> values, double fraction) {
     return values.stream().sorted().toList().get((int) (fraction * values.size()));
   }
 
