@@ -20,6 +20,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -117,16 +118,20 @@ class SearchOrderTest {
 
   @Test
   void aFailingAlgorithmIsReportedAndLosesNoWork() throws InterruptedException {
+    AtomicInteger failures = new AtomicInteger();
     queueThreeGroups(
         SchedulerPolicy.builder()
             .searchAlgorithm(
                 new SearchAlgorithm() {
                   @Override
                   public <G extends Candidate> G choose(List<G> ready) {
+                    failures.incrementAndGet();
                     throw new ArithmeticException();
                   }
                 }));
     assertThat(order).hasSize(8);
+    // A carrier reports on another thread, which the close does not wait for.
+    Fixtures.eventually(() -> fixtures.uncaught.size() == failures.get());
     assertThat(fixtures.uncaught).isNotEmpty().allMatch(ArithmeticException.class::isInstance);
     fixtures.uncaught.clear();
   }
