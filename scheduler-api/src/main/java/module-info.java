@@ -8,6 +8,7 @@ module dev.baton {
   requires transitive java.management;
 
   exports dev.baton;
+  exports dev.baton.spi;
   exports dev.baton.internal to
       dev.baton.groups,
       dev.baton.thread,
@@ -25,5 +26,5 @@ module dev.baton {
   exports dev.baton.locks to
       dev.baton.thread;
 
-  uses dev.baton.internal.SchedulerProvider;
+  uses dev.baton.internal.KindProvider;
 }

@@ -10,6 +10,7 @@ module dev.baton.thread {
   requires dev.baton.groups;
   requires jdk.jfr;
 
+  exports dev.baton.providers;
   exports dev.baton.thread to
       dev.baton.usermode;
   exports dev.baton.thread.dispatch to
@@ -17,6 +18,6 @@ module dev.baton.thread {
   exports dev.baton.thread.tasks to
       dev.baton.usermode;
 
-  provides dev.baton.internal.SchedulerProvider with
+  provides dev.baton.internal.KindProvider with
       dev.baton.thread.ThreadSchedulerProvider;
 }

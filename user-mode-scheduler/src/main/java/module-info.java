@@ -9,6 +9,6 @@ module dev.baton.usermode {
 
   exports dev.baton.usermode;
 
-  provides dev.baton.internal.SchedulerProvider with
+  provides dev.baton.internal.KindProvider with
       dev.baton.usermode.internal.UserModeProvider;
 }

@@ -1,9 +1,8 @@
 package dev.baton;
 
-import dev.baton.internal.CallbackThreads;
 import dev.baton.internal.Host;
 import dev.baton.internal.StackHeadroom;
-import dev.baton.internal.Timers;
+import dev.baton.spi.Timers;
 import dev.baton.waiting.ExecutionContext;
 import dev.baton.waiting.Failures;
 import dev.baton.waiting.Waits;
@@ -81,8 +80,7 @@ public final class CancellationSource implements AutoCloseable {
           }
         };
     Timers.Timer timer =
-        host.timers()
-            .start(Waits.nanos(delay), () -> CallbackThreads.run("baton-deadline", expiry));
+        host.timers().start(Waits.nanos(delay), () -> host.runCallback("baton-deadline", expiry));
     keep(timer::stop);
   }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.baton.internal.Padded;
+import java.util.Comparator;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BinaryOperator;
@@ -28,7 +29,14 @@ public final class Combinable<T> {
 
   /** Its padding parts the map's table, which all contexts read, from the value made next. */
   private static final class Cell<T> extends Padded {
+    /** Its place in a walk, which the keys' hash codes would make differ from run to run. */
+    final int order;
+
     @Nullable T value;
+
+    Cell(int order) {
+      this.order = order;
+    }
   }
 
   /** The supplier is called once by each context that asks for its value. */
@@ -76,11 +84,13 @@ public final class Combinable<T> {
   private Cell<T> cell() {
     Object key = CONTEXT_KEY.get();
     Cell<T> cell = cells.get(key);
-    return cell != null ? cell : cells.computeIfAbsent(key, absent -> new Cell<>());
+    return cell != null ? cell : cells.computeIfAbsent(key, absent -> new Cell<>(cells.size()));
   }
 
   private Stream<T> values() {
-    return cells.values().stream().flatMap(cell -> Stream.ofNullable(cell.value));
+    return cells.values().stream()
+        .sorted(Comparator.comparingInt(cell -> cell.order))
+        .flatMap(cell -> Stream.ofNullable(cell.value));
   }
 
   private T newValue() {

@@ -26,7 +26,7 @@ public interface Scheduler extends ScheduledExecutorService, AutoCloseable {
    * @throws IllegalStateException if its kind or its explicit binding cannot be had
    */
   static Scheduler create(SchedulerPolicy policy) {
-    return Schedulers.create(requireNonNull(policy, "policy"));
+    return Schedulers.create(requireNonNull(policy, "policy"), ExecutionContext.current().home());
   }
 
   /**

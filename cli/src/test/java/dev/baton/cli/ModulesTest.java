@@ -32,24 +32,24 @@ class ModulesTest {
   private static final Path PROJECT = Path.of("..");
 
   /** Each published module, what it may use, and what it exports to everyone. */
-  @SuppressWarnings("ImmutableEnumChecker") // The set is not changed after its constructor.
+  @SuppressWarnings("ImmutableEnumChecker") // Nothing changes after its constructor.
   enum Layer {
     POLICIES("policies", "dev.baton.policy"),
-    API("scheduler-api", "dev.baton", POLICIES),
+    API("scheduler-api", "dev.baton dev.baton.spi", POLICIES),
     RESOURCES("resource-manager", "dev.baton.resource", POLICIES),
     GROUPS("schedule-groups", "", API),
-    THREADS("thread-scheduler", "", RESOURCES, GROUPS),
+    THREADS("thread-scheduler", "dev.baton.providers", RESOURCES, GROUPS),
     USER_MODE("user-mode-scheduler", "dev.baton.usermode", THREADS),
     BATCH("batch-runner", "dev.baton.batch", THREADS),
     CLI("cli", "", BATCH, USER_MODE);
 
     final String folder;
-    final String exported;
+    final List<String> exported;
     final Set<String> mayUse = new HashSet<>();
 
     Layer(String folder, String exported, Layer... below) {
       this.folder = folder;
-      this.exported = exported;
+      this.exported = exported.isEmpty() ? List.of() : List.of(exported.split(" "));
       for (Layer layer : below) {
         mayUse.add(layer.folder);
         mayUse.addAll(layer.mayUse);
@@ -100,7 +100,7 @@ class ModulesTest {
     assertThat(module.exports())
         .filteredOn(export -> !export.isQualified())
         .map(ModuleDescriptor.Exports::source)
-        .isEqualTo(layer.exported.isEmpty() ? List.of() : List.of(layer.exported));
+        .containsExactlyInAnyOrderElementsOf(layer.exported);
   }
 
   /** The package that programs import may point at its implementation, which points back. */
@@ -121,7 +121,7 @@ class ModulesTest {
 
   /** A public interface with a factory; or in the API, where they are facades, any class. */
   private static boolean isEntryPoint(Layer layer, JavaClass type) {
-    return type.getPackageName().equals(layer.exported)
+    return layer.exported.contains(type.getPackageName())
         && (type.isInterface() || layer == Layer.API);
   }
 

@@ -92,6 +92,11 @@ public final class SchedulerPolicy {
     return values.kind;
   }
 
+  /** What makes the scheduler. Without one, Baton's own provider of the {@link #kind()} does. */
+  public Optional<Provider> provider() {
+    return Optional.ofNullable(values.provider);
+  }
+
   /**
    * Virtual processors that the scheduler gets whenever it has work for them, on shared cores if
    * need be; or {@link #ALL}.
@@ -236,6 +241,7 @@ public final class SchedulerPolicy {
   public static final class Builder {
     private String name = "baton";
     private SchedulerKind kind = SchedulerKind.THREAD;
+    private @Nullable Provider provider;
     private int minConcurrency = 0;
     private int maxConcurrency = ALL;
     private int weight = 1;
@@ -266,6 +272,7 @@ public final class SchedulerPolicy {
     private Builder(Builder other) {
       name = other.name;
       kind = other.kind;
+      provider = other.provider;
       minConcurrency = other.minConcurrency;
       maxConcurrency = other.maxConcurrency;
       weight = other.weight;
@@ -299,6 +306,11 @@ public final class SchedulerPolicy {
 
     public Builder kind(SchedulerKind kind) {
       this.kind = requireNonNull(kind, "kind");
+      return this;
+    }
+
+    public Builder provider(Provider provider) {
+      this.provider = requireNonNull(provider, "provider");
       return this;
     }
 

@@ -4,7 +4,7 @@ import dev.baton.CancellationToken;
 import dev.baton.internal.Host;
 import dev.baton.waiting.WaitList;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -79,7 +79,9 @@ public final class CancellationNode {
 
   synchronized void addChild(NestedScope child) {
     if (children == null) {
-      children = new HashSet<>();
+      children =
+          new LinkedHashSet<>(); // So that a cancellation wakes them in the same order on every
+                                 // run.
     }
     children.add(child);
   }

@@ -9,7 +9,7 @@ import dev.baton.cancel.CancellationTree;
 import dev.baton.internal.Host;
 import dev.baton.internal.Propagation;
 import dev.baton.internal.StackHeadroom;
-import dev.baton.internal.Timers;
+import dev.baton.spi.Timers;
 import dev.baton.waiting.ExecutionContext;
 import dev.baton.waiting.Failures;
 import dev.baton.waiting.WaitList;

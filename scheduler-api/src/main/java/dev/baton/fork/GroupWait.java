@@ -219,7 +219,7 @@ final class GroupWait implements BooleanSupplier {
    * while its maker misses the count. That waiter looks again by itself, at doubling intervals.
    */
   private long nextTimeout() {
-    if (!group.mayOverlookCaller()) {
+    if (!group.mayOverlookCaller() || context.isDeterministic()) {
       return Waits.FOREVER;
     }
     timeoutNanos = Math.min(2 * timeoutNanos, Waits.FOREVER / 2);

@@ -40,6 +40,11 @@ public sealed class StealableChore<T extends @Nullable Object> implements Task<T
     return this instanceof ForkGroup own ? own : parent;
   }
 
+  /** Whether a waiter for a group may run this. */
+  public final boolean belongsTo(ForkGroup awaited) {
+    return group().isWithin(awaited);
+  }
+
   static Callable<@Nullable Void> callable(Action action) {
     return () -> {
       action.run();

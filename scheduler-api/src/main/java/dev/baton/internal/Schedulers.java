@@ -1,15 +1,21 @@
 package dev.baton.internal;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.baton.policy.Provider;
 import dev.baton.policy.SchedulerKind;
 import dev.baton.policy.SchedulerPolicy;
+import dev.baton.spi.Engine;
+import dev.baton.spi.SchedulerProvider;
 import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Finds providers, and keeps the default scheduler. */
 public final class Schedulers {
-  private static final Map<SchedulerKind, SchedulerProvider> PROVIDERS = new ConcurrentHashMap<>();
+  private static final Map<SchedulerKind, KindProvider> PROVIDERS = new ConcurrentHashMap<>();
 
   private static SchedulerPolicy defaultPolicy = SchedulerPolicy.defaults();
   private static volatile @Nullable Host defaultScheduler;
@@ -37,16 +43,55 @@ public final class Schedulers {
   private Schedulers() {}
 
   public static Host create(SchedulerPolicy policy) {
+    return create(policy, null);
+  }
+
+  /**
+   * @param creator the scheduler whose task asks, if any
+   */
+  public static Host create(SchedulerPolicy policy, @Nullable Host creator) {
     StackHeadroom.require();
-    SchedulerProvider provider = providerOf(policy.kind());
+    SchedulerProvider provider = select(policy, creator);
+    if (provider.create(policy) instanceof Host scheduler) {
+      return scheduler;
+    }
+    throw new IllegalStateException(
+        "Provider "
+            + provider.getClass().getName()
+            + " returned a scheduler that Baton did not make; use SchedulerProvider.of");
+  }
+
+  private static SchedulerProvider select(SchedulerPolicy policy, @Nullable Host creator) {
+    Provider named = policy.provider().orElse(null);
+    if (named instanceof SchedulerProvider provider) {
+      return provider;
+    } else if (named != null) {
+      throw new IllegalArgumentException(
+          "provider is a "
+              + named.getClass().getName()
+              + "; allowed: a dev.baton.spi.SchedulerProvider");
+    }
+    SchedulerProvider inherited = creator == null ? null : creator.inheritedProvider();
+    return inherited != null ? inherited : requireProvider(policy.kind());
+  }
+
+  public static Host createOn(
+      Function<? super SchedulerPolicy, ? extends Engine> engines, SchedulerPolicy policy) {
+    KindProvider builder = requireProvider(SchedulerKind.THREAD);
+    return builder.createOn(
+        requireNonNull(engines.apply(policy), "The provider's engine is null"), policy);
+  }
+
+  public static KindProvider requireProvider(SchedulerKind kind) {
+    KindProvider provider = providerOf(kind);
     if (provider == null) {
       throw new IllegalStateException(
           "No provider of "
-              + policy.kind()
+              + kind
               + " schedulers is on the class path or module path; baton-thread-scheduler provides THREAD,"
               + " and baton-user-mode-scheduler USER_MODE");
     }
-    return provider.create(policy);
+    return provider;
   }
 
   /** Names who can alert the contexts of every scheduler. */
@@ -64,20 +109,20 @@ public final class Schedulers {
   public static String dumpAll() {
     StringBuilder text = new StringBuilder();
     for (SchedulerKind kind : SchedulerKind.values()) {
-      SchedulerProvider provider = providerOf(kind);
+      KindProvider provider = providerOf(kind);
       text.append(provider == null ? "" : provider.dumpAll());
     }
     return text.toString();
   }
 
   /** Stops at the first, since the search opens each jar that it passes. */
-  private static @Nullable SchedulerProvider providerOf(SchedulerKind kind) {
-    SchedulerProvider known = PROVIDERS.get(kind);
+  private static @Nullable KindProvider providerOf(SchedulerKind kind) {
+    KindProvider known = PROVIDERS.get(kind);
     if (known != null) {
       return known;
     }
-    for (SchedulerProvider provider :
-        ServiceLoader.load(SchedulerProvider.class, Schedulers.class.getClassLoader())) {
+    for (KindProvider provider :
+        ServiceLoader.load(KindProvider.class, Schedulers.class.getClassLoader())) {
       if (provider.kind() == kind) {
         PROVIDERS.put(kind, provider);
         return provider;

@@ -267,6 +267,9 @@ public final class LockQueue {
   }
 
   private boolean isHandOverDue() {
+    if (ExecutionContext.current().isDeterministic()) {
+      return true;
+    }
     long now = System.nanoTime();
     boolean due = now - handedOverAt >= HAND_OVER_PERIOD_NANOS;
     if (due) {

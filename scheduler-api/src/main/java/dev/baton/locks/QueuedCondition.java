@@ -2,8 +2,10 @@ package dev.baton.locks;
 
 import dev.baton.Context.BlockingCall;
 import dev.baton.fork.Scopes;
+import dev.baton.internal.Host;
 import dev.baton.internal.StackHeadroom;
 import dev.baton.waiting.Deadline;
+import dev.baton.waiting.ExecutionContext;
 import dev.baton.waiting.WaitList;
 import dev.baton.waiting.Waits;
 import java.util.Date;
@@ -65,8 +67,9 @@ final class QueuedCondition implements Condition {
   @Override
   @SuppressWarnings("JavaUtilDate") // The interface's choice.
   public boolean awaitUntil(Date deadline) throws InterruptedException {
-    return await(
-        Math.max(deadline.getTime(), 0) - System.currentTimeMillis(), TimeUnit.MILLISECONDS);
+    Host home = ExecutionContext.current().home;
+    long now = home == null ? System.currentTimeMillis() : home.timers().currentTimeMillis();
+    return await(Math.max(deadline.getTime(), 0) - now, TimeUnit.MILLISECONDS);
   }
 
   private <X extends Exception> boolean unlocked(Sleeper sleeper, BlockingCall<Boolean, X> wait)

@@ -55,6 +55,7 @@ public final class QueuedLock implements Lock {
 
   private <X extends Exception> boolean acquire(long timeoutNanos, Wait<X> wait) throws X {
     StackHeadroom.require();
+    ExecutionContext.offerSwitch();
     ExecutionContext context = ExecutionContext.current();
     return word.tryTake(context, shared) || contend(context, timeoutNanos, wait);
   }

@@ -3,6 +3,7 @@ package dev.baton.parallel;
 import dev.baton.ElementAction;
 import dev.baton.Scheduler;
 import dev.baton.TaskGroup;
+import dev.baton.waiting.ExecutionContext;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -58,14 +59,15 @@ final class Batches<T extends @Nullable Object> {
   }
 
   private void runBatch() {
-    long start = System.nanoTime();
+    ExecutionContext context = ExecutionContext.current();
+    long start = context.measuredNanos();
     int size = batchSize;
     List<T> batch = read(iterator, size);
     if (batch.size() == size) {
       width.offer(group, this::runBatch);
     }
     Elements.forEachWithin(width, batch, body);
-    long fitting = size * BATCH_NANOS / Math.max(1, System.nanoTime() - start);
+    long fitting = size * BATCH_NANOS / Math.max(1, context.measuredNanos() - start);
     batchSize = (int) Math.max(1, Math.min(fitting, Math.min(2 * size, largest)));
   }
 }

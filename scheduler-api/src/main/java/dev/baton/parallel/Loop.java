@@ -86,10 +86,10 @@ final class Loop {
    */
   static void run(int origin, long count, Partitioning partitioning, Object body, Kernel kernel) {
     if (count > 0) {
-      Pace pace = Pace.of(body);
       Scopes.asGuest(
           context -> {
             Width width = new Width(partitioning, context.currentHost());
+            Pace pace = Pace.of(body, context);
             new Loop(context, origin, count, partitioning, width, pace, kernel).lead(context);
           });
     }
@@ -99,7 +99,7 @@ final class Loop {
   static void runWithin(Width width, int length, Object body, Kernel kernel) {
     if (length > 0) {
       ExecutionContext context = ExecutionContext.current();
-      new Loop(context, 0, length, Partitioning.AUTOMATIC, width, Pace.of(body), kernel)
+      new Loop(context, 0, length, Partitioning.AUTOMATIC, width, Pace.of(body, context), kernel)
           .lead(context);
     }
   }
@@ -180,7 +180,7 @@ final class Loop {
     share.quantum = sizes.firstQuantum(brief);
 
     long spent = 0;
-    long began = System.nanoTime();
+    long began = context.measuredNanos();
     while (share.claimChunk()) {
       if (caller && context.thread().isInterrupted()) {
         group.cancel();
@@ -192,7 +192,7 @@ final class Loop {
         forkHelper();
       }
       kernel.run(loops, share);
-      long now = System.nanoTime();
+      long now = context.measuredNanos();
       share.quantum = sizes.nextQuantum(share.quantum, share.limit - share.first, now - began);
       spent += now - began;
       began = now;

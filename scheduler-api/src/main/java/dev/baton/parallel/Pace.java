@@ -1,5 +1,7 @@
 package dev.baton.parallel;
 
+import dev.baton.waiting.ExecutionContext;
+
 /**
  * How long an iteration of one loop body has lately taken. A loop that would be over before a
  * second worker had woken is better off not waking one, and only its past can tell.
@@ -28,8 +30,8 @@ final class Pace {
   /** Zero until a loop has finished. */
   private float nanosPerIteration;
 
-  static Pace of(Object body) {
-    return BY_BODY.get(body.getClass());
+  static Pace of(Object body, ExecutionContext context) {
+    return context.isDeterministic() ? new Pace() : BY_BODY.get(body.getClass());
   }
 
   /** Returns the code with which to run this many more iterations. */

@@ -1,5 +1,6 @@
 package dev.baton.parallel;
 
+import dev.baton.waiting.ExecutionContext;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -139,11 +140,12 @@ final class Reduction<A extends @Nullable Object> {
       if (slow || pairs == 1) {
         Blocks.inParallel(pairs, combine);
       } else {
-        long start = System.nanoTime();
+        ExecutionContext context = ExecutionContext.current();
+        long start = context.measuredNanos();
         for (int pair = 0; pair < pairs; pair++) {
           combine.accept(pair);
         }
-        slow = System.nanoTime() - start > SLOW_LEVEL_NANOS;
+        slow = context.measuredNanos() - start > SLOW_LEVEL_NANOS;
       }
     }
     return partials.get(0);

@@ -24,7 +24,7 @@ public final class BlockingSections {
       return body.call();
     }
     SectionHistory history = SectionHistory.of(site);
-    boolean brief = history.isUsuallyBrief();
+    boolean brief = history.isUsuallyBrief() && !context.isDeterministic();
     boolean timed = !brief || SectionHistory.isSampled(context.sectionCount());
     StackHeadroom.require();
     long start = 0;

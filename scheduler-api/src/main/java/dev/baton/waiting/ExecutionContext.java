@@ -37,6 +37,11 @@ public abstract class ExecutionContext extends Padded {
 
   private static volatile @Nullable Supplier<@Nullable ExecutionContext> carriedContexts;
 
+  /**
+   * Racy: only a deterministic scheduler's contexts need to see it, and they come after the write.
+   */
+  private static boolean anyDeterministic;
+
   public final Thread thread;
 
   /** The scheduler that this context works for; null on an outside thread. */
@@ -169,6 +174,32 @@ public abstract class ExecutionContext extends Padded {
   public final boolean isCancelled() {
     Scope scope = cursor.scope;
     return scope != null ? scope.isCancelledOn(home) : home != null && home.isStopping();
+  }
+
+  // Deterministic schedulers.
+
+  /** Call before making one's first context. */
+  public static void noteDeterministicScheduler() {
+    anyDeterministic = true;
+  }
+
+  /** Lets a deterministic scheduler run another context first. Without one, it costs one load. */
+  public static void offerSwitch() {
+    if (anyDeterministic) {
+      current().switchIfDeterministic();
+    }
+  }
+
+  protected void switchIfDeterministic() {}
+
+  /** Whether no choice may depend on real time, or on what earlier runs have measured. */
+  public boolean isDeterministic() {
+    return false;
+  }
+
+  /** The clock by which work is sized. It stands still on a deterministic scheduler. */
+  public final long measuredNanos() {
+    return isDeterministic() ? 0 : System.nanoTime();
   }
 
   // Which scheduler is current.

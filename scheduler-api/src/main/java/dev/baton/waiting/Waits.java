@@ -43,6 +43,7 @@ public final class Waits {
 
   private static Waiter.Outcome await(
       BooleanSupplier condition, List<WaitList> lists, long timeoutNanos, boolean interruptible) {
+    ExecutionContext.offerSwitch();
     if (condition.getAsBoolean()) {
       return Waiter.Outcome.SIGNALLED;
     }

@@ -1,9 +1,9 @@
 package dev.baton.thread;
 
-import dev.baton.internal.Timers;
 import dev.baton.internal.UsualPriority;
 import dev.baton.resource.Priorities;
 import dev.baton.resource.ResourceManager;
+import dev.baton.spi.Timers;
 import dev.baton.thread.contexts.ThreadLimit;
 import dev.baton.thread.contexts.ThreadSource;
 import dev.baton.thread.diagnostics.RecorderLink;
@@ -31,6 +31,10 @@ public class Environment implements ThreadSource {
   }
 
   public Timers timers() {
+    return systemTimers();
+  }
+
+  static Timers systemTimers() {
     Timers existing = sharedTimers;
     return existing != null ? existing : createSharedTimers();
   }

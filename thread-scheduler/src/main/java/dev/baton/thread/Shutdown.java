@@ -6,7 +6,7 @@ import dev.baton.fork.Scopes;
 import dev.baton.internal.Host;
 import dev.baton.internal.StackHeadroom;
 import dev.baton.thread.contexts.Lifecycle;
-import dev.baton.thread.dispatch.Dispatcher;
+import dev.baton.thread.dispatch.Backend;
 import dev.baton.thread.service.ExitGuard;
 import dev.baton.thread.tasks.Intake;
 import dev.baton.thread.timer.Ending;
@@ -29,11 +29,11 @@ final class Shutdown {
 
   /** Frames that a description passes over if it can. */
   private static final String RUNTIME_PACKAGES =
-      "dev\\.baton(\\.(internal|waiting|cancel|fork|locks|thread(\\.(contexts|dispatch|service|tasks|timer))?|usermode\\.internal|groups.*|resource.*))?|com\\.sun\\.jna";
+      "dev\\.baton(\\.(internal|waiting|cancel|fork|locks|thread(\\.(contexts|dispatch|engine|service|tasks|timer))?|usermode\\.internal|groups.*|resource.*))?|com\\.sun\\.jna";
 
   private final Host scheduler;
   private final Intake intake;
-  private final Dispatcher dispatcher;
+  private final Backend backend;
   private final ExitGuard exitGuard;
   private final LazyTimers lazyTimers;
   private final Lifecycle lifecycle;
@@ -41,11 +41,11 @@ final class Shutdown {
   /** Guarded by this. */
   private boolean keepsJvmAlive;
 
-  Shutdown(Intake intake, Dispatcher dispatcher, ExitGuard exitGuard, LazyTimers lazyTimers) {
+  Shutdown(Intake intake, ExitGuard exitGuard, LazyTimers lazyTimers) {
     this.scheduler = intake.scheduler;
     this.intake = intake;
-    this.dispatcher = dispatcher;
-    this.lifecycle = dispatcher.lifecycle;
+    this.backend = intake.backend;
+    this.lifecycle = backend.lifecycle;
     this.exitGuard = exitGuard;
     this.lazyTimers = lazyTimers;
   }
@@ -91,7 +91,7 @@ final class Shutdown {
     lifecycle.shutDown();
     intake.wakeSubmitters();
     intake.wakeLane();
-    dispatcher.lookAgain(); // A submitter may have overflowed before it could signal.
+    backend.lookAgain(); // A submitter may have overflowed before it could signal.
   }
 
   /** Timers that are created after this has read the field find the scheduler shut down. */
@@ -121,7 +121,7 @@ final class Shutdown {
         List<Runnable> timed = endTimers(Ending.SHUTDOWN_NOW); // Before any loop is abandoned.
         unstarted.addAll(Intake.handBack(chores));
         unstarted.addAll(timed);
-        dispatcher.driver.stopContexts();
+        backend.stopContexts();
       } finally {
         lifecycle.exit();
       }
@@ -140,7 +140,7 @@ final class Shutdown {
     long timeout = scheduler.policy().closeTimeout().map(Waits::nanos).orElse(Waits.FOREVER);
     for (; !drainShielded(timeout); timeout = WIND_DOWN_NANOS) {
       String running = describeRunning();
-      if (!running.isEmpty() || dispatcher.rings.hasWork() || awaitsTimers()) {
+      if (!running.isEmpty() || backend.hasWork() || awaitsTimers()) {
         throw timedOut(running, now());
       }
     }
@@ -201,7 +201,7 @@ final class Shutdown {
 
   private String describeRunning() {
     StringBuilder text = new StringBuilder();
-    for (Thread thread : dispatcher.driver.threadsInTasks().limit(MOST_DESCRIBED).toList()) {
+    for (Thread thread : backend.threadsInTasks().limit(MOST_DESCRIBED).toList()) {
       List<StackTraceElement> stack = List.of(thread.getStackTrace());
       if (!stack.isEmpty()) {
         text.append("\n  ").append(thread.getName()).append(" at ").append(mostTelling(stack));

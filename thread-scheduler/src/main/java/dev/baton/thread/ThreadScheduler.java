@@ -2,26 +2,18 @@ package dev.baton.thread;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.baton.Cadence;
 import dev.baton.Location;
-import dev.baton.MessageLoop;
-import dev.baton.PeriodicTask;
 import dev.baton.ScheduleGroup;
 import dev.baton.SchedulerMetrics;
 import dev.baton.fork.ForkContext;
-import dev.baton.fork.ForkHost;
-import dev.baton.fork.OutsideQueue;
-import dev.baton.fork.Scopes;
 import dev.baton.groups.GroupQueues;
 import dev.baton.groups.SchedulingRing;
 import dev.baton.groups.SchedulingRings;
 import dev.baton.internal.CallbackThreads;
-import dev.baton.internal.StackHeadroom;
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.resource.ResourceManager;
 import dev.baton.resource.SchedulerProxy;
 import dev.baton.resource.VirtualProcessor;
-import dev.baton.thread.contexts.Lifecycle;
 import dev.baton.thread.diagnostics.Dump;
 import dev.baton.thread.diagnostics.MetricsCollector;
 import dev.baton.thread.dispatch.ContextDriver;
@@ -31,46 +23,30 @@ import dev.baton.thread.service.ExitGuard;
 import dev.baton.thread.service.Registration;
 import dev.baton.thread.service.Watched;
 import dev.baton.thread.service.Watcher;
-import dev.baton.thread.tasks.BulkInvocations;
 import dev.baton.thread.tasks.Intake;
-import dev.baton.thread.tasks.TaskFuture;
 import dev.baton.thread.tasks.UserGroup;
-import dev.baton.thread.timer.LazyTimers;
 import dev.baton.thread.timer.SchedulerTimers;
 import dev.baton.thread.watch.StallDetector;
-import dev.baton.waiting.AttachmentFrame;
-import dev.baton.waiting.ExecutionContext;
-import dev.baton.waiting.Waits;
-import java.lang.Thread.UncaughtExceptionHandler;
-import java.util.Collection;
 import java.util.List;
-import java.util.concurrent.Callable;
-import java.util.concurrent.CompletionStage;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledFuture;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A scheduler, of either kind. This class only makes the parts and joins them: a chore is queued by
- * {@link Intake}, given a virtual processor by {@link Dispatcher}, and found and run by a {@link
- * Worker}.
+ * One of Baton's own schedulers, of either kind. This class only makes the parts and joins them: a
+ * chore is queued by {@link Intake}, given a virtual processor by {@link Dispatcher}, and found and
+ * run by a {@link Worker}.
  */
-public final class ThreadScheduler implements Watched, ForkHost, MetricsCollector.Owner {
+public final class ThreadScheduler extends AbstractScheduler
+    implements Watched, MetricsCollector.Owner {
   final Dispatcher dispatcher;
   final StallDetector stallDetector;
 
-  private final SchedulerPolicy policy;
   private final Environment environment;
-  private final @Nullable UncaughtExceptionHandler handler;
+
   private final Registration registration = new Registration(this);
-  private final LazyTimers lazyTimers = new LazyTimers();
+
   private final ExitGuard exitGuard;
-  private final Lifecycle lifecycle;
+
   private final Intake intake;
   private final Shutdown shutdown;
   private final MetricsCollector collector;
@@ -86,20 +62,19 @@ public final class ThreadScheduler implements Watched, ForkHost, MetricsCollecto
       SchedulerPolicy policy,
       Environment environment,
       @Nullable Function<Dispatcher, ContextDriver> drivers) {
-    StackHeadroom.require(); // Also initializes it, which could fail for good on a full stack.
-    this.policy = policy;
+    super(policy);
     this.environment = environment;
-    handler = policy.uncaughtExceptionHandler().orElse(null); // Later there may be no memory.
+
     exitGuard = environment.newExitGuard();
     ResourceManager resources = environment.resources();
     SchedulerProxy proxy = resources.register(policy, registration);
     registration.proxy = proxy;
     SchedulingRings rings =
         new SchedulingRings(proxy.nodes(), resources.topology()::distance, policy);
-    lifecycle = new Lifecycle(policy.name(), rings, this::releaseResources);
+
     dispatcher = new Dispatcher(this, proxy, rings, lifecycle, registration, environment, drivers);
-    intake = new Intake(this, dispatcher, exitGuard);
-    shutdown = new Shutdown(intake, dispatcher, exitGuard, lazyTimers);
+    intake = new Intake(this, dispatcher.router, exitGuard);
+    shutdown = new Shutdown(intake, exitGuard, lazyTimers);
     stallDetector = new StallDetector(dispatcher);
     collector = new MetricsCollector(dispatcher, intake, stallDetector, lazyTimers);
     try {
@@ -111,8 +86,19 @@ public final class ThreadScheduler implements Watched, ForkHost, MetricsCollecto
   }
 
   @Override
-  public SchedulerPolicy policy() {
-    return policy;
+  Intake intake() {
+    return intake;
+  }
+
+  @Override
+  Shutdown ending() {
+    return shutdown;
+  }
+
+  @Override
+  SchedulerTimers makeTimers() {
+    return lazyTimers.make(
+        new TimerAccess(intake, exitGuard, registration.clockHold), environment.timers());
   }
 
   // Running tasks.
@@ -120,67 +106,6 @@ public final class ThreadScheduler implements Watched, ForkHost, MetricsCollecto
   @Override
   public void execute(Runnable task) {
     intake.submit(task);
-  }
-
-  @Override
-  public <T extends @Nullable Object> T invoke(Callable<T> task) {
-    return Scopes.invoke(this, requireNonNull(task, "task"));
-  }
-
-  @Override
-  public <T extends @Nullable Object> Future<T> submit(Callable<T> task) {
-    TaskFuture<T> future = new TaskFuture<>(intake, task);
-    execute(future);
-    return future;
-  }
-
-  @Override
-  public <T extends @Nullable Object> Future<T> submit(Runnable task, T result) {
-    return submit(Executors.callable(task, result));
-  }
-
-  @Override
-  public Future<?> submit(Runnable task) {
-    return submit(Executors.callable(task));
-  }
-
-  @Override
-  public <T extends @Nullable Object> List<Future<T>> invokeAll(
-      Collection<? extends Callable<T>> tasks) throws InterruptedException {
-    return invokeAll(tasks, Waits.FOREVER, TimeUnit.NANOSECONDS);
-  }
-
-  @Override
-  public <T extends @Nullable Object> List<Future<T>> invokeAll(
-      Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit)
-      throws InterruptedException {
-    try (BulkInvocations<T> invocations = new BulkInvocations<>(intake, unit.toNanos(timeout))) {
-      return invocations.all(tasks);
-    }
-  }
-
-  @Override
-  public <T extends @Nullable Object> T invokeAny(Collection<? extends Callable<T>> tasks)
-      throws InterruptedException, ExecutionException {
-    try {
-      return invokeAny(tasks, Waits.FOREVER, TimeUnit.NANOSECONDS);
-    } catch (TimeoutException impossible) {
-      throw new AssertionError(impossible);
-    }
-  }
-
-  @Override
-  public <T extends @Nullable Object> T invokeAny(
-      Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit)
-      throws InterruptedException, ExecutionException, TimeoutException {
-    try (BulkInvocations<T> invocations = new BulkInvocations<>(intake, unit.toNanos(timeout))) {
-      return invocations.any(tasks);
-    }
-  }
-
-  @Override
-  public Attachment attach() {
-    return AttachmentFrame.attach(this);
   }
 
   @Override
@@ -207,50 +132,6 @@ public final class ThreadScheduler implements Watched, ForkHost, MetricsCollecto
               + dispatcher.proxy.nodes());
     }
     return ring;
-  }
-
-  // Timers and message loops.
-
-  @Override
-  public ScheduledFuture<?> schedule(Runnable task, long delay, TimeUnit unit) {
-    return timers().schedule(task, unit.toNanos(delay));
-  }
-
-  @Override
-  public <T extends @Nullable Object> ScheduledFuture<T> schedule(
-      Callable<T> task, long delay, TimeUnit unit) {
-    return timers().schedule(task, unit.toNanos(delay));
-  }
-
-  @Override
-  public ScheduledFuture<?> scheduleAtFixedRate(
-      Runnable task, long initialDelay, long period, TimeUnit unit) {
-    return timers().repeatAsJdk(task, initialDelay, period, unit, /* fixedRate= */ true);
-  }
-
-  @Override
-  public ScheduledFuture<?> scheduleWithFixedDelay(
-      Runnable task, long initialDelay, long delay, TimeUnit unit) {
-    return timers().repeatAsJdk(task, initialDelay, delay, unit, /* fixedRate= */ false);
-  }
-
-  @Override
-  public PeriodicTask repeat(Cadence cadence, Runnable task) {
-    return timers().repeat(cadence, task);
-  }
-
-  @Override
-  public MessageLoop createLoop(String name) {
-    return timers().createLoop(name);
-  }
-
-  @Override
-  public SchedulerTimers timers() {
-    SchedulerTimers existing = lazyTimers.ifMade();
-    return existing != null
-        ? existing
-        : lazyTimers.make(
-            new TimerAccess(intake, lifecycle, exitGuard, registration), environment.timers());
   }
 
   // Limits and counts.
@@ -280,45 +161,8 @@ public final class ThreadScheduler implements Watched, ForkHost, MetricsCollecto
     return Dump.of(List.of(collector));
   }
 
-  // Ending.
-
   @Override
-  public void shutdown() {
-    shutdown.orderly();
-  }
-
-  @Override
-  public List<Runnable> shutdownNow() {
-    return shutdown.now();
-  }
-
-  @Override
-  public void close() {
-    shutdown.close();
-  }
-
-  @Override
-  public boolean isShutdown() {
-    return lifecycle.isShutdown();
-  }
-
-  @Override
-  public boolean isTerminated() {
-    return lifecycle.isTerminated();
-  }
-
-  @Override
-  public boolean awaitTermination(long timeout, TimeUnit unit) throws InterruptedException {
-    return lifecycle.awaitTermination(unit.toNanos(timeout));
-  }
-
-  @Override
-  public CompletionStage<Void> termination() {
-    return lifecycle.termination();
-  }
-
-  /** Called once, on termination. */
-  private void releaseResources() {
+  public void releaseResources() {
     registration.releaseResources();
     Watcher.forget(registration);
     dispatcher.pool.dismissSpares();
@@ -365,31 +209,8 @@ public final class ThreadScheduler implements Watched, ForkHost, MetricsCollecto
   // What task groups and waits need.
 
   @Override
-  public void post(Runnable chore) {
-    admitFork();
-    dispatcher.router.offer(dispatcher.router.orDefault(intake.callersGroup()), chore);
-  }
-
-  @Override
-  public void admitFork() {
-    if (lifecycle.isShutdown() && ExecutionContext.current().home() != this) {
-      throw lifecycle.rejection();
-    }
-  }
-
-  @Override
-  public Runnable announcerOf(OutsideQueue tasks) {
-    return dispatcher.router.announcerOf(tasks);
-  }
-
-  @Override
   public void alertContexts() {
     dispatcher.alertContexts();
-  }
-
-  @Override
-  public boolean isStopping() {
-    return lifecycle.isStopping();
   }
 
   @Override
@@ -410,21 +231,5 @@ public final class ThreadScheduler implements Watched, ForkHost, MetricsCollecto
       }
     }
     report(thread, failure);
-  }
-
-  private void report(Thread thread, Throwable failure) {
-    try {
-      (handler != null ? handler : thread.getUncaughtExceptionHandler())
-          .uncaughtException(thread, failure);
-    } catch (Throwable ignored) {
-      // As the JVM does: there is nobody left to tell, and the worker must live.
-    }
-  }
-
-  @Override
-  public String toString() {
-    return "Scheduler["
-        + policy.name()
-        + (isTerminated() ? ", terminated]" : isShutdown() ? ", shut down]" : "]");
   }
 }

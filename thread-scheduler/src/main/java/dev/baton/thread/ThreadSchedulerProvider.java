@@ -1,7 +1,6 @@
 package dev.baton.thread;
 
 import dev.baton.internal.Host;
-import dev.baton.internal.SchedulerProvider;
 import dev.baton.policy.SchedulerKind;
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.resource.ResourceManager;
@@ -9,7 +8,7 @@ import dev.baton.thread.diagnostics.Dump;
 import dev.baton.thread.diagnostics.MetricsCollector;
 
 /** Provides {@link SchedulerKind#THREAD}. */
-public final class ThreadSchedulerProvider implements SchedulerProvider {
+public final class ThreadSchedulerProvider extends BuiltInProvider {
   public ThreadSchedulerProvider() {}
 
   @Override
@@ -18,8 +17,8 @@ public final class ThreadSchedulerProvider implements SchedulerProvider {
   }
 
   @Override
-  public Host create(SchedulerPolicy policy) {
-    return new ThreadScheduler(policy, new Environment(ResourceManager.shared()));
+  public Host createOn(ResourceManager resources, SchedulerPolicy policy) {
+    return new ThreadScheduler(policy, new Environment(resources));
   }
 
   @Override

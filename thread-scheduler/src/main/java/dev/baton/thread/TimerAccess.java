@@ -1,11 +1,11 @@
 package dev.baton.thread;
 
 import dev.baton.internal.Host;
-import dev.baton.internal.Timers;
+import dev.baton.spi.Timers;
 import dev.baton.thread.contexts.Lifecycle;
-import dev.baton.thread.dispatch.ChoreRouter;
+import dev.baton.thread.dispatch.Backend;
+import dev.baton.thread.service.ClockHold;
 import dev.baton.thread.service.ExitGuard;
-import dev.baton.thread.service.Registration;
 import dev.baton.thread.tasks.Intake;
 import dev.baton.thread.tasks.Quota;
 import dev.baton.thread.tasks.Submission;
@@ -15,17 +15,17 @@ import dev.baton.thread.timer.SchedulerAccess;
 /** Lets a scheduler's timers and message loops at its queues and its lifecycle. */
 final class TimerAccess implements SchedulerAccess {
   private final Intake intake;
-  private final ChoreRouter router;
+  private final Backend backend;
   private final Lifecycle lifecycle;
   private final ExitGuard exitGuard;
-  private final Registration registration;
+  private final ClockHold clockHold;
 
-  TimerAccess(Intake intake, Lifecycle lifecycle, ExitGuard exitGuard, Registration registration) {
+  TimerAccess(Intake intake, ExitGuard exitGuard, ClockHold clockHold) {
     this.intake = intake;
-    this.router = intake.router;
-    this.lifecycle = lifecycle;
+    this.backend = intake.backend;
+    this.lifecycle = backend.lifecycle;
     this.exitGuard = exitGuard;
-    this.registration = registration;
+    this.clockHold = clockHold;
   }
 
   @Override
@@ -40,17 +40,17 @@ final class TimerAccess implements SchedulerAccess {
 
   @Override
   public void enqueue(Runnable chore) {
-    router.enqueue(null, chore);
+    backend.enqueue(null, chore);
   }
 
   @Override
   public void enqueueLast(Runnable chore) {
-    router.offer(router.defaultGroup(), chore);
+    backend.offer(backend.defaultGroup(), chore);
   }
 
   @Override
   public void enqueueDue(Runnable chore) {
-    router.offerDue(chore);
+    backend.offerDue(chore);
   }
 
   @Override
@@ -87,9 +87,9 @@ final class TimerAccess implements SchedulerAccess {
 
   @Override
   public void releaseAtEnd(Timers.Timer hold) {
-    registration.holdClock(hold);
+    clockHold.set(hold);
     if (lifecycle.isTerminated()) {
-      registration.releaseClock();
+      clockHold.release();
     }
   }
 

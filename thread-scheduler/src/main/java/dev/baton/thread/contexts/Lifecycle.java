@@ -1,15 +1,15 @@
 package dev.baton.thread.contexts;
 
-import dev.baton.groups.SchedulingRings;
-import dev.baton.internal.CallbackThreads;
 import dev.baton.thread.service.Retry;
 import dev.baton.waiting.WaitList;
 import dev.baton.waiting.Waits;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -24,9 +24,19 @@ public final class Lifecycle {
   private static final long ENTRY = (1L << 32) + 1;
   private static final long TERMINATED = -1;
 
+  /** The scheduler whose life this is. */
+  public interface Owner {
+    boolean hasQueuedWork();
+
+    /** Called on termination, and again if that ran out of memory. */
+    void releaseResources();
+
+    /** Runs a program's callback where nothing else waits for it. */
+    void runCallback(String name, Runnable callback);
+  }
+
   private final String name;
-  private final SchedulingRings rings;
-  private final Runnable onTermination;
+  private final Owner owner;
 
   /**
    * The low half counts those who have entered and not left; the high half counts entries, so that
@@ -43,17 +53,17 @@ public final class Lifecycle {
   private final WaitList waiters = new WaitList("a scheduler's termination");
 
   /** One for each caller, who can then neither complete nor cancel another's. */
-  private final Set<CompletableFuture<@Nullable Void>> stages = ConcurrentHashMap.newKeySet();
+  private final Set<CompletableFuture<@Nullable Void>> stages =
+      Collections.synchronizedSet(new LinkedHashSet<>());
 
   private final Retry retry = new Retry(this::tryAgainToTerminate);
 
   private volatile boolean shutdown;
   private volatile boolean stopping;
 
-  public Lifecycle(String name, SchedulingRings rings, Runnable onTermination) {
+  public Lifecycle(String name, Owner owner) {
     this.name = name;
-    this.rings = rings;
-    this.onTermination = onTermination;
+    this.owner = owner;
   }
 
   public boolean isShutdown() {
@@ -93,7 +103,7 @@ public final class Lifecycle {
     long seen = activity.decrementAndGet();
     if ((int) seen == 0 && shutdown) {
       try {
-        if (!rings.hasWork()) {
+        if (!owner.hasQueuedWork()) {
           becameQuiet(seen);
         }
       } catch (OutOfMemoryError noRoom) {
@@ -120,7 +130,7 @@ public final class Lifecycle {
           };
       if (activity.compareAndSet(seen, seen + ENTRY)) {
         whenQuiet = null;
-        CallbackThreads.run(threadName, callback); // It calls the program's listeners.
+        owner.runCallback(threadName, callback); // It calls the program's listeners.
       }
     }
   }
@@ -159,11 +169,11 @@ public final class Lifecycle {
   }
 
   private void terminate() {
-    onTermination.run();
+    owner.releaseResources();
     waiters.wakeAll();
     // Pairs with termination(), which adds its stage and then reads the state.
     if (!stages.isEmpty()) {
-      CallbackThreads.run(name + "-termination", this::completeStages);
+      owner.runCallback(name + "-termination", this::completeStages);
     }
   }
 
@@ -188,7 +198,7 @@ public final class Lifecycle {
   }
 
   private void completeStages() {
-    for (CompletableFuture<@Nullable Void> stage : stages) {
+    for (CompletableFuture<@Nullable Void> stage : new ArrayList<>(stages)) {
       stage.complete(null);
     }
   }

@@ -3,7 +3,7 @@ package dev.baton.thread.dispatch;
 import dev.baton.groups.GroupQueues;
 import dev.baton.groups.RunnableContext;
 import dev.baton.internal.Host;
-import dev.baton.internal.Timers;
+import dev.baton.spi.Timers;
 import dev.baton.thread.contexts.ContextLimit;
 import dev.baton.thread.contexts.InFlightLimit;
 import dev.baton.thread.service.Retry;

@@ -11,15 +11,16 @@ import dev.baton.thread.service.Retry;
 import dev.baton.waiting.ExecutionContext;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Puts each lightweight chore in the right queue, and signals. It applies no limit. */
-public final class ChoreRouter {
+public final class ChoreRouter extends Backend {
   public final DueTimers dueTimers = new DueTimers();
 
   private final Dispatcher dispatcher;
-  private final ContextDriver driver;
-  private final Lifecycle lifecycle;
+  public final ContextDriver driver;
 
   private final boolean oneInbox;
 
@@ -28,26 +29,21 @@ public final class ChoreRouter {
 
   ChoreRouter(
       SchedulerPolicy policy, Dispatcher dispatcher, ContextDriver driver, Lifecycle lifecycle) {
+    super(lifecycle, dispatcher.rings);
     this.dispatcher = dispatcher;
     this.driver = driver;
-    this.lifecycle = lifecycle;
 
-    oneInbox = dispatcher.rings.size() == 1 || policy.maxConcurrency() == 1;
+    oneInbox = rings.size() == 1 || policy.maxConcurrency() == 1;
   }
 
-  /**
-   * Queues a chore, perhaps as the calling worker's next. Only a scheduler that has terminated
-   * rejects it.
-   *
-   * @param group null for the default group of the caller's ring
-   */
+  @Override
   public void enqueue(@Nullable GroupQueues group, Runnable chore) {
     if (!driver.tryPushLocal(group, chore)) {
       offer(orDefault(group), chore);
     }
   }
 
-  /** Like {@link #enqueue}, but always through the group's FIFO. */
+  @Override
   public void offer(GroupQueues group, Runnable chore) {
     group.offer(Timed.ifWanted(group, chore));
     dispatcher.signal(group.preferredNode());
@@ -56,7 +52,7 @@ public final class ChoreRouter {
     }
   }
 
-  /** Queues a timer that is due, so that it also runs if no seat comes free. */
+  @Override
   public void offerDue(Runnable timer) {
     DueTimers.Entry entry = new DueTimers.Entry(timer);
     offer(defaultGroup(), entry);
@@ -69,7 +65,7 @@ public final class ChoreRouter {
     dispatcher.signal(GroupQueues.ANYWHERE);
   }
 
-  /** The group of the calling task, unless that is a default one or another scheduler's. */
+  @Override
   public @Nullable GroupQueues callersGroup() {
     return ExecutionContext.current() instanceof HomeContext context
             && context.dispatcher == dispatcher
@@ -77,25 +73,16 @@ public final class ChoreRouter {
         : null;
   }
 
-  public GroupQueues orDefault(@Nullable GroupQueues group) {
-    return group != null ? group : defaultGroup();
-  }
-
-  public GroupQueues defaultGroup() {
-    return callersRing().defaultGroup();
-  }
-
+  @Override
   public SchedulingRing callersRing() {
     if (oneInbox) {
-      return dispatcher.rings.first();
+      return rings.first();
     }
     Worker worker = driver.callersWorker();
-    return worker != null
-        ? worker.context.queues.ring()
-        : dispatcher.rings.inboxOf(Thread.currentThread());
+    return worker != null ? worker.context.queues.ring() : rings.inboxOf(Thread.currentThread());
   }
 
-  /** See {@link ForkHost#announcerOf}. */
+  @Override
   public Runnable announcerOf(OutsideQueue tasks) {
     GroupQueues group = orDefault(callersGroup());
     ListedStealQueue listed = new ListedStealQueue(tasks, group.ring());
@@ -126,7 +113,7 @@ public final class ChoreRouter {
 
   /** Whether the chore was still queued at termination; if not, it ran or was handed back. */
   private synchronized boolean reclaim(Runnable chore) {
-    stranded.addAll(dispatcher.rings.drain());
+    stranded.addAll(rings.drain());
     for (int index = 0; index < stranded.size(); index++) {
       if (Timed.unwrap(stranded.get(index)) == chore) {
         stranded.remove(index);
@@ -136,8 +123,38 @@ public final class ChoreRouter {
     return false;
   }
 
-  /** Takes out every lightweight chore, each still in its wrappers. */
+  @Override
   public List<Runnable> drain() {
-    return dispatcher.rings.drain();
+    return rings.drain();
+  }
+
+  @Override
+  public void drain(GroupQueues group, Consumer<Runnable> taker) {
+    group.drainLightweight(taker);
+  }
+
+  @Override
+  public boolean hasWork() {
+    return rings.hasWork();
+  }
+
+  @Override
+  public void lookAgain() {
+    dispatcher.lookAgain();
+  }
+
+  @Override
+  public Lane newSerialLane() {
+    return driver.newSerialLane();
+  }
+
+  @Override
+  public void stopContexts() {
+    driver.stopContexts();
+  }
+
+  @Override
+  public Stream<Thread> threadsInTasks() {
+    return driver.threadsInTasks();
   }
 }

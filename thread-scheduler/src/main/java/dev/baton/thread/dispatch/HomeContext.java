@@ -51,6 +51,10 @@ public abstract class HomeContext extends ForkContext {
     return queue().pushes() - forksCounted;
   }
 
+  public final ChoreRouter router() {
+    return dispatcher.router;
+  }
+
   /** For recordings: the task goes without a virtual processor from now on. */
   protected final void beginBlock() {
     if (Recording.on && blocked == null) {

@@ -5,7 +5,7 @@ import dev.baton.groups.GroupQueues;
 import dev.baton.groups.RunnableContext;
 import dev.baton.internal.Spin;
 import dev.baton.internal.StackHeadroom;
-import dev.baton.internal.Timers;
+import dev.baton.spi.Timers;
 import dev.baton.waiting.Waiter;
 import dev.baton.waiting.Waits;
 import java.util.concurrent.locks.LockSupport;

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * Programs rely on that for locks, thread-locals and native handles. The limit of one task in
  * flight means that the lane never holds more than one.
  */
-public abstract class SerialLane implements Assignment {
+public abstract class SerialLane implements Lane, Assignment {
 
   private static final Object ASLEEP = new Object();
 
@@ -28,12 +28,6 @@ public abstract class SerialLane implements Assignment {
     lifecycle = dispatcher.lifecycle;
     group = dispatcher.rings.first().defaultGroup();
   }
-
-  /** Accepts the next task. If this throws, it has not. The caller holds off termination. */
-  public abstract void offer(GroupQueues group, Runnable task);
-
-  /** Called on shutdown, and again on termination. */
-  public abstract void wakeToEnd();
 
   /** Stores the next task, and returns whether the caller has to wake the thread. */
   final boolean put(GroupQueues into, Runnable task) {

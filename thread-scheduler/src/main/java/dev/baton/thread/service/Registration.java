@@ -1,6 +1,5 @@
 package dev.baton.thread.service;
 
-import dev.baton.internal.Timers;
 import dev.baton.resource.SchedulerClient;
 import dev.baton.resource.SchedulerProxy;
 import dev.baton.resource.VirtualProcessor;
@@ -19,7 +18,7 @@ public final class Registration extends WeakReference<Watched> implements Schedu
 
   public volatile @Nullable Thread residentThread;
 
-  private Timers.@Nullable Timer clockHold;
+  public final ClockHold clockHold = new ClockHold();
 
   private volatile @Nullable Watched kept;
 
@@ -99,19 +98,8 @@ public final class Registration extends WeakReference<Watched> implements Schedu
     if (registered != null) {
       registered.close();
     }
-    releaseClock();
+    clockHold.release();
     LockSupport.unpark(residentThread);
-  }
-
-  public synchronized void holdClock(Timers.Timer hold) {
-    clockHold = hold;
-  }
-
-  public synchronized void releaseClock() {
-    if (clockHold != null) {
-      clockHold.stop();
-      clockHold = null;
-    }
   }
 
   @Override

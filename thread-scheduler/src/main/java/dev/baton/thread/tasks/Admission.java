@@ -4,25 +4,21 @@ import static java.util.Objects.requireNonNull;
 
 import dev.baton.groups.AlgorithmChoice;
 import dev.baton.groups.GroupQueues;
-import dev.baton.internal.CallbackThreads;
 import dev.baton.internal.Host;
 import dev.baton.policy.GroupPolicy;
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.policy.SearchAlgorithm;
 import dev.baton.thread.contexts.Lifecycle;
-import dev.baton.thread.dispatch.ChoreRouter;
-import dev.baton.thread.dispatch.Dispatcher;
-import dev.baton.thread.dispatch.SerialLane;
+import dev.baton.thread.dispatch.Backend;
+import dev.baton.thread.dispatch.Lane;
 import dev.baton.thread.dispatch.Timed;
 import dev.baton.thread.service.ExitGuard;
 import dev.baton.thread.service.Retry;
+import dev.baton.thread.service.WeakList;
 import dev.baton.thread.tasks.Submission.Stage;
 import dev.baton.waiting.Waits;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.Set;
-import java.util.WeakHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -36,10 +32,10 @@ public final class Admission {
   final Submitters submitters;
 
   /** Null unless the scheduler is serial. */
-  final @Nullable SerialLane lane;
+  final @Nullable Lane lane;
 
   private final Lifecycle lifecycle;
-  private final ChoreRouter router;
+  private final Backend backend;
   private final @Nullable ExitGuard exitGuard;
   private final Retry retry = new Retry(this::enqueueUnqueued);
 
@@ -55,19 +51,19 @@ public final class Admission {
   private boolean drained;
 
   /** Weak. A group with held tasks is kept by its tasks in flight, or by waiting for a slot. */
-  private final Set<Quota> groups = Collections.newSetFromMap(new WeakHashMap<>());
+  private final WeakList<Quota> groups = new WeakList<>();
 
   /** A stack of the tasks that have a slot, but for which their queue had no memory. */
   private @Nullable Submission unqueued;
 
-  Admission(Host scheduler, Dispatcher dispatcher, ExitGuard exitGuard) {
+  Admission(Host scheduler, Backend backend, ExitGuard exitGuard) {
     SchedulerPolicy policy = scheduler.policy();
-    lifecycle = dispatcher.lifecycle;
-    router = dispatcher.router;
+    lifecycle = backend.lifecycle;
+    this.backend = backend;
     this.exitGuard = policy.isPreset() ? exitGuard : null;
-    lane = policy.isSerial() ? dispatcher.driver.newSerialLane() : null;
+    lane = policy.isSerial() ? backend.newSerialLane() : null;
     submitters = new Submitters(scheduler, this);
-    schedulers = new Quota(this, dispatcher.rings.first().defaultGroup());
+    schedulers = new Quota(this, backend.rings.first().defaultGroup());
     schedulers.maxInFlight = policy.maxInFlight();
     schedulers.maxQueued = policy.maxQueued();
     schedulers.queueTimeoutNanos = policy.queueTimeout().map(Waits::nanos).orElse(Waits.FOREVER);
@@ -76,14 +72,14 @@ public final class Admission {
     joinsFreely = !timesTasks && policy.maxQueued() == SchedulerPolicy.UNLIMITED;
     heldGroups =
         new HeldGroups(
-            dispatcher.rings.shares,
+            backend.rings.shares,
             algorithm == null ? null : new AlgorithmChoice(algorithm, reporterOf(scheduler)));
   }
 
   /** The program's handler must not run under the lock. */
   private static Consumer<Throwable> reporterOf(Host scheduler) {
     String threadName = scheduler.policy().name() + "-report";
-    return failure -> CallbackThreads.run(threadName, () -> scheduler.report(failure));
+    return failure -> scheduler.runCallback(threadName, () -> scheduler.report(failure));
   }
 
   synchronized Quota newQuota(GroupQueues group) {
@@ -285,7 +281,7 @@ public final class Admission {
    * @return whether it did; if so the caller calls {@link #endLoan} when its wait is over
    */
   boolean lendSlots(Submission task) {
-    boolean sameGroup = task.quota == schedulers || router.callersGroup() == task.group;
+    boolean sameGroup = task.quota == schedulers || backend.callersGroup() == task.group;
     synchronized (this) {
       if (!isHeld(task) || !(sameGroup || quotaOf(task).hasSlot())) {
         return false;
@@ -315,14 +311,14 @@ public final class Admission {
   private void enqueue(Submission task) {
     try {
       if (lane != null) {
-        GroupQueues group = router.orDefault(task.group);
+        GroupQueues group = backend.orDefault(task.group);
         lane.offer(group, Timed.ifWanted(group, task));
       } else if (task.isTimer) {
-        router.offerDue(task);
+        backend.offerDue(task);
       } else if (task.group != null) {
-        router.offer(task.group, task);
+        backend.offer(task.group, task);
       } else {
-        router.enqueue(null, task);
+        backend.enqueue(null, task);
       }
     } catch (OutOfMemoryError noRoom) {
       lifecycle.enter(); // Cannot fail, as the caller is holding off termination.
@@ -443,7 +439,7 @@ public final class Admission {
       tasks.add(first);
     }
     List<Quota> holders = new ArrayList<>(List.of(schedulers));
-    holders.addAll(groups);
+    holders.addAll(groups.snapshot());
     for (Quota holder : holders) {
       for (Submission next = holder.held.poll(); next != null; next = holder.held.poll()) {
         tasks.add(next);

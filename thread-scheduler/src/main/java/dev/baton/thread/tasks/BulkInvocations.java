@@ -135,6 +135,7 @@ public final class BulkInvocations<T extends @Nullable Object> implements AutoCl
   private final class Candidate extends TaskFuture<T> {
     Candidate(Callable<T> task) {
       super(BulkInvocations.this.intake, task);
+      failureRetrieved = true; // Any one success is all that the caller asks for.
     }
 
     @Override

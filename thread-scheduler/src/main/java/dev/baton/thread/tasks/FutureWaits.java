@@ -30,6 +30,7 @@ final class FutureWaits {
 
   /** Waits until a future is done. Returns false if the time ran out. */
   static boolean await(TaskFuture<?> future, long timeoutNanos) throws InterruptedException {
+    ExecutionContext.offerSwitch();
     if (future.timed && timeoutNanos == Waits.FOREVER && isLimitedHere(future)) {
       future.sleepUntil(() -> future.submission != null || future.isDone(), Waits.FOREVER);
     }
@@ -46,11 +47,9 @@ final class FutureWaits {
   }
 
   /** The caller's context, if it works for the future's scheduler. */
-  private static @Nullable HomeContext homeOf(TaskFuture<?> future) {
-    return ExecutionContext.current() instanceof HomeContext context
-            && context.home() == future.intake.scheduler
-        ? context
-        : null;
+  private static @Nullable ExecutionContext homeOf(TaskFuture<?> future) {
+    ExecutionContext context = ExecutionContext.current();
+    return context.home() == future.intake.scheduler ? context : null;
   }
 
   /** Gets a future's task started if the caller can, and then makes a wait. */
@@ -60,7 +59,7 @@ final class FutureWaits {
       boolean mayRunHere,
       BlockingCall<Boolean, InterruptedException> wait)
       throws InterruptedException {
-    HomeContext context = future.hasStarted() || timeoutNanos <= 0 ? null : homeOf(future);
+    ExecutionContext context = future.hasStarted() || timeoutNanos <= 0 ? null : homeOf(future);
     // A wait that may time out lends no slot, or polling would take tasks past the limit.
     boolean untimed = timeoutNanos == Waits.FOREVER;
     if (context == null || isSerial(future, untimed) || (!untimed && future.isHeld())) {
@@ -74,8 +73,12 @@ final class FutureWaits {
         admission != null && place != null && untimed && admission.lendSlots(place) ? place : null;
     try {
       boolean awaitsGroupsSlot = borrower == null && future.group != null && future.isHeld();
-      if (!future.timed && !awaitsGroupsSlot && !context.awaitStartElsewhere(future::hasStarted)) {
-        BlockingSections.runAtHome(context, () -> start(context, future, mayRunHere));
+      // A program's engine chooses for itself what runs next.
+      if (!future.timed
+          && !awaitsGroupsSlot
+          && context instanceof HomeContext worker
+          && !worker.awaitStartElsewhere(future::hasStarted)) {
+        BlockingSections.runAtHome(worker, () -> start(worker, future, mayRunHere));
       }
       return wait.call();
     } finally {
@@ -108,13 +111,13 @@ final class FutureWaits {
     if (future.hasStarted()) {
       return;
     }
-    Unstarted task = new Unstarted(List.of(future));
+    Unstarted task = new Unstarted(context.router(), List.of(future));
     Submission place = future.submission;
     Runnable entry = place != null ? place : future;
     if (context.takeBack(entry)) {
       task.takenBack = entry;
     } else {
-      SpentEntries.noteSpent(context, future.intake.router, 1);
+      SpentEntries.noteSpent(context, 1);
     }
     if (!context.passSeatTo(task)) {
       if (mayRunHere) {
@@ -135,14 +138,14 @@ final class FutureWaits {
     StackHeadroom.require();
     throwIfStopped(context);
     context.checkpoint();
-    Unstarted tasks = new Unstarted(futures);
+    Unstarted tasks = new Unstarted(context.router(), futures);
     if (context.passSeatTo(tasks)) {
       try {
         Waits.until(() -> tasks.ended, List.of(tasks.waiters), timeoutNanos);
       } finally {
         context.checkpoint();
       }
-      SpentEntries.noteSpent(context, tasks.router, futures.size());
+      SpentEntries.noteSpent(context, futures.size());
     }
   }
 
@@ -178,12 +181,12 @@ final class FutureWaits {
     /** An entry that has left its queue, and must go back if it is not run. */
     @Nullable Runnable takenBack;
 
-    final ChoreRouter router;
+    private final ChoreRouter router;
     private final List<? extends TaskFuture<?>> futures;
     private int left;
 
-    Unstarted(List<? extends TaskFuture<?>> futures) {
-      router = futures.get(0).intake.router;
+    Unstarted(ChoreRouter router, List<? extends TaskFuture<?>> futures) {
+      this.router = router;
       this.futures = futures;
       waiters = new WaitList("the tasks of invokeAll");
       left = futures.size();

@@ -10,8 +10,7 @@ import dev.baton.internal.Host;
 import dev.baton.policy.Propagator;
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.thread.contexts.Lifecycle;
-import dev.baton.thread.dispatch.ChoreRouter;
-import dev.baton.thread.dispatch.Dispatcher;
+import dev.baton.thread.dispatch.Backend;
 import dev.baton.thread.dispatch.DueTimers;
 import dev.baton.thread.dispatch.Timed;
 import dev.baton.thread.service.ExitGuard;
@@ -25,12 +24,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Intake {
   public final Host scheduler;
-  public final ChoreRouter router;
+  public final Backend backend;
 
   /** The scheduler's limits; null if it has none. */
   public final @Nullable Quota quota;
 
-  final Dispatcher dispatcher;
   private final Lifecycle lifecycle;
   private final ExitGuard exitGuard;
   private final @Nullable Propagator<?> propagator;
@@ -41,12 +39,12 @@ public final class Intake {
   /** Not volatile, as it matters only to a group's own tasks, which come after the group. */
   private boolean hasGroups;
 
-  public Intake(Host scheduler, Dispatcher dispatcher, ExitGuard exitGuard) {
+  public Intake(Host scheduler, Backend backend, ExitGuard exitGuard) {
     this.scheduler = scheduler;
-    this.dispatcher = dispatcher;
+    this.backend = backend;
     this.exitGuard = exitGuard;
-    lifecycle = dispatcher.lifecycle;
-    router = dispatcher.router;
+    lifecycle = backend.lifecycle;
+
     SchedulerPolicy policy = scheduler.policy();
     propagator = policy.propagator().orElse(null);
     boolean limited =
@@ -58,7 +56,7 @@ public final class Intake {
   synchronized Admission admission() {
     Admission existing = admission;
     if (existing == null) {
-      existing = new Admission(scheduler, dispatcher, exitGuard);
+      existing = new Admission(scheduler, backend, exitGuard);
       admission = existing;
     }
     return existing;
@@ -76,7 +74,7 @@ public final class Intake {
     } else {
       requireNonNull(task, "task");
       lifecycle.rejectIfShutdown();
-      router.enqueue(null, task);
+      backend.enqueue(null, task);
     }
   }
 
@@ -100,15 +98,15 @@ public final class Intake {
     }
     Runnable chore = propagator == null ? task : new Submission(task, group, propagator, null);
     if (inOrder) {
-      router.offer(router.orDefault(group), chore);
+      backend.offer(backend.orDefault(group), chore);
     } else {
-      router.enqueue(group, chore);
+      backend.enqueue(group, chore);
     }
   }
 
   /** The group of the calling task; null for a default one. */
   public @Nullable GroupQueues callersGroup() {
-    return hasGroups ? router.callersGroup() : null;
+    return hasGroups ? backend.callersGroup() : null;
   }
 
   @Nullable Quota quotaOf(@Nullable GroupQueues group) {
@@ -119,7 +117,7 @@ public final class Intake {
   public List<Runnable> drain() {
     Admission limits = admission;
     List<Runnable> held = limits == null ? List.of() : limits.drain();
-    List<Runnable> entries = router.drain();
+    List<Runnable> entries = backend.drain();
     entries.addAll(held);
     List<Runnable> tasks = new ArrayList<>(entries.size());
     for (Runnable entry : entries) {

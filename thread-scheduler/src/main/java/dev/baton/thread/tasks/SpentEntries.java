@@ -17,11 +17,11 @@ final class SpentEntries {
   private SpentEntries() {}
 
   /** Counts entries that the calling context leaves behind. */
-  static void noteSpent(HomeContext context, ChoreRouter router, int entries) {
+  static void noteSpent(HomeContext context, int entries) {
     int spent = context.spentEntries + entries;
     context.spentEntries = spent < MOST_SPENT ? spent : 0;
     if (spent >= MOST_SPENT) {
-      sweep(router, 2L * spent);
+      sweep(context.router(), 2L * spent);
     }
   }
 

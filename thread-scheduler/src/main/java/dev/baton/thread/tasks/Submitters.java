@@ -46,6 +46,7 @@ final class Submitters {
    */
   boolean submit(Submission task, long timeoutNanos, BooleanSupplier needless)
       throws InterruptedException {
+    ExecutionContext.offerSwitch(); // A task that is held does not come to the engine.
     if (admission.tryHold(task)) {
       return true;
     }

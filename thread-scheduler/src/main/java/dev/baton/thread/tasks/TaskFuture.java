@@ -8,6 +8,7 @@ import dev.baton.internal.Abandonable;
 import dev.baton.internal.Propagation;
 import dev.baton.internal.StackHeadroom;
 import dev.baton.thread.contexts.RunningTask;
+import dev.baton.thread.dispatch.Backend;
 import dev.baton.thread.dispatch.ChoreWrapper;
 import dev.baton.thread.dispatch.HomeContext;
 import dev.baton.waiting.ExecutionContext;
@@ -29,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * cancel(true)} both interrupts the task and cancels it as if it were in a group of its own.
  */
 public class TaskFuture<T extends @Nullable Object>
-    implements RunnableFuture<T>, Abandonable, ChoreWrapper {
+    implements RunnableFuture<T>, Abandonable, ChoreWrapper, Backend.FailedFuture {
 
   private enum Ending {
     SUCCEEDED,
@@ -66,6 +67,12 @@ public class TaskFuture<T extends @Nullable Object>
 
   /** The value or the exception. Published by state. */
   private @Nullable Object outcome;
+
+  /**
+   * Whether the program has had the exception, or has no use for it. Racy, as only diagnostics read
+   * it.
+   */
+  boolean failureRetrieved;
 
   public TaskFuture(Intake intake, Callable<T> body) {
     this.intake = intake;
@@ -117,7 +124,10 @@ public class TaskFuture<T extends @Nullable Object>
     if (running != null) {
       Callable<T> task = requireNonNull(body);
       body = null;
-      settle(running, attempt(context, running, task));
+      Ending ending = attempt(context, running, task);
+      if (settle(running, ending) && ending == Ending.FAILED) {
+        intake.backend.futureFailed((Throwable) requireNonNull(outcome), this);
+      }
     }
   }
 
@@ -299,6 +309,11 @@ public class TaskFuture<T extends @Nullable Object>
     return body;
   }
 
+  @Override
+  public final boolean isFailureRetrieved() {
+    return failureRetrieved;
+  }
+
   boolean hasSucceeded() {
     return state == Ending.SUCCEEDED;
   }
@@ -345,6 +360,7 @@ public class TaskFuture<T extends @Nullable Object>
       return (T) outcome;
     }
     if (state == Ending.FAILED) {
+      failureRetrieved = true;
       throw new ExecutionException(whyFailed());
     }
     throw cancellation();

@@ -11,6 +11,7 @@ import dev.baton.internal.StackHeadroom;
 import dev.baton.policy.GroupPolicy;
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.thread.contexts.Lifecycle;
+import dev.baton.thread.dispatch.ChoreRouter;
 import dev.baton.thread.dispatch.ContextDriver;
 import dev.baton.thread.dispatch.Timed;
 import dev.baton.waiting.Scope;
@@ -53,8 +54,9 @@ public final class UserGroup implements ScheduleGroup, GroupQueues.Owner {
     }
   }
 
-  public ContextDriver driver() {
-    return intake.dispatcher.driver;
+  /** Null on a program's engine. */
+  public @Nullable ContextDriver driver() {
+    return intake.backend instanceof ChoreRouter router ? router.driver : null;
   }
 
   @Override
@@ -110,7 +112,7 @@ public final class UserGroup implements ScheduleGroup, GroupQueues.Owner {
       if (entry instanceof Submission task && task.quota != null) {
         tasks.add(task);
       } else if (entry instanceof Abandonable && !(entry instanceof TaskFuture)) {
-        intake.router.offer(queues, entry);
+        intake.backend.offer(queues, entry);
       } else {
         tasks.add(Submission.under(limits, entry));
       }
@@ -120,7 +122,7 @@ public final class UserGroup implements ScheduleGroup, GroupQueues.Owner {
 
   private List<Runnable> drainQueues() {
     List<Runnable> entries = new ArrayList<>();
-    queues.drainLightweight(entry -> entries.add(Timed.unwrap(entry)));
+    intake.backend.drain(queues, entry -> entries.add(Timed.unwrap(entry)));
     return entries;
   }
 
@@ -160,7 +162,7 @@ public final class UserGroup implements ScheduleGroup, GroupQueues.Owner {
    * Holds off termination for a step that takes tasks out of the queues. After it there are none.
    */
   private void whileAlive(Runnable step) {
-    Lifecycle lifecycle = intake.dispatcher.lifecycle;
+    Lifecycle lifecycle = intake.backend.lifecycle;
     try (StackHeadroom unused = StackHeadroom.reserve()) {
       if (lifecycle.enter()) {
         try {

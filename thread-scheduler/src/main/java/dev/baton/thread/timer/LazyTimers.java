@@ -1,6 +1,6 @@
 package dev.baton.thread.timer;
 
-import dev.baton.internal.Timers;
+import dev.baton.spi.Timers;
 import org.jspecify.annotations.Nullable;
 
 /** A scheduler's timers, made on first need so that a program without any never loads them. */

@@ -70,6 +70,7 @@ final class Loop extends Timeline<Message> implements MessageLoop {
 
   @Override
   public boolean post(Runnable message, @Nullable Object token) {
+    ExecutionContext.offerSwitch();
     Message entry = new Message(time.now(), message, token, owner.capture());
     return !owner.scheduler.isShutdown() && queue.offerImmediate(entry);
   }
@@ -91,6 +92,7 @@ final class Loop extends Timeline<Message> implements MessageLoop {
   }
 
   private boolean postTimed(long deadline, Runnable message, @Nullable Object token) {
+    ExecutionContext.offerSwitch();
     Message entry = new Message(deadline, message, token, owner.capture());
     owner.holdClock();
     return !owner.scheduler.isShutdown() && queue.offer(entry);
@@ -234,6 +236,7 @@ final class Loop extends Timeline<Message> implements MessageLoop {
     }
     context.tidyAfterChore();
     Thread.interrupted();
+    ExecutionContext.offerSwitch();
   }
 
   // Ending.

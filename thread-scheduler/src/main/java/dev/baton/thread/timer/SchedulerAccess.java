@@ -1,7 +1,7 @@
 package dev.baton.thread.timer;
 
 import dev.baton.internal.Host;
-import dev.baton.internal.Timers;
+import dev.baton.spi.Timers;
 import dev.baton.thread.tasks.Intake;
 import dev.baton.thread.tasks.TaskFuture;
 

@@ -10,16 +10,15 @@ import dev.baton.SchedulerMetrics;
 import dev.baton.internal.DelayMeter;
 import dev.baton.internal.Host;
 import dev.baton.internal.Propagation;
-import dev.baton.internal.Timers;
 import dev.baton.policy.Propagator;
+import dev.baton.spi.Timers;
+import dev.baton.thread.service.WeakList;
+import dev.baton.waiting.ExecutionContext;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.WeakHashMap;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -44,9 +43,9 @@ public final class SchedulerTimers implements Timers {
   private final @Nullable Propagator<?> propagator;
 
   /** Weak, so that an idle loop can be collected. A busy one has its alarm or chore to keep it. */
-  private final Set<Timeline<?>> timelines = Collections.newSetFromMap(new WeakHashMap<>());
+  private final WeakList<Timeline<?>> timelines = new WeakList<>();
 
-  // Written under this lock, which also guards the set.
+  // Written under this lock, which also guards the list.
   private volatile @Nullable TaskTimers tasks;
   private volatile boolean holdsClock;
 
@@ -70,6 +69,11 @@ public final class SchedulerTimers implements Timers {
   @Override
   public long nanoTime() {
     return clock.nanoTime();
+  }
+
+  @Override
+  public long currentTimeMillis() {
+    return clock.currentTimeMillis();
   }
 
   @Override
@@ -157,6 +161,7 @@ public final class SchedulerTimers implements Timers {
   }
 
   private TaskTimers tasks() {
+    ExecutionContext.offerSwitch();
     TaskTimers existing = tasks;
     return existing != null ? existing : createTasks();
   }
@@ -204,7 +209,7 @@ public final class SchedulerTimers implements Timers {
   }
 
   private synchronized List<Timeline<?>> snapshot() {
-    return new ArrayList<>(timelines);
+    return timelines.snapshot();
   }
 
   /** After this no timer is on its way to the queues, so each is either there or still pending. */

@@ -38,7 +38,11 @@ final class TaskTimers extends Timeline<TaskTimers.TaskEntry> {
 
   TaskTimers(SchedulerTimers owner) {
     // With one stripe, equal deadlines keep their order even between threads.
-    super(owner, owner.scheduler.policy().isSerial() ? 1 : TimerThread.STRIPES);
+    super(
+        owner,
+        owner.scheduler.policy().isSerial() || owner.scheduler.isDeterministic()
+            ? 1
+            : TimerThread.STRIPES);
     preset = owner.scheduler.policy().isPreset();
   }
 
@@ -243,9 +247,14 @@ final class TaskTimers extends Timeline<TaskTimers.TaskEntry> {
     }
   }
 
-  /** Call after cancelling, with no lock held. The timer thread cannot wait for itself. */
+  /**
+   * Call after cancelling, with no lock held. The timer thread cannot wait for itself, and a
+   * deterministic scheduler's timers cannot run while the caller does.
+   */
   void keepPace() {
-    if (queue.isFarBehind() && !(owner.clock instanceof TimerThread clock && clock.isCaller())) {
+    if (queue.isFarBehind()
+        && !owner.scheduler.isDeterministic()
+        && !(owner.clock instanceof TimerThread clock && clock.isCaller())) {
       queue.awaitReaping();
     }
   }

@@ -2,7 +2,7 @@ package dev.baton.thread.timer;
 
 import static java.util.Comparator.comparingLong;
 
-import dev.baton.internal.Timers;
+import dev.baton.spi.Timers;
 import dev.baton.thread.service.Retry;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,8 +1,8 @@
 package dev.baton.thread.timer;
 
 import com.google.common.base.Ticker;
-import dev.baton.internal.Timers;
 import dev.baton.resource.ServiceThread;
+import dev.baton.spi.Timers;
 import dev.baton.thread.service.Retry;
 import java.util.concurrent.Executor;
 import java.util.concurrent.locks.LockSupport;

@@ -2,7 +2,7 @@ package dev.baton.thread.timer;
 
 import com.google.common.base.Ticker;
 import com.google.common.util.concurrent.Uninterruptibles;
-import dev.baton.internal.Timers;
+import dev.baton.spi.Timers;
 import dev.baton.thread.Environment;
 import dev.baton.thread.Fixtures;
 import dev.baton.thread.Unwatched;

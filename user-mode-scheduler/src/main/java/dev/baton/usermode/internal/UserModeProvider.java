@@ -1,16 +1,16 @@
 package dev.baton.usermode.internal;
 
 import dev.baton.internal.Host;
-import dev.baton.internal.SchedulerProvider;
 import dev.baton.policy.SchedulerKind;
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.resource.ResourceManager;
+import dev.baton.thread.BuiltInProvider;
 import dev.baton.thread.Environment;
 import dev.baton.thread.ThreadScheduler;
 import dev.baton.waiting.ExecutionContext;
 
 /** Provides {@link SchedulerKind#USER_MODE}. Loading it touches nothing of the JDK's internals. */
-public final class UserModeProvider implements SchedulerProvider {
+public final class UserModeProvider extends BuiltInProvider {
   public UserModeProvider() {}
 
   @Override
@@ -19,8 +19,8 @@ public final class UserModeProvider implements SchedulerProvider {
   }
 
   @Override
-  public Host create(SchedulerPolicy policy) {
-    return create(policy, new Environment(ResourceManager.shared()));
+  public Host createOn(ResourceManager resources, SchedulerPolicy policy) {
+    return create(policy, new Environment(resources));
   }
 
   static Host create(SchedulerPolicy policy, Environment environment) {

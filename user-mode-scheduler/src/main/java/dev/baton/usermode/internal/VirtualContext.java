@@ -5,7 +5,7 @@ import dev.baton.fork.StealableChore;
 import dev.baton.groups.ContextQueues;
 import dev.baton.groups.GroupQueues;
 import dev.baton.internal.StackHeadroom;
-import dev.baton.internal.Timers;
+import dev.baton.spi.Timers;
 import dev.baton.thread.dispatch.Assignment;
 import dev.baton.thread.dispatch.HomeContext;
 import dev.baton.waiting.Waiter;

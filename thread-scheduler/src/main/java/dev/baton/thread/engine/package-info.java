@@ -1,0 +1,2 @@
+/** Runs a scheduler's chores on a program's {@link dev.baton.spi.Engine}. */
+package dev.baton.thread.engine;
