@@ -1,11 +1,9 @@
 package dev.baton.groups;
 
-import static java.util.Objects.requireNonNull;
 
 import dev.baton.fork.ForkGroup;
 import dev.baton.fork.StealableChore;
 import dev.baton.fork.WorkStealingQueue;
-import dev.baton.groups.fifo.ChoreQueue;
 import dev.baton.internal.StackHeadroom;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +15,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ContextQueues {
   private static final int SEGMENT_SIZE = 256;
-  private static final int BATCH_SIZE = 128;
 
   /** The context that the queues belong to. */
   public interface Owner {
@@ -53,26 +50,26 @@ public final class ContextQueues {
   }
 
   private final Owner owner;
-  private final StealBackOff backOff = new StealBackOff();
+  final Taker taker;
   private GroupQueues group;
 
   /** The same, unless it is a default group. */
   private @Nullable GroupQueues programsGroup;
 
   private SchedulingRing ring;
-  private volatile @Nullable ListedStealQueue stealable;
-  private boolean justArrived;
+  volatile @Nullable ListedStealQueue stealable;
 
   /** The same queue as {@link #sharedLocal} while it is attended; otherwise null. */
-  private @Nullable LocalQueue local;
+  @Nullable LocalQueue local;
 
   /** The same again, while the watcher is known to be looking out for it. */
   private @Nullable LocalQueue watched;
 
-  private volatile @Nullable LocalQueue sharedLocal;
+  volatile @Nullable LocalQueue sharedLocal;
 
   public ContextQueues(Owner owner, SchedulingRing ring) {
     this.owner = owner;
+    this.taker = new Taker(this, owner);
     this.ring = ring;
     this.group = ring.defaultGroup();
   }
@@ -89,7 +86,7 @@ public final class ContextQueues {
   /** Call when the context starts to run on a virtual processor. */
   public void arrive(SchedulingRing ring) {
     this.ring = ring;
-    justArrived = true;
+    taker.justArrived = true;
     // The watcher may have stopped meanwhile, so the next push onto either queue must call it.
     watched = null;
     owner.queue().spend();
@@ -121,7 +118,7 @@ public final class ContextQueues {
 
   /** Steals, for a waiter, a task of the awaited group or of one nested in it. */
   public @Nullable StealableChore<?> stealWithin(@Nullable ForkGroup awaited) {
-    return group.steal(this, stealable, awaited);
+    return taker.steal(group, awaited);
   }
 
   /**
@@ -269,43 +266,6 @@ public final class ContextQueues {
     return chore;
   }
 
-  /** Takes a lightweight task from a group, and maybe more to run after it. */
-  @Nullable Runnable takeLightweight(GroupQueues from) {
-    Runnable own = ring.keepsOrder && local != null && local.group == from ? takeLocal() : null;
-    if (own != null) {
-      return own;
-    }
-    boolean queued = !from.fifo.isEmpty();
-    LocalQueue victim = queued && !ring.keepsOrder ? null : from.nextLocalQueue(local);
-    if (victim == null) {
-      // Only a default group may start the tasks of its FIFO out of order, as a batch would.
-      return queued && from.owner == null && !ring.keepsOrder && makeRoomForBatch(from)
-          ? takeBatchFrom(from.fifo)
-          : from.fifo.poll();
-    }
-    return makeRoomForBatch(from) ? takeBatchFrom(victim) : takeOneFrom(victim);
-  }
-
-  private @Nullable Runnable takeBatchFrom(ChoreQueue fifo) {
-    backOff.beforeTaking();
-    Runnable[] batch = new Runnable[BATCH_SIZE];
-    return keepAllButFirst(batch, fifo.poll(batch, batch.length));
-  }
-
-  private @Nullable Runnable takeBatchFrom(LocalQueue victim) {
-    backOff.beforeTaking();
-    Runnable[] batch = new Runnable[BATCH_SIZE];
-    int count = victim.stealHalf(batch);
-    tookFrom(victim, count);
-    return keepAllButFirst(batch, count);
-  }
-
-  /** Where order is kept, the local queues' tasks go first. */
-  @Nullable Runnable takeFromFifo(GroupQueues from) {
-    LocalQueue older = ring.keepsOrder ? from.nextLocalQueue(null) : null;
-    return older != null ? takeOneFrom(older) : from.fifo.poll();
-  }
-
   /** Where order is kept: takes the oldest local task, unless it is another source's turn. */
   @Nullable Runnable takeLocalIfAlone() {
     LocalQueue queue = local;
@@ -319,98 +279,8 @@ public final class ContextQueues {
     return null;
   }
 
-  /**
-   * Lists the local queue, which can run out of memory, before a batch depends on it. A worker that
-   * has just woken takes one chore first, since there is often no other.
-   */
-  private boolean makeRoomForBatch(GroupQueues from) {
-    if (!ring.takesBatches) {
-      return false;
-    }
-    if (local == null && justArrived) {
-      justArrived = false;
-      return false;
-    }
-    LocalQueue queue = attendLocal(from);
-    if (queue == null) {
-      return false;
-    }
-    queue.reserve(BATCH_SIZE);
-    return queue.isShort(); // At the end of a long one, a batch would wait longer than where it is.
-  }
-
-  @Nullable Runnable takeOneFrom(LocalQueue victim) {
-    Runnable chore = victim.poll();
-    tookFrom(victim, chore == null ? 0 : 1);
-    return chore;
-  }
-
-  private void tookFrom(LocalQueue victim, int tasks) {
-    if (tasks > 0 && victim != sharedLocal) {
-      owner.stole(victim.group, tasks, victim.group.ring != ring);
-    }
-  }
-
-  void tookFrom(GroupQueues from, ListedStealQueue victim) {
-    if (victim != stealable) {
-      owner.stole(from, 1, victim.ownerRing != ring);
-    }
-  }
-
-  private @Nullable Runnable keepAllButFirst(Runnable[] batch, int count) {
-    backOff.took(count);
-    if (count > 1) {
-      requireNonNull(local).addAll(batch, 1, count);
-      owner.signalWork(); // A searcher may have given up while the batch was in neither queue.
-    }
-    return count == 0 ? null : batch[0];
-  }
-
-  /**
-   * Whether to leave a queue to its owner. While tasks take turns for lack of cores, stealing from
-   * one of them would only make another.
-   */
-  boolean leavesAlone(ListedStealQueue victim) {
-    return !victim.isOrphaned() && owner.hasSharers();
-  }
-
-  /** Steals a task whose forker is not running, and so will not run it either. */
-  @Nullable Runnable takeOrphan(GroupQueues from) {
-    ListedStealQueue victim = from.stealQueues.takeTurn(ListedStealQueue.ORPHANED);
-    return victim == null ? null : stealOne(from, victim);
-  }
-
-  @Nullable Runnable stealOne(GroupQueues from, ListedStealQueue victim) {
-    Runnable chore = victim.queue.steal(null);
-    if (chore != null) {
-      tookFrom(from, victim);
-    }
-    return chore;
-  }
-
-  /** Takes this context's newest stealable task in a group, or else another's oldest. */
-  @Nullable Runnable takeStealable(GroupQueues from) {
-    Runnable chore = from == group ? owner.queue().pop() : null;
-    if (chore != null) {
-      return chore;
-    }
-    backOff.beforeTaking();
-    return from.steal(this, stealable, null);
-  }
-
-  /** For a search: a thief that has robbed a long queue takes more of the same task group. */
-  void takeSiblings(GroupQueues from, ListedStealQueue victim, StealableChore<?> stolen) {
-    int siblings = 0;
-    if (victim != stealable && victim.queue.offersBatch()) {
-      moveTo(from);
-      siblings = owner.stealSiblings(victim.queue, stolen);
-      owner.stole(from, siblings, victim.ownerRing != ring);
-    }
-    backOff.took(1 + siblings);
-  }
-
   /** Returns the local queue for a group's tasks, or null while it holds another's. */
-  private @Nullable LocalQueue attendLocal(GroupQueues served) {
+  @Nullable LocalQueue attendLocal(GroupQueues served) {
     GroupQueues home = served.owner == null ? ring.defaultGroup() : served;
     if (local != null && local.group != home) {
       if (!local.isEmpty()) {

@@ -1,7 +1,5 @@
 package dev.baton.groups;
 
-import dev.baton.fork.ForkGroup;
-import dev.baton.fork.StealableChore;
 import dev.baton.groups.fifo.ChoreQueue;
 import dev.baton.groups.fifo.TimedQueue;
 import dev.baton.internal.StackHeadroom;
@@ -277,28 +275,6 @@ public final class GroupQueues extends ReadySet.Member implements SearchAlgorith
   /** Returns a local queue with tasks to take, going round from behind the caller's own. */
   @Nullable LocalQueue nextLocalQueue(@Nullable LocalQueue own) {
     return beyondFifo ? localQueues.firstAfter(own, null) : null;
-  }
-
-  /**
-   * Steals a task, from the nearest node that has one. Thieves start behind their own queues, and
-   * so spread out.
-   */
-  @Nullable StealableChore<?> steal(
-      ContextQueues thief, @Nullable ListedStealQueue thiefs, @Nullable ForkGroup within) {
-    for (SchedulingRing ring : thief.ring().nearestFirst) {
-      ReadySet<ListedStealQueue>.Lap lap = stealQueues.lapAfter(thiefs);
-      for (ListedStealQueue victim = lap.next(); victim != null; victim = lap.next()) {
-        StealableChore<?> chore = victim.ownerRing == ring ? victim.queue.steal(within) : null;
-        if (chore != null) {
-          thief.tookFrom(this, victim);
-          if (within == null) {
-            thief.takeSiblings(this, victim, chore);
-          }
-          return chore;
-        }
-      }
-    }
-    return null;
   }
 
   /** Estimates, for metrics, how many tasks of both kinds are queued or held. */

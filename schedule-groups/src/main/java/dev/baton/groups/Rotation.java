@@ -73,17 +73,21 @@ final class Rotation {
       GroupQueues group, Kind kind, ContextQueues own, boolean unattendedOnly) {
     return switch (kind) {
       case RUNNABLE_CONTEXTS -> unattendedOnly ? null : group.pollRunnable();
-      case FIFO -> own.takeFromFifo(group);
+      case FIFO -> own.taker.takeFromFifo(group);
       case LOCAL_QUEUES -> {
         LocalQueue queue = group.localQueues.takeTurn(null);
-        yield queue != null && (unattendedOnly || queue.isStuck()) ? own.takeOneFrom(queue) : null;
+        yield queue != null && (unattendedOnly || queue.isStuck())
+            ? own.taker.takeOneFrom(queue)
+            : null;
       }
-      case STEAL_QUEUES -> unattendedOnly ? own.takeOrphan(group) : steal(group, own);
+      case STEAL_QUEUES -> unattendedOnly ? own.taker.takeOrphan(group) : steal(group, own);
     };
   }
 
   private static @Nullable Runnable steal(GroupQueues group, ContextQueues own) {
     ListedStealQueue victim = group.stealQueues.takeTurn(null);
-    return victim == null || own.leavesAlone(victim) ? null : own.stealOne(group, victim);
+    return victim == null || own.taker.leavesAlone(victim)
+        ? null
+        : own.taker.stealOne(group, victim);
   }
 }

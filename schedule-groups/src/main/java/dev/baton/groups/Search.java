@@ -255,9 +255,9 @@ public abstract class Search extends Padded {
   }
 
   private @Nullable Runnable takeChore(GroupQueues group, ContextQueues own) {
-    Runnable chore = own.takeLightweight(group);
+    Runnable chore = own.taker.takeLightweight(group);
     if (chore == null) {
-      chore = own.takeStealable(group);
+      chore = own.taker.takeStealable(group);
     }
     if (chore != null) {
       own.moveTo(group);
