@@ -74,7 +74,7 @@ final class CarriedLane extends SerialLane implements Abandonable {
                   () -> hasTask() || lifecycle.isShutdown(), List.of(waiting), Waits.FOREVER));
       return;
     }
-    ((HomeContext) context).enter(group());
+    ((HomeContext) context).moveTo(group());
     if (lifecycle.isStopping()) {
       Thread.currentThread().interrupt();
     }

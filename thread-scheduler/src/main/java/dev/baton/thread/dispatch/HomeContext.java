@@ -1,10 +1,12 @@
 package dev.baton.thread.dispatch;
 
 import dev.baton.fork.ForkContext;
+import dev.baton.fork.Scopes;
 import dev.baton.groups.GroupQueues;
 import dev.baton.thread.contexts.RunningTask;
 import dev.baton.thread.recording.FlightEvents;
 import dev.baton.thread.recording.Recording;
+import dev.baton.waiting.Scope;
 import dev.baton.waiting.Waiter;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +46,35 @@ public abstract class HomeContext extends ForkContext {
     // running.
     if (owner != null && owner.isCancelled()) {
       alert();
+    }
+  }
+
+  /** Like {@link #enter}, for a chore that runs one task after another. Its forks go there too. */
+  protected void moveTo(GroupQueues group) {
+    enter(group);
+  }
+
+  /**
+   * Runs another task on top of this context's own, whose cancellation does not reach it.
+   *
+   * @param group null for a default one
+   */
+  public final void runAsTaskOf(@Nullable GroupQueues group, Runnable task) {
+    GroupQueues ownGroup = programsGroup;
+    Scope ownScope = cursor.scope;
+    try {
+      programsGroup = group;
+      if (group == null || group.owner == null) {
+        Scopes.shielded(Scopes.<RuntimeException>asCall(task::run));
+      } else {
+        cursor.scope = group.owner.scope();
+        attention = ALERT;
+        task.run();
+      }
+    } finally {
+      programsGroup = ownGroup;
+      cursor.scope = ownScope;
+      attention = ALERT;
     }
   }
 

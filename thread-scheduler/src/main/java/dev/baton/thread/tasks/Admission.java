@@ -1,6 +1,5 @@
 package dev.baton.thread.tasks;
 
-import static java.util.Objects.requireNonNull;
 
 import dev.baton.groups.AlgorithmChoice;
 import dev.baton.groups.GroupQueues;
@@ -23,9 +22,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The limits on submitted tasks. A task needs a slot under the scheduler's {@code maxInFlight}, and
- * one under its group's. Until it has both it is held here, where no search sees it. {@link
- * Submitters} has the waits for room under {@code maxQueued}.
+ * The limits on submitted tasks, and their one lock. A task without its {@link Slots} is held where
+ * no search sees it. {@link Submitters} has the waits for room under {@code maxQueued}.
  */
 public final class Admission {
   final Quota schedulers;
@@ -36,18 +34,14 @@ public final class Admission {
 
   private final Lifecycle lifecycle;
   private final Backend backend;
-  private final @Nullable ExitGuard exitGuard;
+
   private final Retry retry = new Retry(this::enqueueUnqueued);
 
   /** Whether a search algorithm wants to know how long tasks have been held. */
   private final boolean timesTasks;
 
-  /** Whether a default group's tasks need no count or time, and so can be held without the lock. */
-  private final boolean joinsFreely;
-
   // Guarded by this.
-  private final HeldGroups heldGroups;
-  private boolean holdsJvm;
+  private final Slots slots;
   private boolean drained;
 
   /** Weak. A group with held tasks is kept by its tasks in flight, or by waiting for a slot. */
@@ -60,7 +54,7 @@ public final class Admission {
     SchedulerPolicy policy = scheduler.policy();
     lifecycle = backend.lifecycle;
     this.backend = backend;
-    this.exitGuard = policy.isPreset() ? exitGuard : null;
+
     lane = policy.isSerial() ? backend.newSerialLane() : null;
     submitters = new Submitters(scheduler, this);
     schedulers = new Quota(this, backend.rings.first().defaultGroup());
@@ -69,11 +63,11 @@ public final class Admission {
     schedulers.queueTimeoutNanos = policy.queueTimeout().map(Waits::nanos).orElse(Waits.FOREVER);
     SearchAlgorithm algorithm = policy.searchAlgorithm().orElse(null);
     timesTasks = algorithm != null;
-    joinsFreely = !timesTasks && policy.maxQueued() == SchedulerPolicy.UNLIMITED;
-    heldGroups =
+    HeldGroups heldGroups =
         new HeldGroups(
             backend.rings.shares,
             algorithm == null ? null : new AlgorithmChoice(algorithm, reporterOf(scheduler)));
+    slots = new Slots(policy, schedulers, heldGroups, exitGuard);
   }
 
   /** The program's handler must not run under the lock. */
@@ -136,7 +130,7 @@ public final class Admission {
     // Under the lock, so that draining misses nothing.
     lifecycle.rejectIfShutdown();
     UserGroup.rejectIfCancelled(task.group);
-    Quota own = quotaOf(task);
+    Quota own = task.quota();
     if (refuses(own, ownTask)) {
       return own;
     }
@@ -176,29 +170,12 @@ public final class Admission {
 
   /** Returns whether the task got its slots, so that the caller has to queue it. */
   private boolean takeSlotsOrHold(Submission task) {
-    if (schedulers.hasSlot() && quotaOf(task).hasSlot()) {
-      release(task);
+    if (slots.tryRelease(task)) {
       return true;
     }
     task.heldAt = timesTasks ? System.nanoTime() : 0;
-    Quota holder = holderOf(task);
-    holder.held.add(task);
-    if (holder == schedulers || holder.hasSlot()) {
-      heldGroups.add(holder);
-    }
-    if (holder == schedulers && joinsFreely) {
-      holder.held.open();
-    }
+    slots.hold(task);
     return false;
-  }
-
-  private static Quota quotaOf(Submission task) {
-    return requireNonNull(task.quota);
-  }
-
-  /** A serial scheduler keeps its order across groups. */
-  private Quota holderOf(Submission task) {
-    return lane != null ? schedulers : quotaOf(task);
   }
 
   @SuppressWarnings("NonAtomicVolatileUpdate") // Under the lock.
@@ -207,103 +184,48 @@ public final class Admission {
       schedulers.queued += change;
     }
     if (task.quota != schedulers) {
-      quotaOf(task).queued += change;
+      task.quota().queued += change;
     }
   }
 
   // Slots.
 
-  private void release(Submission task) {
-    task.stage = Stage.RELEASED;
-    takeGroupsSlot(task);
-    takeSchedulersSlot(task);
-  }
-
-  private void takeGroupsSlot(Submission task) {
-    if (task.quota != schedulers && !task.hasGroupsSlot) {
-      task.hasGroupsSlot = true;
-      quotaOf(task).inFlight++;
-    }
-  }
-
-  private void takeSchedulersSlot(Submission task) {
-    task.hasSchedulersSlot = true;
-    schedulers.inFlight++;
-    if (!holdsJvm && exitGuard != null) {
-      holdsJvm = true;
-      exitGuard.hold();
-    }
-  }
-
-  private void giveBackSlots(Submission task) {
-    if (task.hasGroupsSlot) {
-      Quota own = quotaOf(task);
-      own.inFlight--;
-      if (lane == null && own.group.heldTasks > 0) {
-        heldGroups.add(own);
-      }
-    }
-    if (task.hasSchedulersSlot) {
-      schedulers.inFlight--;
-    }
-    task.hasGroupsSlot = false;
-    task.hasSchedulersSlot = false;
-    task.onLoan = false;
-  }
-
-  /** Gives free slots to the next held task, if there is one. The caller then queues that. */
-  private @Nullable Submission releaseNext() {
-    Submission next = schedulers.hasSlot() ? heldGroups.poll() : null;
-    if (next != null) {
-      release(next);
-    } else if (holdsJvm && schedulers.inFlight == 0) {
-      holdsJvm = false;
-      requireNonNull(exitGuard).release();
-    }
-    return next;
-  }
-
   void finished(Submission task) {
     Submission next;
+    Submission borrower;
     synchronized (this) {
-      giveBackSlots(task);
-      next = releaseNext();
+      slots.giveBack(task);
+      next = slots.releaseNext();
+      borrower = slots.releaseOnLoan(task.quota());
     }
     if (next != null) {
       enqueue(next);
     }
+    if (borrower != null) {
+      enqueue(borrower);
+    }
   }
 
   /**
-   * Lets a held task start in the slots of the caller, who is about to wait for it. A caller from
-   * another group has no slot of that task's group to lend.
+   * Lets a task start in the slots of the caller, who is about to wait for it, and calls {@link
+   * #endLoan} afterwards.
    *
-   * @return whether it did; if so the caller calls {@link #endLoan} when its wait is over
+   * @return false if it is still held, as only its own group can give it the slot that it lacks
    */
   boolean lendSlots(Submission task) {
     boolean sameGroup = task.quota == schedulers || backend.callersGroup() == task.group;
     synchronized (this) {
-      if (!isHeld(task) || !(sameGroup || quotaOf(task).hasSlot())) {
-        return false;
-      }
-      holderOf(task).held.remove(task);
-      task.stage = Stage.RELEASED;
-      task.onLoan = true;
-      if (!sameGroup) {
-        takeGroupsSlot(task);
+      countArrivals();
+      if (!slots.offerLoan(task, sameGroup)) {
+        return task.stage != Stage.HELD;
       }
     }
     enqueue(task);
     return true;
   }
 
-  /** If the borrower is unfinished, one task too many is in flight until any of them ends. */
   synchronized void endLoan(Submission task) {
-    if (task.onLoan) {
-      task.onLoan = false;
-      takeGroupsSlot(task);
-      takeSchedulersSlot(task);
-    }
+    slots.endLoan(task);
   }
 
   // Going on to the queues.
@@ -365,14 +287,14 @@ public final class Admission {
   void leaveQueue(Submission task) {
     synchronized (this) {
       if (isHeld(task)) {
-        holderOf(task).held.remove(task);
+        slots.heldOf(task.quota()).remove(task);
       } else if (task.stage == Stage.GONE) {
         return;
       }
       task.stage = Stage.GONE;
       countQueued(task, -1);
     }
-    quotaOf(task).offerRoom();
+    task.quota().offerRoom();
     if (task.quota != schedulers) {
       schedulers.offerRoom();
     }
@@ -398,17 +320,21 @@ public final class Admission {
         if (task.isClaimed()) {
           continue; // Its waiter has started it.
         }
-        if (drained || task.onLoan || (task.stage == Stage.GONE && task.hasGroupsSlot)) {
-          released.add(task); // It only has to run, or to give its slots back.
+        if (drained
+            || task.onLoan
+            || task.awaitedInGroup
+            || (task.stage == Stage.GONE && task.hasGroupsSlot)) {
+          released.add(task); // Held, it could wait for the very slots of its waiter, or its own.
         } else {
           countQueued(task, task.stage == Stage.GONE ? 1 : 0);
-          giveBackSlots(task);
+          slots.giveBack(task);
           quota.held.add(task);
         }
       }
       held.forEach(quota.held::add);
-      heldGroups.add(quota);
-      for (Submission next = releaseNext(); next != null; next = releaseNext()) {
+      slots.noteRoomIn(quota);
+      for (Submission next;
+          (next = slots.releaseNext()) != null || (next = slots.releaseOnLoan(quota)) != null; ) {
         released.add(next);
       }
     }
@@ -420,7 +346,7 @@ public final class Admission {
   List<Submission> drain(Quota quota) {
     List<Submission> tasks;
     synchronized (this) {
-      tasks = (lane != null ? schedulers : quota).held.removeAllOf(quota);
+      tasks = slots.heldOf(quota).removeAllOf(quota);
       for (Submission task : tasks) {
         task.stage = Stage.GONE;
         countQueued(task, -1);

@@ -90,9 +90,10 @@ public final class BulkInvocations<T extends @Nullable Object> implements AutoCl
     long left = deadline.nanosLeft();
     Context.BlockingCall<Boolean, InterruptedException> wait =
         () -> Waits.until(() -> settled.get() != seen, List.of(caller), left);
-    return oldest.isHeld()
-        ? FutureWaits.lendWhile(oldest, left, /* mayRunHere= */ false, wait)
-        : wait.call();
+    if (oldest.isHeld()) {
+      return FutureWaits.lendWhile(oldest, left, /* mayRunHere= */ false, wait);
+    }
+    return left == Waits.FOREVER ? FutureWaits.offerSlotsWhile(oldest, wait) : wait.call();
   }
 
   private ExecutionException allFailed() {

@@ -1,7 +1,6 @@
 package dev.baton.thread.tasks;
 
 import dev.baton.Context.BlockingCall;
-import dev.baton.fork.Scopes;
 import dev.baton.groups.GroupQueues;
 import dev.baton.internal.Abandonable;
 import dev.baton.internal.StackHeadroom;
@@ -52,6 +51,23 @@ final class FutureWaits {
     return context.home() == future.intake.scheduler ? context : null;
   }
 
+  /** Makes a wait during which a future that is queued cannot come to be held behind the caller. */
+  static boolean offerSlotsWhile(
+      TaskFuture<?> future, BlockingCall<Boolean, InterruptedException> wait)
+      throws InterruptedException {
+    Submission task = future.group == null || homeOf(future) == null ? null : future.submission;
+    if (task == null) {
+      return wait.call();
+    }
+    StackHeadroom.require();
+    try {
+      task.quota().admission.lendSlots(task);
+      return wait.call();
+    } finally {
+      task.quota().admission.endLoan(task);
+    }
+  }
+
   /** Gets a future's task started if the caller can, and then makes a wait. */
   static boolean lendWhile(
       TaskFuture<?> future,
@@ -67,23 +83,20 @@ final class FutureWaits {
     }
     StackHeadroom.require();
     throwIfStopped(context);
-    Submission place = future.submission;
-    Admission admission = place == null || place.quota == null ? null : place.quota.admission;
-    Submission borrower =
-        admission != null && place != null && untimed && admission.lendSlots(place) ? place : null;
+    Submission borrower = untimed ? future.submission : null;
     try {
-      boolean awaitsGroupsSlot = borrower == null && future.group != null && future.isHeld();
+      boolean hasSlots = borrower == null || borrower.quota().admission.lendSlots(borrower);
       // A program's engine chooses for itself what runs next.
       if (!future.timed
-          && !awaitsGroupsSlot
+          && hasSlots
           && context instanceof HomeContext worker
           && !worker.awaitStartElsewhere(future::hasStarted)) {
         BlockingSections.runAtHome(worker, () -> start(worker, future, mayRunHere));
       }
       return wait.call();
     } finally {
-      if (admission != null && borrower != null) {
-        admission.endLoan(borrower);
+      if (borrower != null) {
+        borrower.quota().admission.endLoan(borrower);
       }
       context.checkpoint();
     }
@@ -158,7 +171,7 @@ final class FutureWaits {
       }
       Runnable chore = task.next();
       if (chore != null) {
-        Scopes.shielded(Scopes.<RuntimeException>asCall(chore::run));
+        context.runAsTaskOf(task.group(), chore);
       }
     } finally {
       if (host != null) {

@@ -80,12 +80,16 @@ final class HeldGroups {
 
   private static Quota beforeChosen(Quota start, AlgorithmChoice algorithm) {
     Quota before = start;
+    do {
+      if (!after(before).hasSlot() || after(before).group.heldTasks == 0) {
+        return before; // It drops out now, since the algorithm would never choose it.
+      }
+      before = after(before);
+    } while (before != start);
     try {
       do {
         before = after(before);
-        if (before.hasSlot() && before.group.heldTasks > 0) {
-          algorithm.add(before.group);
-        }
+        algorithm.add(before.group);
       } while (before != start);
     } catch (OutOfMemoryError noRoom) {
       // It chooses among those that fitted, as the slot must go to someone.

@@ -89,7 +89,7 @@ final class HeldTasks {
       task.stage = Stage.HELD;
       task.newer = task == last ? null : first;
       first = task;
-      task.heldIn().heldTasks++;
+      task.quota().group.heldTasks++;
     }
     first.older = newest;
     if (newest == null) {
@@ -103,12 +103,12 @@ final class HeldTasks {
   private void setOldest(@Nullable Submission task) {
     oldest = task;
     if (task != null && task.heldAt != 0) {
-      task.heldIn().heldSince = task.heldAt;
+      task.quota().group.heldSince = task.heldAt;
     }
   }
 
   void remove(Submission held) {
-    held.heldIn().heldTasks--;
+    held.quota().group.heldTasks--;
     if (held.older == null) {
       setOldest(held.newer);
     } else {

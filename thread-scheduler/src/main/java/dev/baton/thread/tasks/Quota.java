@@ -4,6 +4,8 @@ import dev.baton.groups.GroupQueues;
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.waiting.WaitList;
 import dev.baton.waiting.Waits;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +20,9 @@ public final class Quota {
 
   /** For a scheduler, only the tasks of its default groups. */
   final HeldTasks held = new HeldTasks();
+
+  /** Tasks that a task of another group waits for, and offers its scheduler's slot. */
+  final List<Submission> awaitedElsewhere = new ArrayList<>();
 
   final WaitList submitters = WaitList.ofContenders("room under maxQueued");
 

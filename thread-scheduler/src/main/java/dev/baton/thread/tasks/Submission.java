@@ -41,6 +41,9 @@ public final class Submission implements Runnable, ChoreWrapper {
   boolean hasGroupsSlot;
   boolean onLoan;
 
+  /** Whether a task of its group has waited for it, and so offered both slots. */
+  boolean awaitedInGroup;
+
   /** When it was held, if that is measured; otherwise zero. */
   long heldAt;
 
@@ -94,9 +97,9 @@ public final class Submission implements Runnable, ChoreWrapper {
     return quota != null && quota.admission.isHeld(this);
   }
 
-  /** The group whose backlog it is in while it is held. */
-  GroupQueues heldIn() {
-    return requireNonNull(quota).group;
+  /** For a task that has limits. */
+  Quota quota() {
+    return requireNonNull(quota);
   }
 
   /** Frees the queue room of a task that was cancelled. */

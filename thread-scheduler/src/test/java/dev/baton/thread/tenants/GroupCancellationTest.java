@@ -119,4 +119,18 @@ class GroupCancellationTest {
     assertThat(acme.submit(setter).get().get()).isFalse();
     assertThat(message.get()).isFalse();
   }
+
+  @Test
+  void aTaskThatRunsOnItsWaitersThreadIsStillItsOwnGroups() throws Exception {
+    Scheduler scheduler = fixtures.create(1, SchedulerPolicy.builder().maxContexts(1));
+    ScheduleGroup acme = scheduler.createGroup("acme");
+    Callable<Boolean> cancelsItself =
+        () -> {
+          acme.cancel();
+          return Cancellation.isRequested();
+        };
+    Callable<List<Boolean>> waiter =
+        () -> List.of(acme.submit(cancelsItself).get(), Cancellation.isRequested());
+    assertThat(scheduler.createGroup("other").submit(waiter).get()).containsExactly(true, false);
+  }
 }

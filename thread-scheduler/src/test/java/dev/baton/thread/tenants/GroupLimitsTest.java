@@ -252,4 +252,28 @@ class GroupLimitsTest {
     scheduler.close();
     assertThat(order).containsExactly(0, 1, 2, 3, 4, 5);
   }
+
+  @Test
+  void aWaitersSlotIsStillOnOfferWhenTheGroupHasRoomAgain() throws Exception {
+    Scheduler scheduler = create(SchedulerPolicy.builder().maxInFlight(2));
+    ScheduleGroup acme = scheduler.createGroup(ACME.maxInFlight(1));
+    acme.submit(this::awaitGate);
+    Future<Integer> waiter = scheduler.submit(() -> acme.submit(() -> 7).get());
+    eventually(() -> backlogOf(scheduler) == 1 && scheduler.metrics().blockedContexts() == 2);
+    Future<Integer> takesTheFreedSlot = scheduler.submit(() -> waiter.get());
+    gate.set();
+    assertThat(takesTheFreedSlot.get()).isEqualTo(7);
+  }
+
+  @Test
+  void aLowerLimitDoesNotHoldTasksBehindTheirOwnWaiter() throws Exception {
+    Scheduler scheduler = fixtures.createUnwatched(1, protocol);
+    ScheduleGroup acme = scheduler.createGroup(ACME.maxInFlight(5));
+    Callable<Integer> caller =
+        () -> {
+          acme.execute(() -> acme.setPolicy(ACME.maxInFlight(1)));
+          return scheduler.invokeAny(List.<Callable<Integer>>of(() -> 7, () -> 7));
+        };
+    assertThat(acme.submit(caller).get()).isEqualTo(7);
+  }
 }

@@ -51,6 +51,12 @@ final class VirtualContext extends HomeContext implements ContextQueues.Owner {
     queues.moveTo(mountable.group);
   }
 
+  @Override
+  protected void moveTo(GroupQueues group) {
+    mountable.group = group;
+    queues.moveTo(group);
+  }
+
   /** Called by the carrier after each unmounting. */
   void unmounted() {
     unmountings++;
