@@ -13,4 +13,7 @@ module dev.baton.resource {
   exports dev.baton.resource;
   exports dev.baton.resource.kernel to
       dev.baton.thread;
+  exports dev.baton.resource.threads to
+      dev.baton.thread,
+      dev.baton.usermode;
 }

@@ -1,5 +1,6 @@
 package dev.baton.resource;
 
+import dev.baton.resource.threads.KernelInheritance;
 import java.util.BitSet;
 import java.util.Optional;
 import java.util.concurrent.ThreadFactory;
@@ -45,7 +46,10 @@ public final class Affinity {
   public static IdSet setCpus(IdSet cpus) {
     link();
     GuardedCall.SET_AFFINITY.require(); // Says why, where the call would only fail.
-    anyPinned = true;
+    if (!anyPinned) {
+      KernelInheritance.shedBindingWith(Affinity::unpin);
+      anyPinned = true;
+    }
     if (!SystemCalls.setAffinity(SystemCalls.SELF, cpus.isEmpty() ? new long[1] : cpus.toMask())) {
       throw SystemCalls.failure("sched_setaffinity(CPUs " + cpus + ")");
     }
@@ -68,6 +72,7 @@ public final class Affinity {
   public static void setMemoryPolicy(MemoryPolicy policy) {
     link();
     if (originalPolicy.get() == null) {
+      KernelInheritance.shedBindingWith(Affinity::unpin);
       originalPolicy.compareAndSet(null, SystemCalls.memoryPolicy());
     }
     SystemCalls.setMemoryPolicy(policy);

@@ -1,5 +1,6 @@
 package dev.baton.resource;
 
+import dev.baton.resource.threads.ServiceThread;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;

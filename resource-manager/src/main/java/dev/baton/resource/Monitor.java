@@ -1,6 +1,7 @@
 package dev.baton.resource;
 
 import dev.baton.resource.allocation.Allocator;
+import dev.baton.resource.threads.ServiceThread;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;

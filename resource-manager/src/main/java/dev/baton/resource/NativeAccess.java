@@ -1,6 +1,8 @@
 package dev.baton.resource;
 
 import dev.baton.resource.kernel.KernelFiles;
+import dev.baton.resource.threads.KernelInheritance;
+import dev.baton.resource.threads.ThreadOrigin;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -28,7 +30,8 @@ final class NativeAccess {
   static void loadInBackground() {
     if (KernelFiles.LINUX && !wanted.get() && wanted.compareAndSet(false, true)) {
       try {
-        Priorities.startService(new BackgroundLoad());
+        KernelInheritance.start(
+            ThreadOrigin.SHARED.newThread("baton-native-loader", 0, new BackgroundLoad()));
       } catch (OutOfMemoryError e) {
         // No thread to spare: workers go unsteered.
       }
@@ -49,12 +52,7 @@ final class NativeAccess {
     }
   }
 
-  static final class BackgroundLoad extends Thread {
-    BackgroundLoad() {
-      super(null, null, "baton-native-loader", 0, false);
-      setDaemon(true);
-    }
-
+  static final class BackgroundLoad implements Runnable {
     @Override
     public void run() {
       if (isSilent() && GuardedCall.SET_AFFINITY.isKnownSafe()) {

@@ -6,6 +6,7 @@ import dev.baton.policy.Binding;
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.resource.allocation.Allocator;
 import dev.baton.resource.kernel.KernelFiles;
+import dev.baton.resource.threads.KernelInheritance;
 import java.lang.invoke.MethodHandles;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -188,7 +189,7 @@ public final class ResourceManager {
     } else if (pins(binding)) {
       return new Pinning(this, binding == Binding.NODE);
     }
-    Affinity.unpin();
+    KernelInheritance.shedBinding();
     if (binding == Binding.NONE) {
       return Unbound.INSTANCE;
     }

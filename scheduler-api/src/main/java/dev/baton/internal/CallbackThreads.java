@@ -2,8 +2,8 @@ package dev.baton.internal;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import java.util.concurrent.Executor;
 import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 
 /**
@@ -11,16 +11,33 @@ import java.util.concurrent.ThreadPoolExecutor;
  * timer thread or a worker that is between tasks, it could block a thread that others depend on.
  */
 public final class CallbackThreads {
-  private static final Executor THREADS =
+  private static volatile Source source = new Source();
+
+  private static final ThreadPoolExecutor THREADS =
       new ThreadPoolExecutor(
-          0,
-          Integer.MAX_VALUE,
-          200,
-          MILLISECONDS,
-          new SynchronousQueue<>(),
-          CallbackThreads::newThread);
+          0, Integer.MAX_VALUE, 200, MILLISECONDS, new SynchronousQueue<>(), source);
+
+  /** Makes and starts the threads. A scheduler that knows what they could inherit replaces it. */
+  public static class Source implements ThreadFactory {
+    @Override
+    public Thread newThread(Runnable body) {
+      Thread thread = new Thread(null, body, "baton-callback", 0, /* inheritThreadLocals= */ false);
+      thread.setDaemon(true);
+      return thread;
+    }
+
+    /** Runs a brief job that may start a thread, and throws what it throws. */
+    protected void runStarter(Runnable job) {
+      job.run();
+    }
+  }
 
   private CallbackThreads() {}
+
+  public static void takeFrom(Source replacement) {
+    THREADS.setThreadFactory(replacement);
+    source = replacement;
+  }
 
   public static void run(String name, Runnable callback) {
     try {
@@ -29,17 +46,9 @@ public final class CallbackThreads {
             Thread.currentThread().setName(name);
             callback.run();
           };
-      UsualPriority.run(() -> THREADS.execute(named));
+      source.runStarter(() -> THREADS.execute(named));
     } catch (OutOfMemoryError noThread) {
       callback.run();
     }
-  }
-
-  @SuppressWarnings("ThreadPriorityCheck") // It would have its creator's.
-  private static Thread newThread(Runnable body) {
-    Thread thread = new Thread(null, body, "baton-callback", 0, /* inheritThreadLocals= */ false);
-    thread.setDaemon(true);
-    thread.setPriority(Thread.NORM_PRIORITY);
-    return thread;
   }
 }

@@ -131,6 +131,11 @@ public final class Schedulers {
     return null;
   }
 
+  /** Whether the scheduler that the calling thread is making is the default one. */
+  public static boolean isCallerMakingDefault() {
+    return Thread.holdsLock(Schedulers.class);
+  }
+
   public static Host defaultScheduler() {
     Host host = defaultScheduler;
     return host != null && !host.isShutdown() ? host : createDefault();

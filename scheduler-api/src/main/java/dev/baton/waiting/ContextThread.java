@@ -7,8 +7,8 @@ public abstract class ContextThread extends Thread {
   @SuppressWarnings("NullAway.Init") // Set before the thread starts.
   ExecutionContext context;
 
-  protected ContextThread(String name, long stackBytes) {
-    super(null, null, name, stackBytes, /* inheritThreadLocals= */ false);
+  protected ContextThread(ThreadGroup group, String name, long stackBytes) {
+    super(group, null, name, stackBytes, /* inheritThreadLocals= */ false);
   }
 
   @SuppressWarnings("NullAway") // Null only while the thread sleeps.

@@ -1,18 +1,21 @@
 package dev.baton.thread;
 
-import dev.baton.internal.UsualPriority;
+import dev.baton.internal.CallbackThreads;
+import dev.baton.internal.Schedulers;
 import dev.baton.resource.Priorities;
 import dev.baton.resource.ResourceManager;
+import dev.baton.resource.threads.KernelInheritance;
+import dev.baton.resource.threads.ThreadOrigin;
 import dev.baton.spi.Timers;
 import dev.baton.thread.contexts.ThreadLimit;
 import dev.baton.thread.contexts.ThreadSource;
 import dev.baton.thread.diagnostics.RecorderLink;
+import dev.baton.thread.service.CallbackSource;
 import dev.baton.thread.service.ExitGuard;
 import dev.baton.thread.service.Registration;
 import dev.baton.thread.service.Watcher;
 import dev.baton.thread.timer.TimerThread;
 import dev.baton.waiting.Parker;
-import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** What a scheduler takes from the machine. Tests replace it piece by piece. */
@@ -21,9 +24,13 @@ public class Environment implements ThreadSource {
 
   private final ResourceManager resources;
 
+  /** A scheduler belongs to its creator, but the default one's is merely its first user. */
+  private final ThreadOrigin origin =
+      Schedulers.isCallerMakingDefault() ? ThreadOrigin.SHARED : ThreadOrigin.ofCaller();
+
   public Environment(ResourceManager resources) {
     this.resources = resources;
-    UsualPriority.provideWith(new Unlowered());
+    CallbackThreads.takeFrom(new CallbackSource());
   }
 
   public ResourceManager resources() {
@@ -44,13 +51,18 @@ public class Environment implements ThreadSource {
     return ThreadLimit.ofProcess();
   }
 
+  @Override
+  public ThreadOrigin origin() {
+    return origin;
+  }
+
   void watch(Registration registration) {
     Watcher.watch(registration);
     RecorderLink.ensure();
   }
 
   ExitGuard newExitGuard() {
-    return new ExitGuard();
+    return new ExitGuard(origin);
   }
 
   @Override
@@ -60,7 +72,7 @@ public class Environment implements ThreadSource {
 
   @Override
   public void start(Thread worker) {
-    Priorities.start(worker);
+    KernelInheritance.start(worker);
   }
 
   /** Not in a class initializer, which a stack overflow would make fail for good. */
@@ -71,13 +83,5 @@ public class Environment implements ThreadSource {
       sharedTimers = timers;
     }
     return timers;
-  }
-
-  /** A lambda would slow a cold start. */
-  private static final class Unlowered implements Executor {
-    @Override
-    public void execute(Runnable job) {
-      Priorities.runUnlowered(job);
-    }
   }
 }

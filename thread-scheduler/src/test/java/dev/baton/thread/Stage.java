@@ -75,7 +75,7 @@ public abstract class Stage extends Race {
 
           @Override
           ExitGuard newExitGuard() {
-            return new ExitGuard() {
+            return new ExitGuard(origin()) {
               @Override
               public void hold() {} // Its thread would outlive the race.
             };

@@ -201,15 +201,21 @@ public abstract class CarrierDriver implements ContextDriver {
     rescuers.incrementAndGet();
     try {
       String name = dispatcher.scheduler.policy().name() + "-rescuer";
-      Thread rescuer = new Thread(null, () -> carryRescued(runnable), name, stackBytes(), false);
-      rescuer.setDaemon(true);
-      rescuer.start();
+      dispatcher
+          .threads
+          .origin()
+          .newThread(name, stackBytes(), () -> carryRescued(runnable))
+          .start();
       return true;
     } catch (OutOfMemoryError noThread) {
       rescuers.decrementAndGet();
       requeue(runnable.context(), runnable.group());
       return false;
     }
+  }
+
+  protected final @Nullable ClassLoader contextClassLoader() {
+    return dispatcher.threads.origin().classLoader();
   }
 
   private long stackBytes() {

@@ -28,7 +28,9 @@ public class Worker {
   protected Worker(Dispatcher dispatcher, String name) {
     this.dispatcher = dispatcher;
     lifecycle = dispatcher.lifecycle;
-    thread = new WorkerThread(name, dispatcher.scheduler.policy().contextStackSize());
+    thread =
+        WorkerThread.create(
+            dispatcher.threads.origin(), name, dispatcher.scheduler.policy().contextStackSize());
     context = new WorkerContext(dispatcher, thread);
     thread.attach(this);
   }
@@ -266,9 +268,10 @@ public class Worker {
   final boolean awaitOffer() {
     long keepAlive = Waits.nanos(dispatcher.scheduler.policy().keepAlive());
     long start = System.nanoTime();
+    Thread.interrupted(); // Left by its last chore.
     for (long left = keepAlive; !context.wakeUp.park(left); ) {
-      Thread.interrupted();
-      left = keepAlive - (System.nanoTime() - start);
+      // A host that cleans up after a program interrupts its threads, and waits for them to end.
+      left = Thread.interrupted() ? 0 : keepAlive - (System.nanoTime() - start);
       if (left <= 0) {
         if (tryStopWaiting()) {
           return false;

@@ -29,7 +29,6 @@ public final class WorkerPool {
   private final Lifecycle lifecycle;
   private final Registration registration;
   private final ThreadLimit processLimit;
-  private final @Nullable ClassLoader classLoader = Thread.currentThread().getContextClassLoader();
   private final boolean admitsGuests;
 
   private final Spares spares = new Spares();
@@ -133,9 +132,7 @@ public final class WorkerPool {
   @SuppressWarnings("ThreadPriorityCheck") // The policy's choice.
   private void start(Worker worker) {
     try {
-      worker.thread.setDaemon(true);
       worker.thread.setPriority(dispatcher.proxy.priority());
-      worker.thread.setContextClassLoader(classLoader);
       contexts.add(worker.context);
       dispatcher.threads.start(worker.thread);
     } catch (OutOfMemoryError refusal) {

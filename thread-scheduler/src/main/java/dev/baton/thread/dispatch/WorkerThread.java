@@ -2,9 +2,11 @@ package dev.baton.thread.dispatch;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.baton.resource.threads.ThreadOrigin;
 import dev.baton.waiting.ContextThread;
 import java.lang.ref.WeakReference;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The platform thread of a {@link Worker}. */
@@ -15,8 +17,18 @@ public final class WorkerThread extends ContextThread {
   /** Set by whoever wakes a resident worker, so that it is not collected before it has woken. */
   volatile @Nullable Worker wanted;
 
-  WorkerThread(String name, long stackBytes) {
-    super(name, stackBytes);
+  private WorkerThread(ThreadGroup group, String name, long stackBytes) {
+    super(group, name, stackBytes);
+  }
+
+  static WorkerThread create(ThreadOrigin origin, String name, long stackBytes) {
+    return origin.make(
+        new Function<ThreadGroup, WorkerThread>() { // A lambda would slow a cold start.
+          @Override
+          public WorkerThread apply(ThreadGroup group) {
+            return new WorkerThread(group, name, stackBytes);
+          }
+        });
   }
 
   void attach(@Nullable Worker served) {

@@ -2,7 +2,7 @@ package dev.baton.thread.service;
 
 import dev.baton.internal.Schedulers;
 import dev.baton.internal.StackHeadroom;
-import dev.baton.resource.ServiceThread;
+import dev.baton.resource.threads.ServiceThread;
 import dev.baton.thread.service.Watched.Urgency;
 import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;

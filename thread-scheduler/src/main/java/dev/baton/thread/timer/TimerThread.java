@@ -1,7 +1,7 @@
 package dev.baton.thread.timer;
 
 import com.google.common.base.Ticker;
-import dev.baton.resource.ServiceThread;
+import dev.baton.resource.threads.ServiceThread;
 import dev.baton.spi.Timers;
 import dev.baton.thread.service.Retry;
 import java.util.concurrent.Executor;

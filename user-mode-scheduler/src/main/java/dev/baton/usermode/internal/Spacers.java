@@ -1,6 +1,7 @@
 package dev.baton.usermode.internal;
 
-import dev.baton.internal.UsualPriority;
+import dev.baton.resource.threads.KernelInheritance;
+import dev.baton.resource.threads.ThreadOrigin;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 
@@ -29,11 +30,8 @@ final class Spacers {
   static void startBeside(int carriers) {
     int wanted = carriers > MOST_CARRIERS ? 0 : carriers * PER_CARRIER;
     for (int missing = wanted - ALIVE.get(); missing > 0; missing--) {
-      Thread spacer =
-          new Thread(null, Spacers::hold, "baton-spacer", 0, /* inheritThreadLocals= */ false);
-      spacer.setDaemon(true);
       try {
-        UsualPriority.run(spacer::start);
+        KernelInheritance.start(ThreadOrigin.SHARED.newThread("baton-spacer", 0, Spacers::hold));
       } catch (OutOfMemoryError refusal) {
         return;
       }

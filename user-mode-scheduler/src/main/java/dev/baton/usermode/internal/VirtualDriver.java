@@ -16,12 +16,13 @@ import org.jspecify.annotations.Nullable;
 /** All the virtual threads of one scheduler. */
 public final class VirtualDriver extends CarrierDriver {
   final String contextName;
-  final @Nullable ClassLoader classLoader = Thread.currentThread().getContextClassLoader();
+  final @Nullable ClassLoader classLoader;
 
   private final Set<MountableThread> threads = ConcurrentHashMap.newKeySet();
 
   VirtualDriver(Dispatcher dispatcher) {
     super(dispatcher);
+    classLoader = contextClassLoader();
     contextName = scheduler().policy().name() + "-context";
   }
 

@@ -1,11 +1,11 @@
-package dev.baton.resource;
+package dev.baton.resource.threads;
 
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One of Baton's own threads, which starts when it is needed, lingers once it is not, and then
- * ends. It is public for Baton's other modules, and is no part of the API.
+ * ends.
  *
  * <p>Whoever brings a need about does so and then calls {@link #ensureRunning}; the thread clears
  * its flag and then asks {@link #isNeeded}. One sees the other, so no need is left without a
@@ -19,6 +19,7 @@ public abstract class ServiceThread implements Runnable {
   private static final long FAILURE_PAUSE_NANOS = 10_000_000;
 
   private final String name;
+  private final ThreadOrigin origin;
   private final boolean daemon;
   private final long lingerNanos;
 
@@ -26,11 +27,12 @@ public abstract class ServiceThread implements Runnable {
   private volatile @Nullable Thread thread;
 
   protected ServiceThread(String name) {
-    this(name, /* daemon= */ true, USUAL_LINGER_NANOS);
+    this(name, ThreadOrigin.SHARED, /* daemon= */ true, USUAL_LINGER_NANOS);
   }
 
-  protected ServiceThread(String name, boolean daemon, long lingerNanos) {
+  protected ServiceThread(String name, ThreadOrigin origin, boolean daemon, long lingerNanos) {
     this.name = name;
+    this.origin = origin;
     this.daemon = daemon;
     this.lingerNanos = lingerNanos;
   }
@@ -60,10 +62,9 @@ public abstract class ServiceThread implements Runnable {
 
   /** Has {@link #run} called on a new thread, which inherits nothing from the caller. */
   protected void launch() {
-    Thread started = new Thread(null, this, name, 0, /* inheritThreadLocals= */ false);
+    Thread started = origin.newThread(name, 0, this);
     started.setDaemon(daemon);
-    started.setContextClassLoader(null);
-    Priorities.startService(started);
+    KernelInheritance.start(started);
   }
 
   public final boolean isRunning() {
@@ -88,7 +89,7 @@ public abstract class ServiceThread implements Runnable {
       try {
         if (!prepared) {
           prepared = true;
-          Affinity.unpin(); // It has the binding of whoever started it.
+          KernelInheritance.shedBinding();
         }
         Thread.interrupted(); // An interrupt would make every park return at once.
         ended = !serve() && lingered() && tryStop();
