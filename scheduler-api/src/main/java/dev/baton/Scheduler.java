@@ -34,7 +34,7 @@ public interface Scheduler extends ScheduledExecutorService, AutoCloseable {
    * otherwise the default scheduler, which is created on first use and again if it is closed.
    */
   static Scheduler current() {
-    return ExecutionContext.current().currentHost();
+    return Schedulers.reveal(ExecutionContext.current().currentHost());
   }
 
   /**

@@ -1,9 +1,11 @@
 package dev.baton.resource;
 
 import com.sun.jna.Native;
+import com.sun.jna.NativeLibrary;
 import com.sun.jna.Platform;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,7 +56,12 @@ final class SystemCalls {
               new Numbers(178, 122, 123, 237, 236, 119, 120, 140, 141);
           default -> throw new BindingException("threads cannot be bound on " + architecture);
         };
-    Native.register(SystemCalls.class, Platform.C_LIBRARY_NAME);
+    // While a library is open JNA runs a cleaner thread, which would keep Baton's loader alive. The
+    // JVM itself keeps the C library mapped. The option makes this handle one that nobody shares.
+    Map<String, Object> options = Map.of(SystemCalls.class.getName(), true);
+    try (NativeLibrary library = NativeLibrary.getInstance(Platform.C_LIBRARY_NAME, options)) {
+      Native.register(SystemCalls.class, library);
+    }
     // The kernel refuses a mask that is too short for the CPUs it could have.
     while (affinity(SELF) == null) {
       if (Native.getLastError() != EINVAL || cpuMaskWords * Long.SIZE > IdSet.MAX_ID) {

@@ -7,6 +7,7 @@ import dev.baton.policy.SchedulerKind;
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.spi.Engine;
 import dev.baton.spi.SchedulerProvider;
+import java.lang.ref.WeakReference;
 import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.concurrent.ConcurrentHashMap;
@@ -18,7 +19,16 @@ public final class Schedulers {
   private static final Map<SchedulerKind, KindProvider> PROVIDERS = new ConcurrentHashMap<>();
 
   private static SchedulerPolicy defaultPolicy = SchedulerPolicy.defaults();
-  private static volatile @Nullable Host defaultScheduler;
+
+  /**
+   * Weak, because nobody could close a default scheduler that only loops and groups have used. Its
+   * threads would then keep Baton loaded for good. Once collected it is made again on demand.
+   */
+  private static volatile @Nullable WeakReference<Host> defaultScheduler;
+
+  /** The default scheduler, once the program has had it in hand and could tell it from another. */
+  private static volatile @Nullable Host revealed;
+
   private static volatile @Nullable Runnable alertAll;
 
   static {
@@ -137,22 +147,37 @@ public final class Schedulers {
   }
 
   public static Host defaultScheduler() {
-    Host host = defaultScheduler;
+    Host host = existingDefault();
     return host != null && !host.isShutdown() ? host : createDefault();
   }
 
+  /** Call with a scheduler that the program is about to be given. */
+  public static Host reveal(Host host) {
+    if (host != revealed && host == existingDefault()) {
+      revealed = host;
+    }
+    return host;
+  }
+
+  private static @Nullable Host existingDefault() {
+    WeakReference<Host> known = defaultScheduler;
+    return known == null ? null : known.get();
+  }
+
   private static synchronized Host createDefault() {
-    Host host = defaultScheduler;
+    Host host = existingDefault();
     if (host == null || host.isShutdown()) {
       host = create(defaultPolicy);
-      defaultScheduler = host;
+      defaultScheduler = new WeakReference<>(host);
+      revealed = null;
     }
     return host;
   }
 
   public static synchronized void setDefaultPolicy(SchedulerPolicy policy) {
-    Host host = defaultScheduler;
-    if (host != null && !host.isShutdown()) {
+    Host host = existingDefault();
+    // One that has been collected was open, and the answer must not depend on the collector.
+    if (defaultScheduler != null && (host == null || !host.isShutdown())) {
       throw new IllegalStateException(
           "The default scheduler already exists: set its policy before its first use, or close it first");
     }

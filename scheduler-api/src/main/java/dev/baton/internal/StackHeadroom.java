@@ -15,11 +15,11 @@ public final class StackHeadroom implements AutoCloseable {
   /** All zero, which a compiler cannot know. */
   private static final long[] WORDS = new long[48];
 
-  private static final ThreadLocal<@Nullable StackHeadroom> OWN = new ThreadLocal<>();
+  /** A thread's open reservations. In an array, as an object of Baton's would keep Baton loaded. */
+  private static final ThreadLocal<int @Nullable []> RESERVATIONS = new ThreadLocal<>();
 
-  private static final StackHeadroom UNREAD = new StackHeadroom();
-
-  private int reservations;
+  private static final StackHeadroom COUNTED = new StackHeadroom();
+  private static final StackHeadroom UNCOUNTED = new StackHeadroom();
 
   private StackHeadroom() {}
 
@@ -32,8 +32,8 @@ public final class StackHeadroom implements AutoCloseable {
         descend(LEVELS);
       }
     } catch (StackOverflowError overflow) {
-      StackHeadroom own = OWN.get();
-      if (own == null || own.reservations == 0) {
+      int[] own = RESERVATIONS.get();
+      if (own == null || own[0] == 0) {
         throw overflow;
       }
     }
@@ -50,39 +50,52 @@ public final class StackHeadroom implements AutoCloseable {
    */
   public static StackHeadroom reserve() {
     require();
-    StackHeadroom own = own();
-    own.reservations++;
-    return own;
+    int[] own = reservations();
+    if (own == null) {
+      return UNCOUNTED; // The caller may owe a wake-up, and had better go on with the checks left
+                        // on.
+    }
+    own[0]++;
+    return COUNTED;
   }
 
-  private static StackHeadroom own() {
+  /** Returns null if there is no memory for the count. */
+  private static int @Nullable [] reservations() {
     try {
-      StackHeadroom own = OWN.get();
+      int[] own = RESERVATIONS.get();
       if (own == null) {
-        own = new StackHeadroom();
-        OWN.set(own);
+        own = new int[1];
+        RESERVATIONS.set(own);
       }
       return own;
     } catch (OutOfMemoryError noRoom) {
-      return UNREAD; // The caller may owe a wake-up, and had better go on with the checks left on.
+      return null;
     }
   }
 
   /** Runs a program's code, which may go to any depth, so that no reservation covers it. */
   public static void runUnreserved(Runnable code) {
-    StackHeadroom own = own();
-    int held = own.reservations;
-    own.reservations = 0;
+    int[] own = reservations();
+    if (own == null) {
+      code.run();
+      return;
+    }
+    int held = own[0];
+    own[0] = 0;
     try {
       code.run();
     } finally {
-      own.reservations = held;
+      own[0] = held;
     }
   }
 
+  /** Call from the frame that reserved, which has room for it as it had for {@link #reserve}. */
   @Override
   public void close() {
-    reservations--;
+    int[] own = this == COUNTED ? RESERVATIONS.get() : null;
+    if (own != null) {
+      own[0]--;
+    }
   }
 
   /**

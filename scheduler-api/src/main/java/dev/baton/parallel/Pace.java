@@ -1,5 +1,6 @@
 package dev.baton.parallel;
 
+import dev.baton.internal.PerClass;
 import dev.baton.waiting.ExecutionContext;
 
 /**
@@ -10,10 +11,10 @@ import dev.baton.waiting.ExecutionContext;
  * was not needed costs far less than help that came late.
  */
 final class Pace {
-  private static final ClassValue<Pace> BY_BODY =
-      new ClassValue<>() {
+  private static final PerClass<Pace> BY_BODY =
+      new PerClass<>() {
         @Override
-        protected Pace computeValue(Class<?> body) {
+        protected Pace newValue() {
           return new Pace();
         }
       };

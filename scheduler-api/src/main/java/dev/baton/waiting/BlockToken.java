@@ -4,6 +4,7 @@ import dev.baton.Context;
 import dev.baton.internal.StackHeadroom;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The permit behind {@link Context#block} and {@link Context#unblock}, which no other wait uses.
@@ -16,10 +17,16 @@ public final class BlockToken implements Context {
   private final WaitList waiters = new WaitList("Context.unblock");
 
   /** Unblocks minus blocks. */
-  private final AtomicInteger balance = new AtomicInteger();
+  private final AtomicInteger balance;
 
-  BlockToken(Thread thread) {
+  /** Keeps an outside thread's context, so that the thread blocks on this token and no new one. */
+  @SuppressWarnings("UnusedVariable")
+  private final @Nullable OutsideContext outsider;
+
+  BlockToken(Thread thread, AtomicInteger balance, @Nullable OutsideContext outsider) {
     this.thread = thread;
+    this.balance = balance;
+    this.outsider = outsider;
   }
 
   public void block() throws InterruptedException {

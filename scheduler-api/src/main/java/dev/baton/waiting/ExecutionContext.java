@@ -7,6 +7,8 @@ import dev.baton.internal.Padded;
 import dev.baton.internal.Schedulers;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.lang.ref.WeakReference;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -25,15 +27,9 @@ public abstract class ExecutionContext extends Padded {
 
   private static final VarHandle ATTENTION =
       Handles.field(MethodHandles.lookup(), "attention", int.class);
-  private static final ThreadLocal<ExecutionContext> OUTSIDE =
-      new ThreadLocal<>() {
-        @Override
-        protected ExecutionContext initialValue() {
-          Supplier<@Nullable ExecutionContext> source = carriedContexts;
-          ExecutionContext carried = source == null ? null : source.get();
-          return carried != null ? carried : new OutsideContext(new Parker(Thread.currentThread()));
-        }
-      };
+
+  /** Holds the {@link #handle} of the context of a thread that is no {@link ContextThread}. */
+  private static final ThreadLocal<@Nullable Object> OUTSIDE = new ThreadLocal<>();
 
   private static volatile @Nullable Supplier<@Nullable ExecutionContext> carriedContexts;
 
@@ -99,7 +95,30 @@ public abstract class ExecutionContext extends Padded {
   }
 
   public static ExecutionContext current() {
-    return Thread.currentThread() instanceof ContextThread worker ? worker.context : OUTSIDE.get();
+    return Thread.currentThread() instanceof ContextThread worker
+        ? worker.context
+        : ofOtherThread();
+  }
+
+  private static ExecutionContext ofOtherThread() {
+    Object handle = OUTSIDE.get();
+    Object known = handle instanceof WeakReference<?> weak ? weak.get() : handle;
+    return known != null ? (ExecutionContext) known : createCurrent();
+  }
+
+  private static ExecutionContext createCurrent() {
+    Supplier<@Nullable ExecutionContext> source = carriedContexts;
+    ExecutionContext context = source == null ? null : source.get();
+    if (context == null) {
+      context = new OutsideContext(new Parker(Thread.currentThread()));
+    }
+    setCurrent(context);
+    return context;
+  }
+
+  /** How its thread refers to it: this context itself, or a weak reference to it. */
+  Object handle() {
+    return this;
   }
 
   /** Names who makes the context of a calling thread that a scheduler carries, on first need. */
@@ -109,7 +128,7 @@ public abstract class ExecutionContext extends Padded {
 
   /** Makes a guest, or its outside context again, the calling thread's context. */
   public static void setCurrent(ExecutionContext context) {
-    OUTSIDE.set(context);
+    OUTSIDE.set(context.handle());
   }
 
   public final Thread thread() {
@@ -227,6 +246,9 @@ public abstract class ExecutionContext extends Padded {
 
   final void setAttachment(@Nullable AttachmentFrame innermost) {
     attachment = innermost;
+    if (home == null) {
+      setCurrent(this); // Its handle depends on the attachment.
+    }
     updateAway();
   }
 
@@ -255,9 +277,13 @@ public abstract class ExecutionContext extends Padded {
   /** The handle that {@link Context#current()} returns, which lasts as long as the chore. */
   public final BlockToken token() {
     if (token == null) {
-      token = new BlockToken(thread);
+      token = newToken();
     }
     return token;
+  }
+
+  BlockToken newToken() {
+    return new BlockToken(thread, new AtomicInteger(), null);
   }
 
   /** Whether a chore has left a token or an attachment behind. */

@@ -1,11 +1,13 @@
 package dev.baton.waiting;
 
+import dev.baton.internal.PerClass;
+
 /** Whether one call site's blocking sections have lately been brief. Threads race on it freely. */
 final class SectionHistory {
-  private static final ClassValue<SectionHistory> BY_SITE =
-      new ClassValue<>() {
+  private static final PerClass<SectionHistory> BY_SITE =
+      new PerClass<>() {
         @Override
-        protected SectionHistory computeValue(Class<?> site) {
+        protected SectionHistory newValue() {
           return new SectionHistory();
         }
       };

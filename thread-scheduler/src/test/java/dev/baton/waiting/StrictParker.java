@@ -4,6 +4,9 @@ import dev.baton.verification.Signal;
 
 /** A parker that never times out or wakes by chance, so that a lost wake-up is a hang. */
 public final class StrictParker extends Parker {
+  /** The thread itself holds its context only weakly. */
+  private static final ThreadLocal<OutsideContext> ADOPTED = new ThreadLocal<>();
+
   private final Signal permit = new Signal();
 
   public StrictParker(Thread thread) {
@@ -12,7 +15,8 @@ public final class StrictParker extends Parker {
 
   /** Gives the calling outside thread a fresh context that sleeps strictly. */
   public static void adoptCurrentThread() {
-    ExecutionContext.setCurrent(new OutsideContext(new StrictParker(Thread.currentThread())));
+    ADOPTED.set(new OutsideContext(new StrictParker(Thread.currentThread())));
+    ExecutionContext.setCurrent(ADOPTED.get());
   }
 
   @Override

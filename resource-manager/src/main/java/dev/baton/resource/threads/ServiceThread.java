@@ -97,7 +97,11 @@ public abstract class ServiceThread implements Runnable {
         recover(failure); // Schedulers depend on this thread, so it outlives anything.
       }
     }
+    ended();
   }
+
+  /** The last thing that a thread does. Its successor may be running already. */
+  protected void ended() {}
 
   private boolean lingered() {
     long start = System.nanoTime();

@@ -4,32 +4,54 @@ import dev.baton.SchedulerMetrics;
 import dev.baton.internal.CallbackThreads;
 import dev.baton.thread.recording.Label;
 import dev.baton.thread.recording.RecorderListener;
+import dev.baton.thread.service.Watcher;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** Connects the runtime to Flight Recorder, once, without making the first scheduler wait. */
+/**
+ * Connects the runtime to Flight Recorder while the watcher runs, which is while there are
+ * schedulers. Left connected, the recorder would keep Baton's classes from being unloaded.
+ */
 public final class RecorderLink implements Runnable, Supplier<Map<Label, SchedulerMetrics>> {
-  private static final AtomicBoolean MADE = new AtomicBoolean();
+  private static final boolean AVAILABLE = ModuleLayer.boot().findModule("jdk.jfr").isPresent();
+  private static final RecorderLink INSTANCE = new RecorderLink();
+
+  /** Whether a link has been tried. The first loads classes, which no scheduler should wait for. */
+  private volatile boolean tried;
+
+  private final AtomicBoolean begun = new AtomicBoolean();
+
+  private @Nullable RecorderListener listener; // Guarded by this.
 
   private RecorderLink() {}
 
+  /** Call after the watcher has been given a scheduler. */
   public static void ensure() {
-    if (MADE.getAndSet(true) || ModuleLayer.boot().findModule("jdk.jfr").isEmpty()) {
+    if (!AVAILABLE) {
       return;
     }
-    // Flight Recorder sets this when it first records to disk, and asking it would load it.
-    if (System.getProperty("jdk.jfr.repository") != null) {
-      new RecorderLink().run();
-    } else {
-      CallbackThreads.run("baton-recorder-link", new RecorderLink());
+    Watcher.onEnd(INSTANCE);
+    // Flight Recorder sets the property when it first records to disk. Asking it would load it.
+    if (INSTANCE.tried || System.getProperty("jdk.jfr.repository") != null) {
+      INSTANCE.run();
+    } else if (!INSTANCE.begun.getAndSet(true)) {
+      CallbackThreads.run("baton-recorder-link", INSTANCE);
     }
   }
 
+  /** Follows each start and end of the watcher, so the last call sees how things stand. */
   @Override
-  public void run() {
-    RecorderListener.install(this);
+  public synchronized void run() {
+    tried = true; // Before the watcher is asked: a scheduler that this call misses makes its own.
+    if (listener == null && Watcher.hasSchedulers()) {
+      listener = RecorderListener.install(this);
+    } else if (listener != null && !Watcher.hasSchedulers()) {
+      listener.uninstall();
+      listener = null;
+    }
   }
 
   @Override

@@ -4,9 +4,11 @@ import dev.baton.Parallel;
 import dev.baton.policy.Binding;
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.resource.VirtualProcessor;
+import dev.baton.resource.kernel.ThreadProbe;
 import dev.baton.thread.contexts.Lifecycle;
 import dev.baton.thread.contexts.ThreadLimit;
 import dev.baton.thread.service.Registration;
+import java.lang.ref.WeakReference;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -18,7 +20,9 @@ public final class WorkerPool {
   /** After the operating system refuses a thread, asking again at once would only fill the log. */
   private static final long REFUSAL_PAUSE_NANOS = 50_000_000;
 
-  private static final ThreadLocal<Guest> GUEST = ThreadLocal.withInitial(Guest::new);
+  /** An outside thread's context on its last stay. Weak, so that it keeps no scheduler alive. */
+  private static final ThreadLocal<@Nullable WeakReference<WorkerContext>> LAST_GUEST =
+      new ThreadLocal<>();
 
   public final Set<WorkerContext> contexts = ConcurrentHashMap.newKeySet();
   public final AtomicLong wakeUps = new AtomicLong();
@@ -230,11 +234,23 @@ public final class WorkerPool {
   }
 
   private WorkerContext seatGuest(Seat seat) {
-    WorkerContext guest = GUEST.get().contextOn(dispatcher);
+    WorkerContext guest = guestContext();
     guest.recordedTask = Parallel.class;
     guest.inTask = true;
     contexts.add(guest);
     guest.occupy(seat);
+    return guest;
+  }
+
+  private WorkerContext guestContext() {
+    WeakReference<WorkerContext> known = LAST_GUEST.get();
+    WorkerContext last = known == null ? null : known.get();
+    if (last != null && last.dispatcher == dispatcher) {
+      return last;
+    }
+    WorkerContext guest = new WorkerContext(dispatcher, Thread.currentThread());
+    guest.observation.probe = last == null ? ThreadProbe.ofCurrentThread() : last.observation.probe;
+    LAST_GUEST.set(new WeakReference<>(guest));
     return guest;
   }
 

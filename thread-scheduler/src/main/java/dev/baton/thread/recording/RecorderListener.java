@@ -7,8 +7,11 @@ import dev.baton.thread.recording.FlightEvents.Load;
 import dev.baton.thread.recording.FlightEvents.LoopBacklog;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Supplier;
+import jdk.jfr.Event;
 import jdk.jfr.FlightRecorder;
 import jdk.jfr.FlightRecorderListener;
 import jdk.jfr.RecordingState;
@@ -17,21 +20,48 @@ import jdk.jfr.RecordingState;
 public final class RecorderListener implements FlightRecorderListener {
   private final Supplier<Map<Label, SchedulerMetrics>> schedulers;
 
+  private final Queue<Runnable> hooks = new ConcurrentLinkedQueue<>();
+  private volatile boolean installed = true;
+
   private RecorderListener(Supplier<Map<Label, SchedulerMetrics>> schedulers) {
     this.schedulers = schedulers;
   }
 
   /** Does not start Flight Recorder. */
-  public static void install(Supplier<Map<Label, SchedulerMetrics>> schedulers) {
-    FlightRecorder.addListener(new RecorderListener(schedulers));
+  public static RecorderListener install(Supplier<Map<Label, SchedulerMetrics>> schedulers) {
+    RecorderListener listener = new RecorderListener(schedulers);
+    FlightRecorder.addListener(listener);
+    return listener;
+  }
+
+  /** Leaves Flight Recorder with no strong reference to any of Baton's classes. */
+  public void uninstall() {
+    installed = false;
+    FlightRecorder.removeListener(this);
+    removeHooks();
+  }
+
+  private void removeHooks() {
+    for (Runnable hook = hooks.poll(); hook != null; hook = hooks.poll()) {
+      FlightRecorder.removePeriodicEvent(hook);
+    }
+  }
+
+  private void addHook(Class<? extends Event> type, Runnable hook) {
+    FlightRecorder.addPeriodicEvent(type, hook);
+    hooks.add(hook);
+    // Pairs with uninstall(), which clears the flag and then removes: no late hook is left behind.
+    if (!installed) {
+      removeHooks();
+    }
   }
 
   @Override
   public void recorderInitialized(FlightRecorder recorder) {
     FlightEvents.TYPES.forEach(FlightRecorder::register);
-    FlightRecorder.addPeriodicEvent(Load.class, this::emitLoads);
-    FlightRecorder.addPeriodicEvent(GroupBacklog.class, new Backlogs(/* ofLoops= */ false));
-    FlightRecorder.addPeriodicEvent(LoopBacklog.class, new Backlogs(/* ofLoops= */ true));
+    addHook(Load.class, this::emitLoads);
+    addHook(GroupBacklog.class, new Backlogs(/* ofLoops= */ false));
+    addHook(LoopBacklog.class, new Backlogs(/* ofLoops= */ true));
     refresh(recorder);
   }
 

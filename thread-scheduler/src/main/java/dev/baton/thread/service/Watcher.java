@@ -48,6 +48,7 @@ public final class Watcher extends ServiceThread {
   private static final Set<BooleanSupplier> DUTIES = ConcurrentHashMap.newKeySet();
   private static final Watcher INSTANCE = new Watcher();
   private static volatile boolean armed;
+  private static volatile @Nullable Runnable atEnd;
 
   /** The next rest while work merely waits. Short after a find, as its successor may block too. */
   private long waitingNanos = WAITING_NANOS;
@@ -96,6 +97,15 @@ public final class Watcher extends ServiceThread {
     }
   }
 
+  /** Names what the thread does last, each time that it ends for want of schedulers. */
+  public static void onEnd(Runnable action) {
+    atEnd = action;
+  }
+
+  public static boolean hasSchedulers() {
+    return !SCHEDULERS.isEmpty();
+  }
+
   /** Every scheduler that has not terminated. */
   public static List<Watched> schedulers() {
     return SCHEDULERS.stream().map(Registration::get).filter(Objects::nonNull).toList();
@@ -120,6 +130,14 @@ public final class Watcher extends ServiceThread {
   @Override
   protected boolean isNeeded() {
     return armed || !SCHEDULERS.isEmpty() || !DUTIES.isEmpty();
+  }
+
+  @Override
+  protected void ended() {
+    Runnable action = atEnd;
+    if (action != null) {
+      action.run();
+    }
   }
 
   @Override
