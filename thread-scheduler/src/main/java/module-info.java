@@ -12,6 +12,7 @@ module dev.baton.thread {
 
   exports dev.baton.providers;
   exports dev.baton.thread to
+      dev.baton,
       dev.baton.usermode;
   exports dev.baton.thread.dispatch to
       dev.baton.usermode;

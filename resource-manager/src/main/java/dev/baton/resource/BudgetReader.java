@@ -2,6 +2,7 @@ package dev.baton.resource;
 
 import dev.baton.resource.Budget.Limit;
 import dev.baton.resource.kernel.KernelFiles;
+import dev.baton.resource.kernel.Modules;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.List;
@@ -12,18 +13,19 @@ final class BudgetReader {
   private static final String FLAG = "-XX:ActiveProcessorCount=";
 
   private final Path root;
-  private final Budget whole;
+  private final boolean hasFiles;
   private final List<Cgroups.Mount> mounts;
 
-  BudgetReader(Path root, Topology topology) {
+  BudgetReader(Path root) {
     this.root = root;
-    this.whole = Budget.whole(topology);
-    this.mounts = Cgroups.findMounts(root);
+    this.hasFiles = KernelFiles.LINUX || !root.equals(KernelFiles.ROOT);
+    this.mounts = hasFiles ? Cgroups.findMounts(root) : List.of();
   }
 
-  Budget read() {
+  Budget read(Topology topology) {
+    Budget whole = Budget.whole(topology);
     // The first thread's mask stands for the process: unlike the caller's, it is never pinned.
-    String status = KernelFiles.read(root.resolve("proc/self/status"));
+    String status = hasFiles ? KernelFiles.read(root.resolve("proc/self/status")) : "";
     Cgroups cgroups = new Cgroups(root, mounts);
     IdSet cpuset = narrow(whole.cpus(), cgroups.cpuset());
     IdSet cpus = narrow(cpuset, IdSet.parse(KernelFiles.field(status, "Cpus_allowed_list:")));
@@ -71,7 +73,7 @@ final class BudgetReader {
   }
 
   private static final class JvmFlag {
-    static final boolean IS_SET = isSet();
+    static final boolean IS_SET = Modules.MANAGEMENT && isSet();
 
     private static boolean isSet() {
       for (String argument : ManagementFactory.getRuntimeMXBean().getInputArguments()) {

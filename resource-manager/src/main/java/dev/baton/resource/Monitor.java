@@ -29,6 +29,8 @@ final class Monitor extends ServiceThread {
   private volatile boolean ticking;
   private volatile boolean dormant;
 
+  private boolean begun;
+
   /** A monitor that is not enabled leaves ticks to a test. */
   Monitor(ResourceManager manager, boolean enabled) {
     super("baton-resource-manager");
@@ -76,6 +78,10 @@ final class Monitor extends ServiceThread {
   @Override
   protected boolean serve() {
     Rebalancer rebalancer = manager.rebalancer();
+    if (!begun) {
+      begun = true;
+      manager.completeTopology();
+    }
     ticking = false;
     if (rebalancer.isContended()) {
       ticking = true;

@@ -1,6 +1,7 @@
 package dev.baton.resource;
 
 import dev.baton.resource.kernel.KernelFiles;
+import dev.baton.resource.kernel.Modules;
 import dev.baton.resource.threads.KernelInheritance;
 import dev.baton.resource.threads.ThreadOrigin;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -47,7 +48,7 @@ final class NativeAccess {
       Class<?> jna =
           Class.forName("com.sun.jna.Native", false, NativeAccess.class.getClassLoader());
       return (Boolean) Module.class.getMethod("isNativeAccessEnabled").invoke(jna.getModule());
-    } catch (ReflectiveOperationException e) {
+    } catch (ReflectiveOperationException | LinkageError e) {
       return false;
     }
   }
@@ -66,7 +67,10 @@ final class NativeAccess {
 
     private static @Nullable String load() {
       if (!KernelFiles.LINUX) {
-        return "threads can be bound only on Linux, and this is " + System.getProperty("os.name");
+        return "threads can be bound only on Linux, without -Dbaton.portable, and this is "
+            + System.getProperty("os.name");
+      } else if (!Modules.LOGGING) {
+        return "JNA needs the module java.logging, which this runtime lacks";
       }
       // JNA would log its failure, with a stack trace, before it throws.
       Logger log = Logger.getLogger("com.sun.jna.Native");

@@ -28,7 +28,7 @@ final class Pinning implements ThreadBinding {
     }
     pinnedTo = target;
     pinnedUnder = budget;
-    Topology topology = manager.topology();
+    Topology topology = manager.knownTopology();
     try {
       Affinity.setCpus(
           wholeNode ? topology.node(target).cpus().intersect(budget.cpus()) : IdSet.of(target));

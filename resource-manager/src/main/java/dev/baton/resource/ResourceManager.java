@@ -8,6 +8,7 @@ import dev.baton.resource.allocation.Allocator;
 import dev.baton.resource.kernel.KernelFiles;
 import dev.baton.resource.threads.KernelInheritance;
 import java.lang.invoke.MethodHandles;
+import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.LongSupplier;
@@ -18,7 +19,9 @@ public final class ResourceManager {
   /** How long a reading of the budget is trusted. */
   static final long BUDGET_LIFETIME_NANOS = 250_000_000;
 
-  private final Topology topology;
+  /** Null for a made-up machine. */
+  private final @Nullable TopologySource source;
+
   private final @Nullable BudgetReader budgetReader;
   private final boolean binds;
   private final LongSupplier clock;
@@ -27,6 +30,9 @@ public final class ResourceManager {
 
   /** Where the search for a free CPU begins under a quota, so that processes choose differently. */
   private final int rotation = (int) (System.nanoTime() >>> 10) & Integer.MAX_VALUE;
+
+  /** The outline, until someone needs the full topology. */
+  private volatile Topology topology;
 
   private volatile Budget budget;
   private volatile long budgetReadAt;
@@ -44,11 +50,30 @@ public final class ResourceManager {
       @Nullable BudgetReader budgetReader,
       boolean binds,
       @Nullable LongSupplier testClock) {
+    this(topology, null, budgetReader, binds, testClock);
+  }
+
+  /** The manager of the machine whose files are under a root. */
+  ResourceManager(Path root, boolean binds) {
+    this(new TopologySource(root), new BudgetReader(root), binds);
+  }
+
+  private ResourceManager(TopologySource source, BudgetReader budgetReader, boolean binds) {
+    this(source.outline, source, budgetReader, binds, null);
+  }
+
+  private ResourceManager(
+      Topology topology,
+      @Nullable TopologySource source,
+      @Nullable BudgetReader budgetReader,
+      boolean binds,
+      @Nullable LongSupplier testClock) {
     this.topology = topology;
+    this.source = source;
     this.budgetReader = budgetReader;
     this.binds = binds;
     this.clock = testClock == null ? new SystemClock() : testClock;
-    this.budget = budgetReader == null ? Budget.whole(topology) : budgetReader.read();
+    this.budget = budgetReader == null ? Budget.whole(topology) : budgetReader.read(topology);
     this.budgetReadAt = clock.getAsLong();
     this.rebalancer =
         new Rebalancer(
@@ -68,9 +93,19 @@ public final class ResourceManager {
     return new ResourceManager(topology, null, false, null);
   }
 
-  /** The whole machine, with the CPUs that this process may not use. */
+  /**
+   * The whole machine, with the CPUs that this process may not use. The first call may read it,
+   * which outside Linux loads OSHI.
+   */
+  @SuppressWarnings("ReferenceEquality") // The source gives the same object each time.
   public Topology topology() {
-    return topology;
+    Topology full = source == null ? topology : source.full();
+    if (topology != full) {
+      topology = full;
+      readBudget();
+      updateMachine();
+    }
+    return full;
   }
 
   /** What the process may use, as of a quarter of a second ago at most. */
@@ -92,6 +127,9 @@ public final class ResourceManager {
    */
   public SchedulerProxy register(SchedulerPolicy policy, SchedulerClient client) {
     requireNonNull(client, "client");
+    if (pins(policy.binding()) || !policy.nodes().isEmpty() || !policy.cpus().isEmpty()) {
+      Topology unused = topology(); // Placed threads must be on the right cores from the start.
+    }
     IdSet cpus = cpusOf(policy);
     if (binds && pins(policy.binding())) {
       Optional<String> obstacle = Affinity.obstacle();
@@ -115,7 +153,7 @@ public final class ResourceManager {
    * @throws IllegalArgumentException if it cannot, listing the nodes where it can
    */
   public void checkNode(int node) {
-    IdSet allowed = topology.nodesOf(budget().cpus());
+    IdSet allowed = topology().nodesOf(budget().cpus());
     if (allowed.contains(node)) {
       return;
     }
@@ -146,6 +184,18 @@ public final class ResourceManager {
     return rebalancer;
   }
 
+  /** As much of the topology as has been read. */
+  Topology knownTopology() {
+    return topology;
+  }
+
+  /** Reads the rest of the topology if the choice of nodes could gain by it. For the monitor. */
+  void completeTopology() {
+    if (topology.nodes().size() > 1) {
+      Topology unused = topology();
+    }
+  }
+
   /** The budget without a look at the kernel. The same object until its CPUs or nodes change. */
   Budget lastBudget() {
     return budget;
@@ -165,18 +215,35 @@ public final class ResourceManager {
     }
     try {
       budgetReadAt = now;
-      Budget before = budget;
-      Budget after = budgetReader.read();
-      boolean coresChanged = after.count() != before.count() || !after.cpus().equals(before.cpus());
-      if (coresChanged || !sameOtherwise(before, after)) {
-        budget = after;
-      }
-      if (coresChanged) {
-        rebalancer.setMachine(Machines.of(topology, after, rotation));
+      if (readBudget()) {
+        updateMachine();
       }
     } finally {
       refreshing.set(false);
     }
+  }
+
+  /** Returns whether the cores have changed. The lock keeps an older reading from coming last. */
+  private synchronized boolean readBudget() {
+    Budget before = budget;
+    Budget after = budgetReader == null ? before : budgetReader.read(topology);
+    boolean coresChanged = after.count() != before.count() || !after.cpus().equals(before.cpus());
+    if (coresChanged || !sameOtherwise(before, after)) {
+      budget = after;
+    }
+    return coresChanged;
+  }
+
+  /** Takes no lock, as it calls schedulers. Of several callers, the last to write rechecks. */
+  @SuppressWarnings("ReferenceEquality") // Both are replaced only when they differ.
+  private void updateMachine() {
+    Budget described;
+    Topology shape;
+    do {
+      described = budget;
+      shape = topology;
+      rebalancer.setMachine(Machines.of(shape, described, rotation));
+    } while (described != budget || shape != topology);
   }
 
   ThreadBinding newBinding(SchedulerProxy proxy) {
@@ -246,6 +313,7 @@ public final class ResourceManager {
     Class<?>[] classes = {
       Lease.class,
       Priorities.class,
+      KernelInheritance.class,
       Waitlist.class,
       Waitlist.Place.class,
       Waitlist.Order.class,
@@ -272,12 +340,7 @@ public final class ResourceManager {
   }
 
   private static final class Shared {
-    static final ResourceManager INSTANCE = create();
-
-    private static ResourceManager create() {
-      Topology topology = TopologyReader.readThisMachine();
-      BudgetReader reader = new BudgetReader(KernelFiles.ROOT, topology);
-      return new ResourceManager(topology, reader, true, null);
-    }
+    static final ResourceManager INSTANCE =
+        new ResourceManager(KernelFiles.ROOT, /* binds= */ true);
   }
 }

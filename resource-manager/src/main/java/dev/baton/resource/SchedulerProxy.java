@@ -39,6 +39,7 @@ public final class SchedulerProxy implements AutoCloseable {
   private final IdSet cpus;
   private final boolean masked;
   private final int priority;
+  private final Topology topology;
   private final IdSet nodeIds;
   private final List<Integer> nodes;
   private final AtomicBoolean requesting = new AtomicBoolean();
@@ -78,16 +79,22 @@ public final class SchedulerProxy implements AutoCloseable {
         policy.contextPriority() == SchedulerPolicy.INHERIT_PRIORITY
             ? Thread.currentThread().getPriority()
             : policy.contextPriority();
-    this.nodeIds = manager.topology().nodesOf(cpus);
+    this.topology = manager.knownTopology();
+    this.nodeIds = topology.nodesOf(cpus);
     this.nodes = List.copyOf(nodeIds);
     this.limits = new Limits(policy.minConcurrency(), policy.maxConcurrency());
     this.weight = policy.weight();
-    this.account = new Account(this, manager.topology());
+    this.account = new Account(this, topology);
   }
 
   /** The nodes that this scheduler could ever be granted, ascending. */
   public List<Integer> nodes() {
     return nodes;
+  }
+
+  /** The relative cost for one of its nodes' CPUs to reach another's memory; 10 is local. */
+  public int distance(int nodeA, int nodeB) {
+    return topology.distance(nodeA, nodeB);
   }
 
   /** The policy's context priority or, if that is inherited, the registering thread's. */

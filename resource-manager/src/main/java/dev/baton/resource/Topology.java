@@ -102,7 +102,7 @@ public final class Topology {
    * @throws IOException if the folder is no such copy
    */
   public static Topology read(Path root) throws IOException {
-    return TopologyReader.readLinux(root);
+    return SysfsTopology.complete(root, SysfsTopology.readOutline(root));
   }
 
   /** The online CPUs, by number. */

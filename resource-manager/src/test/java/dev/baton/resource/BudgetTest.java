@@ -27,12 +27,12 @@ class BudgetTest {
   }
 
   private BudgetReader reader() {
-    return new BudgetReader(root.path(), HOST);
+    return new BudgetReader(root.path());
   }
 
   @Test
   void withoutAnyFileTheWholeMachineIsAllowed() {
-    assertThat(reader().read()).isEqualTo(Budget.whole(HOST));
+    assertThat(reader().read(HOST)).isEqualTo(Budget.whole(HOST));
   }
 
   @ParameterizedTest
@@ -45,7 +45,7 @@ class BudgetTest {
   })
   void aQuotaRoundsDownToNoLessThanOneAndChoosesNoCpus(String quota, int count, Limit limit) {
     root.unified("/pod").write("sys/fs/cgroup/pod/cpu.max", quota);
-    Budget budget = reader().read();
+    Budget budget = reader().read(HOST);
     assertThat(budget.count()).isEqualTo(count);
     assertThat(budget.limit()).isEqualTo(limit);
     assertThat(budget.cpus()).hasSize(192);
@@ -54,10 +54,10 @@ class BudgetTest {
   @Test
   void anAffinityMaskIsToldFromACpuset() {
     root.unified("/a/b").write("sys/fs/cgroup/a/cpuset.cpus.effective", "0-7").allow("0-7", "0");
-    assertThat(reader().read()).hasToString("8 of CPUs 0-7, set by the cgroup's cpuset");
+    assertThat(reader().read(HOST)).hasToString("8 of CPUs 0-7, set by the cgroup's cpuset");
     root.allow("2,4", "0");
-    assertThat(reader().read()).hasToString("2 of CPUs 2,4, set by the affinity mask");
-    assertThat(reader().read().memoryNodes()).containsExactly(0);
+    assertThat(reader().read(HOST)).hasToString("2 of CPUs 2,4, set by the affinity mask");
+    assertThat(reader().read(HOST).memoryNodes()).containsExactly(0);
   }
 
   @Test
@@ -78,7 +78,7 @@ class BudgetTest {
         .write("sys/fs/cgroup/my memory/memory.limit_in_bytes", "9223372036854771712")
         .write("sys/fs/cgroup/my memory/m/memory.limit_in_bytes", "1048576")
         .write("sys/fs/cgroup/pids/pids.max", "max");
-    Budget budget = reader().read();
+    Budget budget = reader().read(HOST);
     assertThat(budget.count()).isEqualTo(3);
     assertThat(budget.memoryLimit()).hasValue(1 << 20);
     assertThat(budget.pidLimit()).isEmpty();
@@ -91,7 +91,7 @@ class BudgetTest {
         .write("proc/self/cgroup", "2:cpu:/docker/abc")
         .write("cg/cpu.cfs_quota_us", "200000")
         .write("cg/cpu.cfs_period_us", "100000");
-    assertThat(reader().read().count()).isEqualTo(2);
+    assertThat(reader().read(HOST).count()).isEqualTo(2);
   }
 
   @Test

@@ -68,18 +68,20 @@ class TopologyTest {
   @Test
   void elsewhereThanLinuxOshisWordIsTaken() {
     Topology topology =
-        TopologyReader.fromOshi(
+        OshiTopology.of(
             List.of(
                 new LogicalProcessor(0, 0, 0, 0, 0),
                 new LogicalProcessor(1, 0, 0, 0, 0),
                 new LogicalProcessor(0, 0, 1, 1, 1)),
-            List.of(new PhysicalProcessor(0, 0, 1, ""), new PhysicalProcessor(1, 0, 0, "")));
+            List.of(new PhysicalProcessor(0, 0, 1, ""), new PhysicalProcessor(1, 0, 0, "")),
+            8192);
     assertThat(topology.cpus())
         .containsExactly(
             new Cpu(0, 0, 0, 0, CoreKind.PERFORMANCE),
             new Cpu(1, 0, 0, 0, CoreKind.PERFORMANCE),
             new Cpu(2, 1, 1, 1, CoreKind.EFFICIENCY));
     assertThat(topology.distance(0, 1)).isEqualTo(20);
+    assertThat(topology.nodes()).map(Topology.Node::memoryBytes).containsExactly(4096L, 4096L);
   }
 
   @Test

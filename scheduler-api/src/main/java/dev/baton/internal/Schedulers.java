@@ -125,20 +125,34 @@ public final class Schedulers {
     return text.toString();
   }
 
-  /** Stops at the first, since the search opens each jar that it passes. */
   private static @Nullable KindProvider providerOf(SchedulerKind kind) {
-    KindProvider known = PROVIDERS.get(kind);
-    if (known != null) {
-      return known;
+    KindProvider provider = PROVIDERS.get(kind);
+    if (provider == null && (provider = load(kind)) != null) {
+      PROVIDERS.put(kind, provider);
     }
-    for (KindProvider provider :
-        ServiceLoader.load(KindProvider.class, Schedulers.class.getClassLoader())) {
-      if (provider.kind() == kind) {
-        PROVIDERS.put(kind, provider);
-        return provider;
+    return provider;
+  }
+
+  /**
+   * Baton's own are found by name. A fat jar often keeps only one of their service files, and the
+   * search for those opens every jar on the class path.
+   */
+  private static @Nullable KindProvider load(SchedulerKind kind) {
+    String name =
+        kind == SchedulerKind.THREAD
+            ? "dev.baton.thread.ThreadSchedulerProvider"
+            : "dev.baton.usermode.internal.UserModeProvider";
+    try {
+      return Class.forName(name).asSubclass(KindProvider.class).getConstructor().newInstance();
+    } catch (ReflectiveOperationException absent) {
+      for (KindProvider provider :
+          ServiceLoader.load(KindProvider.class, Schedulers.class.getClassLoader())) {
+        if (provider.kind() == kind) {
+          return provider;
+        }
       }
+      return null;
     }
-    return null;
   }
 
   /** Whether the scheduler that the calling thread is making is the default one. */

@@ -70,7 +70,7 @@ public final class ThreadScheduler extends AbstractScheduler
     SchedulerProxy proxy = resources.register(policy, registration);
     registration.proxy = proxy;
     SchedulingRings rings =
-        new SchedulingRings(proxy.nodes(), resources.topology()::distance, policy);
+        new SchedulingRings(proxy.nodes(), proxy::distance, policy);
 
     dispatcher = new Dispatcher(this, proxy, rings, lifecycle, registration, environment, drivers);
     intake = new Intake(this, dispatcher.router, exitGuard);
@@ -122,7 +122,9 @@ public final class ThreadScheduler extends AbstractScheduler
   private SchedulingRing ringOn(int node) {
     environment.resources().checkNode(node);
     SchedulingRing ring = dispatcher.rings.onNode(node);
-    if (ring == null) {
+    if (ring == null && policy.nodes().isEmpty() && policy.cpus().isEmpty()) {
+      return dispatcher.rings.first(); // Outside Linux, it may have begun on a flat machine.
+    } else if (ring == null) {
       throw new IllegalArgumentException(
           "node is "
               + node

@@ -9,7 +9,10 @@ import java.nio.file.Path;
 
 /** Reads the small text files of /proc and /sys, any of which a kernel or a sandbox may lack. */
 public final class KernelFiles {
-  public static final boolean LINUX = System.getProperty("os.name", "").equals("Linux");
+  /** Whether to use what only Linux has. The property makes Baton behave as on other systems. */
+  public static final boolean LINUX =
+      System.getProperty("os.name", "").equals("Linux") && !Boolean.getBoolean("baton.portable");
+
   public static final Path ROOT = Path.of("/");
 
   private KernelFiles() {}

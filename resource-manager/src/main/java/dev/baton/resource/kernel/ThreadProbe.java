@@ -1,9 +1,6 @@
 package dev.baton.resource.kernel;
 
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
-import java.lang.management.ThreadInfo;
-import java.lang.management.ThreadMXBean;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +14,9 @@ public final class ThreadProbe {
 
   private final Thread thread;
   private final @Nullable Path status;
-  private volatile long lastCpuNanos = -1;
+
+  /** Made on first need. A race only loses one observation. */
+  private volatile @Nullable SleepEstimate estimate;
 
   private ThreadProbe(Thread thread, @Nullable Path status) {
     this.thread = thread;
@@ -31,8 +30,7 @@ public final class ThreadProbe {
 
   /**
    * Returns {@link #AWAKE}, or a number that stays the same for as long as the thread stays asleep
-   * in the kernel. Without /proc, a thread is taken to sleep if it waits in Java, or is in native
-   * code and has used no CPU time since the previous call.
+   * in the kernel. Without /proc it is a {@link SleepEstimate}, which may take several calls.
    */
   public long currentSleep() {
     String text = status == null ? "" : KernelFiles.read(status);
@@ -51,12 +49,12 @@ public final class ThreadProbe {
     if (state != Thread.State.RUNNABLE) {
       return state != Thread.State.TERMINATED;
     }
-    ThreadMXBean threads = ManagementFactory.getThreadMXBean();
-    ThreadInfo info = threads.getThreadInfo(thread.getId());
-    long before = lastCpuNanos;
-    long now = threads.isThreadCpuTimeSupported() ? threads.getThreadCpuTime(thread.getId()) : -1;
-    lastCpuNanos = now;
-    return info != null && info.isInNative() && now == before;
+    SleepEstimate own = estimate;
+    if (own == null) {
+      own = new SleepEstimate(new JvmView(thread));
+      estimate = own;
+    }
+    return own.seemsAsleep(System.nanoTime());
   }
 
   private static @Nullable Path findStatus() {

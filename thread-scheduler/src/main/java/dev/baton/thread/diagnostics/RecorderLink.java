@@ -2,6 +2,7 @@ package dev.baton.thread.diagnostics;
 
 import dev.baton.SchedulerMetrics;
 import dev.baton.internal.CallbackThreads;
+import dev.baton.resource.kernel.Modules;
 import dev.baton.thread.recording.Label;
 import dev.baton.thread.recording.RecorderListener;
 import dev.baton.thread.service.Watcher;
@@ -16,7 +17,6 @@ import org.jspecify.annotations.Nullable;
  * schedulers. Left connected, the recorder would keep Baton's classes from being unloaded.
  */
 public final class RecorderLink implements Runnable, Supplier<Map<Label, SchedulerMetrics>> {
-  private static final boolean AVAILABLE = ModuleLayer.boot().findModule("jdk.jfr").isPresent();
   private static final RecorderLink INSTANCE = new RecorderLink();
 
   /** Whether a link has been tried. The first loads classes, which no scheduler should wait for. */
@@ -30,7 +30,7 @@ public final class RecorderLink implements Runnable, Supplier<Map<Label, Schedul
 
   /** Call after the watcher has been given a scheduler. */
   public static void ensure() {
-    if (!AVAILABLE) {
+    if (!Modules.FLIGHT_RECORDER) {
       return;
     }
     Watcher.onEnd(INSTANCE);

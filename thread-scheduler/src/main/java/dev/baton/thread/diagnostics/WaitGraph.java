@@ -1,6 +1,7 @@
 package dev.baton.thread.diagnostics;
 
 import dev.baton.locks.LockQueue;
+import dev.baton.resource.kernel.Modules;
 import dev.baton.thread.recording.WaitSubjects;
 import dev.baton.thread.tasks.TaskFuture;
 import dev.baton.waiting.ExecutionContext;
@@ -67,13 +68,15 @@ public final class WaitGraph {
     Map<Long, Thread> byId = new HashMap<>();
     threads.forEach(thread -> byId.put(thread.getId(), thread));
     // A depth above zero makes the JVM read all threads at one instant.
-    @Nullable ThreadInfo[] infos =
-        ManagementFactory.getThreadMXBean()
-            .getThreadInfo(threads.stream().mapToLong(Thread::getId).toArray(), 1);
-    for (int index = 0; index < infos.length; index++) {
+    @Nullable ThreadInfo @Nullable [] infos =
+        Modules.MANAGEMENT
+            ? ManagementFactory.getThreadMXBean()
+                .getThreadInfo(threads.stream().mapToLong(Thread::getId).toArray(), 1)
+            : null;
+    for (int index = 0; index < threads.size(); index++) {
       Thread thread = threads.get(index);
       Waiter waiter = waiters.get(thread);
-      ThreadInfo info = infos[index];
+      ThreadInfo info = infos == null ? null : infos[index];
       Thread owner = info == null ? null : byId.get(info.getLockOwnerId());
       awaited.put(thread, waiter != null ? finishers(waiter.subject(), members) : listOf(owner));
       activities.put(thread, new Activity(thread, waiter, info, List.of(stacks.get(thread))));
