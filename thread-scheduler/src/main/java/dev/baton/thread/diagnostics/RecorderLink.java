@@ -1,8 +1,9 @@
 package dev.baton.thread.diagnostics;
 
 import dev.baton.SchedulerMetrics;
-import dev.baton.internal.CallbackThreads;
 import dev.baton.resource.kernel.Modules;
+import dev.baton.resource.threads.KernelInheritance;
+import dev.baton.resource.threads.ThreadOrigin;
 import dev.baton.thread.recording.Label;
 import dev.baton.thread.recording.RecorderListener;
 import dev.baton.thread.service.Watcher;
@@ -38,7 +39,11 @@ public final class RecorderLink implements Runnable, Supplier<Map<Label, Schedul
     if (INSTANCE.tried || System.getProperty("jdk.jfr.repository") != null) {
       INSTANCE.run();
     } else if (!INSTANCE.begun.getAndSet(true)) {
-      CallbackThreads.run("baton-recorder-link", INSTANCE);
+      try {
+        KernelInheritance.start(ThreadOrigin.SHARED.newThread("baton-recorder-link", 0, INSTANCE));
+      } catch (OutOfMemoryError noThread) {
+        INSTANCE.run();
+      }
     }
   }
 
