@@ -2,6 +2,7 @@ package dev.baton.waiting;
 
 import dev.baton.Scheduler;
 import dev.baton.internal.Host;
+import dev.baton.internal.StackHeadroom;
 import org.jspecify.annotations.Nullable;
 
 /** One entry in a context's stack of attached schedulers. */
@@ -16,6 +17,7 @@ public final class AttachmentFrame implements Scheduler.Attachment {
   }
 
   public static AttachmentFrame attach(Host host) {
+    StackHeadroom.require(); // An overflow halfway would leave the thread attached for good.
     ExecutionContext context = ExecutionContext.current();
     AttachmentFrame frame = new AttachmentFrame(host, context.attachment());
     context.setAttachment(frame);

@@ -1,13 +1,11 @@
 package dev.baton.waiting;
 
-import dev.baton.internal.PerClass;
-
 /** Whether one call site's blocking sections have lately been brief. Threads race on it freely. */
 final class SectionHistory {
-  private static final PerClass<SectionHistory> BY_SITE =
-      new PerClass<>() {
+  private static final ClassValue<SectionHistory> BY_SITE =
+      new ClassValue<>() {
         @Override
-        protected SectionHistory newValue() {
+        protected SectionHistory computeValue(Class<?> site) {
           return new SectionHistory();
         }
       };

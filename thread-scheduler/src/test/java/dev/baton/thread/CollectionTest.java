@@ -11,6 +11,7 @@ import dev.baton.MessageLoop;
 import dev.baton.Parallel;
 import dev.baton.Scheduler;
 import dev.baton.policy.SchedulerPolicy;
+import dev.baton.thread.service.Registration;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.util.List;
@@ -85,6 +86,19 @@ class CollectionTest {
       refuses.set(false);
       assertThat(ran.await(30, SECONDS)).isTrue();
     }
+  }
+
+  @Test
+  void aSignalThatRacedWithTheTerminationKeepsNothing() {
+    Registration registration = signalledLate();
+    awaitCollection(registration);
+  }
+
+  private Registration signalledLate() {
+    ThreadScheduler scheduler = new ThreadScheduler(SchedulerPolicy.defaults(), environment);
+    scheduler.close();
+    scheduler.dispatcher.registration.keep();
+    return scheduler.dispatcher.registration;
   }
 
   @Test

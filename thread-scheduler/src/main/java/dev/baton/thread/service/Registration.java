@@ -22,6 +22,12 @@ public final class Registration extends WeakReference<Watched> implements Schedu
 
   private volatile @Nullable Watched kept;
 
+  /**
+   * Set before the scheduler is let go. Whoever keeps or lists it reads this afterwards and undoes
+   * that, or a call that raced with the termination would keep an ended scheduler for good.
+   */
+  private volatile boolean ended;
+
   /** Whether the watcher's every look takes it in. */
   private volatile boolean inView = true;
 
@@ -40,6 +46,9 @@ public final class Registration extends WeakReference<Watched> implements Schedu
   public void keepUntilIdle() {
     if (kept == null) {
       kept = get();
+      if (ended) {
+        kept = null;
+      }
     }
   }
 
@@ -83,7 +92,8 @@ public final class Registration extends WeakReference<Watched> implements Schedu
     try {
       if (wanted) {
         Watcher.IN_VIEW.add(this);
-      } else {
+      }
+      if (!wanted || ended) {
         Watcher.IN_VIEW.remove(this);
       }
       inView = wanted;
@@ -93,6 +103,7 @@ public final class Registration extends WeakReference<Watched> implements Schedu
   }
 
   public void releaseResources() {
+    ended = true;
     kept = null; // The watcher, who would let it go, is about to forget it.
     SchedulerProxy registered = proxy;
     if (registered != null) {

@@ -209,7 +209,6 @@ public final class Watcher extends ServiceThread {
         }
       }
       if (thorough) {
-        IN_VIEW.retainAll(SCHEDULERS);
         contextCount = contexts;
         coreWantedOutOfView = coreWanted;
       }
