@@ -1,9 +1,13 @@
 package dev.baton.soak;
 
+import com.sun.management.HotSpotDiagnosticMXBean;
 import dev.baton.Scheduler;
+import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.lang.ref.WeakReference;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
@@ -30,9 +34,13 @@ final class Baseline {
   }
 
   /** Call with no scheduler open. The first call sets the level for the heap. */
-  void check() {
+  void check() throws IOException {
     Watchdog.awaitThat("the runtime's threads to end", () -> runtimeThreads().findAny().isEmpty());
-    Watchdog.awaitThat("ended schedulers to be collected", this::areSchedulersCollected);
+    Watchdog.Deadline patience = Watchdog.late();
+    Watchdog.awaitThat("a collection", () -> areSchedulersCollected() || patience.hasPassed());
+    if (!ended.isEmpty()) {
+      Verdict.breach("Expected ended schedulers to be collected: " + describeSurvivors(), null);
+    }
     lastHeapBytes = ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
     if (!isSet()) {
       firstHeapBytes = lastHeapBytes;
@@ -44,6 +52,14 @@ final class Baseline {
     System.gc();
     ended.removeIf(scheduler -> scheduler.refersTo(null));
     return ended.isEmpty();
+  }
+
+  /** Only the heap can tell what keeps them, and the fault may be too rare to meet again. */
+  private String describeSurvivors() throws IOException {
+    Path dump = Files.createTempDirectory("soak").resolve("heap.hprof");
+    ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class)
+        .dumpHeap(dump.toString(), /* live= */ true);
+    return ended.stream().map(WeakReference::get).toList() + "; the heap is in " + dump;
   }
 
   /** Waits for a stretch in which none of the runtime's threads so much as wakes. */

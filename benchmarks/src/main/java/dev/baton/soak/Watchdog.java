@@ -36,6 +36,11 @@ final class Watchdog {
     return new Deadline(LOOKS.get() + PATIENCE_SECONDS * LOOKS_A_SECOND / 12);
   }
 
+  /** A deadline that leaves time to look into the cause before a hang is declared. */
+  static Deadline late() {
+    return new Deadline(LOOKS.get() + PATIENCE_SECONDS * LOOKS_A_SECOND * 3 / 4);
+  }
+
   /** Says what a hang from now on will have kept from happening. */
   static void expect(String outcome) {
     phase = outcome;
