@@ -12,6 +12,7 @@ module dev.baton.resource {
 
   exports dev.baton.resource;
   exports dev.baton.resource.kernel to
+      dev.baton.batch,
       dev.baton.thread;
   exports dev.baton.resource.threads to
       dev.baton.thread,

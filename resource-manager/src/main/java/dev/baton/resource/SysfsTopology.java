@@ -105,9 +105,7 @@ final class SysfsTopology {
         }
       }
       Path meminfo = nodeIds.isEmpty() ? root.resolve("proc/meminfo") : folder.resolve("meminfo");
-      long kibibytes =
-          KernelFiles.number(KernelFiles.field(KernelFiles.read(meminfo), "MemTotal:"));
-      long bytes = Math.max(0, kibibytes) * 1024;
+      long bytes = KernelFiles.size(KernelFiles.read(meminfo), "MemTotal:");
       nodes.add(new Node(node.getKey(), new IdSet(node.getValue()), bytes, distances));
     }
     return nodes;

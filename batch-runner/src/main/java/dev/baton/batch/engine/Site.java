@@ -52,7 +52,7 @@ public final class Site {
     ResourceManager manager = ResourceManager.shared();
     Machine machine = Machine.of(manager.topology(), manager.budget());
     if (manager.topology().nodes().stream().allMatch(node -> node.memoryBytes() <= 0)) {
-      // Only Linux tells the sizes of nodes.
+      // OSHI could not be asked, or a sandbox hides the sizes.
       machine = machine.withMemoryLimit(Host.totalMemory());
     }
     if (options.freeMemory() > 0

@@ -1,6 +1,7 @@
 package dev.baton.batch.process;
 
 import dev.baton.batch.system.Host;
+import dev.baton.resource.kernel.KernelFiles;
 import java.io.File;
 import java.time.Duration;
 import java.time.Instant;
@@ -94,8 +95,8 @@ public final class ProcessTable {
     long largest = 0;
     for (long pid : pids) {
       String status = read(pid, "status");
-      resident += Host.bytes(status, "VmRSS:");
-      largest = Math.max(largest, Host.bytes(status, "VmHWM:"));
+      resident += KernelFiles.size(status, "\nVmRSS:");
+      largest = Math.max(largest, KernelFiles.size(status, "\nVmHWM:"));
       cpuMillis += cpuMillis(pid);
     }
     return new Usage(cpuMillis, largest == 0 ? Usage.UNKNOWN : Math.max(resident, largest), false);

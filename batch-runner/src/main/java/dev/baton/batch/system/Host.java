@@ -3,10 +3,8 @@ package dev.baton.batch.system;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.sun.management.OperatingSystemMXBean;
+import dev.baton.resource.kernel.KernelFiles;
 import java.io.File;
-import java.io.FileInputStream;
-import java.io.IOException;
-import java.io.InputStream;
 import java.lang.management.ManagementFactory;
 import java.util.Objects;
 
@@ -26,7 +24,7 @@ public final class Host {
 
   /** The bytes that programs could take without swapping, which includes most of the file cache. */
   public static long availableMemory() {
-    long available = bytes(read("/proc/meminfo"), "MemAvailable:");
+    long available = KernelFiles.size(read("/proc/meminfo"), "MemAvailable:");
     return available > 0 ? available : bean().getFreeMemorySize();
   }
 
@@ -49,21 +47,7 @@ public final class Host {
 
   /** A file of {@code /proc}; empty if there is none, or it belongs to another user. */
   public static String read(String file) {
-    try (InputStream bytes = new FileInputStream(file)) {
-      return new String(bytes.readAllBytes(), ISO_8859_1);
-    } catch (IOException e) {
-      return "";
-    }
-  }
-
-  /** The size after a label in such a file, or 0. */
-  public static long bytes(String text, String label) {
-    int at = text.indexOf("\n" + label);
-    return at < 0
-        ? 0
-        : 1024
-            * Long.parseLong(
-                text.substring(at + 1 + label.length(), text.indexOf("kB", at)).strip());
+    return new String(KernelFiles.bytes(new File(file)), ISO_8859_1);
   }
 
   private static OperatingSystemMXBean bean() {

@@ -2,6 +2,7 @@ package dev.baton.resource.kernel;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -19,12 +20,22 @@ public final class KernelFiles {
 
   /** Returns the trimmed text, or nothing if the file cannot be read. */
   public static String read(Path file) {
+    return new String(bytes(file.toFile()), UTF_8).trim();
+  }
+
+  /** Returns all of a file, or nothing if it cannot be read. */
+  public static byte[] bytes(File file) {
     // Not a channel, which would fail on a thread whose interrupt is set.
-    try (InputStream in = new FileInputStream(file.toFile())) {
-      return new String(in.readAllBytes(), UTF_8).trim();
+    try (InputStream in = new FileInputStream(file)) {
+      return in.readAllBytes();
     } catch (IOException e) {
-      return "";
+      return new byte[0];
     }
+  }
+
+  /** Returns in bytes the size after a label, which the kernel gives in kB; 0 if there is none. */
+  public static long size(String text, String label) {
+    return 1024 * Math.max(0, number(field(text, label)));
   }
 
   /** Returns the trimmed rest of the line on which {@code label} first stands, or nothing. */
