@@ -14,6 +14,8 @@
 
   <properties>
     <module.name>dev.baton.thread</module.name>
+    <!-- True runs the tests as on a system that is not Linux. -->
+    <threads.portable>false</threads.portable>
   </properties>
 
   <dependencies>
@@ -39,4 +41,17 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <baton.portable>${threads.portable}</baton.portable>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

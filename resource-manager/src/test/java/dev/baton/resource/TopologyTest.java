@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import dev.baton.policy.SchedulerPolicy;
 import dev.baton.resource.Topology.CoreKind;
 import dev.baton.resource.Topology.Cpu;
 import java.io.IOException;
@@ -20,6 +21,14 @@ class TopologyTest {
   private static final String CPU = "sys/devices/system/cpu/";
 
   @TempDir Path folder;
+
+  private static final class Deaf implements SchedulerClient {
+    @Override
+    public void granted(VirtualProcessor processor) {}
+
+    @Override
+    public void recalled(VirtualProcessor processor) {}
+  }
 
   @Test
   void uniformNodesLieOnALine() {
@@ -57,6 +66,20 @@ class TopologyTest {
     assertThat(Topology.read(folder).cpus())
         .map(Cpu::kind)
         .containsExactly(CoreKind.EFFICIENCY, CoreKind.PERFORMANCE);
+  }
+
+  @Test
+  void aSchedulerBeginsOnTheOutlineAndLaterGetsWholeCoresFirst() {
+    FakeRoot root = new FakeRoot(folder).write(CPU + "online", "0-3");
+    ResourceManager manager = new ResourceManager(folder, /* binds= */ false);
+    try (SchedulerProxy early = manager.register(SchedulerPolicy.defaults(), new Deaf())) {
+      assertThat(early.capacity()).isEqualTo(4);
+      // Written only now, so it shows below only if it had not been read by then.
+      root.write(CPU + "cpu0/topology/thread_siblings_list", "0-1")
+          .write(CPU + "cpu2/topology/thread_siblings_list", "2-3");
+      assertThat(manager.topology().cores()).hasSize(2);
+      assertThat(List.of(early.tryAcquire().cpu(), early.tryAcquire().cpu())).containsExactly(0, 2);
+    }
   }
 
   @Test

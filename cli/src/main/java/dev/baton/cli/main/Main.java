@@ -28,6 +28,8 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
+    // Outside Linux OSHI loads SLF4J, which would warn that this program has no logger.
+    System.setProperty("slf4j.internal.verbosity", "ERROR");
     System.setIn(StandardStreams.input());
     System.setOut(new PrintStream(StandardStreams.output(FileDescriptor.out), true, UTF_8));
     System.setErr(new PrintStream(StandardStreams.output(FileDescriptor.err), true, UTF_8));
@@ -55,7 +57,7 @@ public final class Main {
         new Thread("baton-warm-up") {
           @Override
           public void run() {
-            ResourceManager.shared();
+            ResourceManager.shared().topology();
             Optional<String> unused = Affinity.obstacle();
           }
         };
