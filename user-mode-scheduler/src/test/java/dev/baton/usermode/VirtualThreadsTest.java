@@ -6,11 +6,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.baton.Location;
 import dev.baton.Parallel;
 import dev.baton.Scheduler;
+import dev.baton.policy.SchedulerKind;
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.policy.SchedulingProtocol;
 import dev.baton.resource.Topology;
 import dev.baton.thread.WatcherlessEnvironment;
 import dev.baton.waiting.ExecutionContext;
+import java.lang.ref.WeakReference;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -43,6 +46,29 @@ class VirtualThreadsTest extends OnUserMode {
     thread.join();
     assertThat(sum.sum()).isEqualTo(499_500);
     assertThat(VirtualThreads.obstacle()).isEmpty();
+  }
+
+  @Test
+  void anEndedThreadDoesNotKeepItsScheduler() throws Exception {
+    List<Thread> kept = new ArrayList<>();
+    WeakReference<Scheduler> scheduler = runThreadsAndClose(kept);
+    eventually(
+        () -> {
+          System.gc();
+          return scheduler.refersTo(null);
+        });
+    assertThat(kept).noneMatch(Thread::isAlive);
+  }
+
+  private static WeakReference<Scheduler> runThreadsAndClose(List<Thread> threads)
+      throws Exception {
+    try (Scheduler scheduler =
+        Scheduler.create(SchedulerPolicy.builder().kind(SchedulerKind.USER_MODE).build())) {
+      threads.add(scheduler.invoke(Thread::currentThread));
+      threads.add(VirtualThreads.factory(scheduler).newThread(Scheduler::current));
+      threads.get(1).start();
+      return new WeakReference<>(scheduler);
+    }
   }
 
   @Test

@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  */
 abstract class MountableThread extends CarriedThread implements Executor {
 
-  final VirtualDriver driver;
+  /** Null, like the group, once the thread has ended. */
+  VirtualDriver driver;
 
   @SuppressWarnings("NullAway.Init") // Set by whoever makes the mountable.
   Thread thread;
@@ -89,6 +90,18 @@ abstract class MountableThread extends CarriedThread implements Executor {
   void ended() {
     driver.forget(this);
     stopCounting();
+    leaveScheduler();
+  }
+
+  /**
+   * The thread refers to this for as long as anyone keeps it, and so does each virtual thread that
+   * it started, such as the JDK's pollers. Neither may keep the scheduler.
+   */
+  @SuppressWarnings("NullAway") // Only a live thread uses them.
+  private void leaveScheduler() {
+    driver = null;
+    group = null;
+    context = null;
   }
 
   @Override
@@ -235,6 +248,7 @@ abstract class MountableThread extends CarriedThread implements Executor {
       runContinuation();
     }
     driver.forget(this);
+    leaveScheduler();
   }
 
   /** Any thread: interrupts it, and ends a wait that ignores interrupts. */
