@@ -132,7 +132,7 @@ public final class CoreTable {
     Arrays.sort(cold);
     Arrays.sort(warm);
     System.out.printf(
-        "| `create` to first result, cold JVM | %,d | | | 150,000 µs | |%n", cold[COLD_STARTS / 2]);
+        "| `create` to first result, cold JVM | %,d | | | 30,000 µs | |%n", cold[COLD_STARTS / 2]);
     System.out.printf("| The same, warm | %,d | | | 1,000 µs | |%n", warm[COLD_STARTS / 2]);
   }
 
