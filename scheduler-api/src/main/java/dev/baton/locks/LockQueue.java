@@ -24,7 +24,9 @@ public final class LockQueue {
 
   /** One task's claim on the lock. */
   static final class Claim {
-    final Thread thread;
+    /** Kept for the same reason as in {@link LockWord.Holder}. */
+    final ExecutionContext context;
+
     final @Nullable ForkGroup task;
     final boolean shared;
     final WaitList waiters;
@@ -41,8 +43,8 @@ public final class LockQueue {
     private @Nullable Claim earlier;
     private @Nullable Claim later;
 
-    Claim(LockQueue lock, Thread thread, @Nullable ForkGroup task, boolean shared) {
-      this.thread = thread;
+    Claim(LockQueue lock, ExecutionContext context, @Nullable ForkGroup task, boolean shared) {
+      this.context = context;
       this.task = task;
       this.shared = shared;
       this.waiters = WaitList.ofContenders(lock);
@@ -110,9 +112,9 @@ public final class LockQueue {
    * @throws IllegalStateException if the wait has no limit and could never end
    */
   synchronized Claim claim(ExecutionContext context, boolean shared, long timeoutNanos) {
-    Claim claim = new Claim(this, context.thread, Scopes.taskOf(context), shared);
+    Claim claim = new Claim(this, context, Scopes.taskOf(context), shared);
     takeOverFromWord();
-    boolean onThisStack = holders.containsKey(claim.thread);
+    boolean onThisStack = holders.containsKey(claim.context.thread);
     // A reader passes only a writer that waits for holders who may be waiting for that reader.
     if (admits(claim)
         && (!shared || waiting.writers == 0 || onThisStack || descendsFromHolder(claim))) {
@@ -144,7 +146,7 @@ public final class LockQueue {
   private void adopt(LockWord.@Nullable Holder newest) {
     if (newest != null) {
       adopt(newest.older());
-      grant(new Claim(this, newest.thread(), newest.task(), newest.shared()));
+      grant(new Claim(this, newest.context(), newest.task(), newest.shared()));
     }
   }
 
@@ -219,10 +221,10 @@ public final class LockQueue {
 
   private void grant(Claim claim) {
     try {
-      claim.below = holders.put(claim.thread, claim);
+      claim.below = holders.put(claim.context.thread, claim);
     } catch (OutOfMemoryError noRoom) {
       // A map grows after it has added a new key.
-      if (holders.get(claim.thread) != claim) {
+      if (holders.get(claim.context.thread) != claim) {
         throw noRoom;
       }
     }
@@ -232,9 +234,9 @@ public final class LockQueue {
 
   private void drop(Claim claim) {
     if (claim.below == null) {
-      holders.remove(claim.thread);
+      holders.remove(claim.context.thread);
     } else {
-      holders.put(claim.thread, claim.below);
+      holders.put(claim.context.thread, claim.below);
     }
   }
 

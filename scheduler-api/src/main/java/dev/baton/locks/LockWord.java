@@ -20,22 +20,24 @@ final class LockWord {
       AtomicReferenceFieldUpdater.newUpdater(LockWord.class, Object.class, "state");
   private static final Object CLOSED = new Object();
 
-  record Holder(Thread thread, @Nullable ForkGroup task, boolean shared, @Nullable Holder older) {
+  /** It keeps an outside thread's context, so that unlocking on a full heap need not make one. */
+  record Holder(
+      ExecutionContext context, @Nullable ForkGroup task, boolean shared, @Nullable Holder older) {
     int count() {
       return older == null ? 1 : 1 + older.count();
     }
 
     /** The newest holder on a context's stack, if that is its running task in the given mode. */
-    @Nullable Holder find(ExecutionContext context, boolean sharedMode) {
-      if (thread == context.thread) {
-        return shared == sharedMode && task == Scopes.taskOf(context) ? this : null;
+    @Nullable Holder find(ExecutionContext caller, boolean sharedMode) {
+      if (context.thread == caller.thread) {
+        return shared == sharedMode && task == Scopes.taskOf(caller) ? this : null;
       }
-      return older == null ? null : older.find(context, sharedMode);
+      return older == null ? null : older.find(caller, sharedMode);
     }
 
     @SuppressWarnings({"ReferenceEquality", "NullAway"}) // The one that leaves is in the list.
     @Nullable Holder without(Holder leaving) {
-      return this == leaving ? older : new Holder(thread, task, shared, older.without(leaving));
+      return this == leaving ? older : new Holder(context, task, shared, older.without(leaving));
     }
   }
 
@@ -47,7 +49,7 @@ final class LockWord {
     Holder reader = seen instanceof Holder holder && holder.shared && shared ? holder : null;
     return (seen == null || (reader != null && reader.count() < MOST_READERS))
         && STATE.compareAndSet(
-            this, seen, new Holder(context.thread, Scopes.taskOf(context), shared, reader));
+            this, seen, new Holder(context, Scopes.taskOf(context), shared, reader));
   }
 
   /** Returns false if the word is closed, or the running task does not hold the lock. */
@@ -89,7 +91,7 @@ final class LockWord {
   List<Thread> threads() {
     List<Thread> threads = new ArrayList<>();
     for (Object next = state; next instanceof Holder holder; next = holder.older) {
-      threads.add(holder.thread);
+      threads.add(holder.context.thread);
     }
     return threads;
   }

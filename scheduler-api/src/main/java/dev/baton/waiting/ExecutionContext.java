@@ -100,10 +100,18 @@ public abstract class ExecutionContext extends Padded {
         : ofOtherThread();
   }
 
-  private static ExecutionContext ofOtherThread() {
+  /** Like {@link #current}, but makes none, so that a full heap cannot stop a wake-up here. */
+  public static @Nullable ExecutionContext currentIfAny() {
+    if (Thread.currentThread() instanceof ContextThread worker) {
+      return worker.context;
+    }
     Object handle = OUTSIDE.get();
-    Object known = handle instanceof WeakReference<?> weak ? weak.get() : handle;
-    return known != null ? (ExecutionContext) known : createCurrent();
+    return (ExecutionContext) (handle instanceof WeakReference<?> weak ? weak.get() : handle);
+  }
+
+  private static ExecutionContext ofOtherThread() {
+    ExecutionContext known = currentIfAny();
+    return known != null ? known : createCurrent();
   }
 
   private static ExecutionContext createCurrent() {

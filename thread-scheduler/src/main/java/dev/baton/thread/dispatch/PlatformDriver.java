@@ -46,7 +46,7 @@ public final class PlatformDriver implements ContextDriver {
 
   @Override
   public boolean callerIsSeated() {
-    return ExecutionContext.current() instanceof WorkerContext caller && caller.seat() != null;
+    return ExecutionContext.currentIfAny() instanceof WorkerContext caller && caller.seat() != null;
   }
 
   @Override

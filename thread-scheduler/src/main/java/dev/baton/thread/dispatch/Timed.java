@@ -12,7 +12,7 @@ public final class Timed implements Runnable {
   final long queuedAt = System.nanoTime();
   final Thread submitter = Thread.currentThread();
   final @Nullable Seat submittersSeat =
-      ExecutionContext.current() instanceof WorkerContext context ? context.seat() : null;
+      ExecutionContext.currentIfAny() instanceof WorkerContext context ? context.seat() : null;
 
   private final GroupQueues group;
   private final boolean isSample;

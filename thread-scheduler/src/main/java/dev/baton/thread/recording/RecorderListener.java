@@ -39,6 +39,8 @@ public final class RecorderListener implements FlightRecorderListener {
     installed = false;
     FlightRecorder.removeListener(this);
     removeHooks();
+    Recording.on = false;
+    Recording.chores = false;
   }
 
   private void removeHooks() {

@@ -34,6 +34,7 @@ class FlightEventsTest {
   private final Queue<RecordedEvent> events = new ConcurrentLinkedQueue<>();
 
   private void start(RecordingStream stream) {
+    fixtures.create(1); // The recorder is linked only while a watched scheduler exists.
     stream.setReuse(false);
     stream.onEvent(events::add);
     stream.startAsync();
