@@ -41,7 +41,11 @@ final class Priorities {
 
   /** Asks the kernel, since the caller may be a virtual thread, or have inherited its priority. */
   static boolean isCallerLowered() {
-    return anyLowered && SystemCalls.niceness() > usualNiceness;
+    try {
+      return anyLowered && SystemCalls.niceness() > usualNiceness;
+    } catch (OutOfMemoryError noRoom) {
+      return false; // The caller does its job itself, which is better than leaving it undone.
+    }
   }
 
   private static void runUnlowered(Runnable job) {

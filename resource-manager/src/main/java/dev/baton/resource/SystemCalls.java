@@ -1,5 +1,8 @@
 package dev.baton.resource;
 
+import static java.util.Objects.requireNonNull;
+
+import com.sun.jna.Function;
 import com.sun.jna.Native;
 import com.sun.jna.NativeLibrary;
 import com.sun.jna.Platform;
@@ -24,6 +27,7 @@ final class SystemCalls {
   private static final int MODE_BITS = 0xff;
   private static final int SCHED_IDLE = 5;
   private static final int PRIO_PROCESS = 0;
+  private static final Object[] NO_ARGUMENTS = {};
 
   /**
    * One more than the highest nice value. The kernel subtracts a nice value from it to report it.
@@ -45,6 +49,10 @@ final class SystemCalls {
   private static Numbers numbers = new Numbers(0, 0, 0, 0, 0, 0, 0, 0, 0);
   private static int cpuMaskWords = 1;
 
+  // Not native methods: JNA keeps those by a global reference, and with them their class loader.
+  private static @Nullable Function syscall;
+  private static @Nullable Function getCpu;
+
   private SystemCalls() {}
 
   static void link() {
@@ -60,7 +68,8 @@ final class SystemCalls {
     // JVM itself keeps the C library mapped. The option makes this handle one that nobody shares.
     Map<String, Object> options = Map.of(SystemCalls.class.getName(), true);
     try (NativeLibrary library = NativeLibrary.getInstance(Platform.C_LIBRARY_NAME, options)) {
-      Native.register(SystemCalls.class, library);
+      syscall = library.getFunction("syscall");
+      getCpu = library.getFunction("sched_getcpu");
     }
     // The kernel refuses a mask that is too short for the CPUs it could have.
     while (affinity(SELF) == null) {
@@ -76,7 +85,7 @@ final class SystemCalls {
   }
 
   static int currentCpu() {
-    return sched_getcpu();
+    return requireNonNull(getCpu).invokeInt(NO_ARGUMENTS);
   }
 
   /** Returns a thread's mask, or null if the call fails. */
@@ -172,14 +181,13 @@ final class SystemCalls {
     return new BindingException(call + " failed: " + reason);
   }
 
-  private static native long syscall(long number, long thread, long bytes, long @Nullable [] mask);
-
-  private static native long syscall(long number, long mode, long @Nullable [] nodes, long bits);
-
-  private static native long syscall(
-      long number, int[] mode, long[] nodes, long bits, long address, long flags);
-
-  private static native long syscall(long number, long kind, long thread, long nice);
-
-  private static native int sched_getcpu();
+  /** Takes numbers, arrays and nulls. The kernel wants each number as a whole word. */
+  private static long syscall(@Nullable Object... arguments) {
+    for (int i = 0; i < arguments.length; i++) {
+      if (arguments[i] instanceof Integer narrow) {
+        arguments[i] = narrow.longValue();
+      }
+    }
+    return requireNonNull(syscall).invokeLong(arguments);
+  }
 }
