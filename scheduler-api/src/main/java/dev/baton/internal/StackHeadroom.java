@@ -52,8 +52,8 @@ public final class StackHeadroom implements AutoCloseable {
     require();
     int[] own = reservations();
     if (own == null) {
-      return UNCOUNTED; // The caller may owe a wake-up, and had better go on with the checks left
-                        // on.
+      // The caller may owe a wake-up, and had better go on with the checks left on.
+      return UNCOUNTED;
     }
     own[0]++;
     return COUNTED;
