@@ -69,8 +69,7 @@ public final class ThreadScheduler extends AbstractScheduler
     ResourceManager resources = environment.resources();
     SchedulerProxy proxy = resources.register(policy, registration);
     registration.proxy = proxy;
-    SchedulingRings rings =
-        new SchedulingRings(proxy.nodes(), proxy::distance, policy);
+    SchedulingRings rings = new SchedulingRings(proxy.nodes(), proxy::distance, policy);
 
     dispatcher = new Dispatcher(this, proxy, rings, lifecycle, registration, environment, drivers);
     intake = new Intake(this, dispatcher.router, exitGuard);
