@@ -1,6 +1,7 @@
 package dev.baton.resource.kernel;
 
 import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadInfo;
 import java.lang.management.ThreadMXBean;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,16 @@ record JvmView(Thread thread) implements SleepEstimate.View {
     return threads.isThreadCpuTimeSupported()
         ? threads.getThreadCpuTime(thread.getId())
         : SleepEstimate.NO_CLOCK;
+  }
+
+  @Override
+  @SuppressWarnings("deprecation") // As above.
+  public boolean mayBeInNativeCode() {
+    if (!Modules.MANAGEMENT) {
+      return true;
+    }
+    ThreadInfo info = ManagementFactory.getThreadMXBean().getThreadInfo(thread.getId());
+    return info != null && info.isInNative();
   }
 
   @Override

@@ -29,6 +29,9 @@ final class SleepEstimate {
     /** Its CPU time, or {@link #NO_CLOCK}. */
     long cpuNanos();
 
+    /** False only if it is known to be in Java code or the JVM. Asking does not stop it. */
+    boolean mayBeInNativeCode();
+
     /** The method that it is in; null if it has ended. */
     @Nullable StackTraceElement topFrame();
   }
@@ -54,6 +57,9 @@ final class SleepEstimate {
       stillSince = now;
       return false;
     }
+    if (cpu != NO_CLOCK && !view.mayBeInNativeCode()) {
+      return now - stillSince >= JAVA_PATIENCE_NANOS;
+    }
     // A thread is called asleep only on a frame that has just been read.
     if (frame == null || now - frameReadAt >= STACK_PERIOD_NANOS || hasOutwaited(now)) {
       StackTraceElement top = view.topFrame();
@@ -72,10 +78,9 @@ final class SleepEstimate {
 
   private long patienceFor(StackTraceElement top) {
     String type = top.getClassName();
-    if (!top.isNativeMethod()) {
-      return cpuNanos == NO_CLOCK ? NEVER : JAVA_PATIENCE_NANOS;
-    } else if (type.startsWith("java.util.zip.")) {
-      return NEVER; // It only computes, and the commonest native code that does so for long.
+    // Compression is the commonest native code that computes for long, and it never waits.
+    if (!top.isNativeMethod() || type.startsWith("java.util.zip.")) {
+      return NEVER;
     }
     boolean network =
         type.startsWith("java.net.") || (type.startsWith("sun.nio.ch.") && !type.contains("File"));

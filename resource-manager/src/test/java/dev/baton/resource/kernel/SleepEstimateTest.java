@@ -50,6 +50,7 @@ class SleepEstimateTest implements SleepEstimate.View {
   void javaCodeSleepsOnlyIfAClockSaysSoForLong() {
     frame = new StackTraceElement("org.example.Job", "run", "Job.java", 1);
     assertThat(millisUntilAsleep()).isEqualTo(1_000);
+    assertThat(stacksRead).isZero();
     clock = time -> SleepEstimate.NO_CLOCK;
     assertThat(millisUntilAsleep()).isEqualTo(NEVER);
   }
@@ -78,6 +79,11 @@ class SleepEstimateTest implements SleepEstimate.View {
   @Override
   public long cpuNanos() {
     return clock.applyAsLong(now);
+  }
+
+  @Override
+  public boolean mayBeInNativeCode() {
+    return frame.isNativeMethod();
   }
 
   @Override
