@@ -46,7 +46,7 @@ final class EngineScheduler extends AbstractScheduler {
     if (deterministic) {
       ExecutionContext.noteDeterministicScheduler();
     }
-    exitGuard = new ExitGuard();
+    exitGuard = new ExitGuard(Environment.originOfNewScheduler());
     if (deterministic) {
       exitGuard.end(); // It would start a thread.
     }

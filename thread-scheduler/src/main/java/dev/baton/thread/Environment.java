@@ -1,8 +1,6 @@
 package dev.baton.thread;
 
-import dev.baton.internal.CallbackThreads;
 import dev.baton.internal.Schedulers;
-import dev.baton.resource.Priorities;
 import dev.baton.resource.ResourceManager;
 import dev.baton.resource.threads.KernelInheritance;
 import dev.baton.resource.threads.ThreadOrigin;
@@ -10,7 +8,6 @@ import dev.baton.spi.Timers;
 import dev.baton.thread.contexts.ThreadLimit;
 import dev.baton.thread.contexts.ThreadSource;
 import dev.baton.thread.diagnostics.RecorderLink;
-import dev.baton.thread.service.CallbackSource;
 import dev.baton.thread.service.ExitGuard;
 import dev.baton.thread.service.Registration;
 import dev.baton.thread.service.Watcher;
@@ -24,13 +21,15 @@ public class Environment implements ThreadSource {
 
   private final ResourceManager resources;
 
-  /** A scheduler belongs to its creator, but the default one's is merely its first user. */
-  private final ThreadOrigin origin =
-      Schedulers.isCallerMakingDefault() ? ThreadOrigin.SHARED : ThreadOrigin.ofCaller();
+  private final ThreadOrigin origin = originOfNewScheduler();
 
   public Environment(ResourceManager resources) {
     this.resources = resources;
-    CallbackThreads.takeFrom(new CallbackSource());
+  }
+
+  /** A scheduler belongs to its creator, but the default one's is merely its first user. */
+  static ThreadOrigin originOfNewScheduler() {
+    return Schedulers.isCallerMakingDefault() ? ThreadOrigin.SHARED : ThreadOrigin.ofCaller();
   }
 
   public ResourceManager resources() {
