@@ -28,14 +28,15 @@ public class Tenants {
             GroupPolicy.named("trial").maxInFlight(2).maxQueued(100).queueTimeout(Duration.ZERO));
     Future<Long> answer = acme.submit(() -> search(1_000));
 
+    List<Future<Long>> endless = new ArrayList<>();
     for (int request = 0; request < 100; request++) {
-      trial.submit(() -> search(Integer.MAX_VALUE));
+      endless.add(trial.submit(() -> search(Integer.MAX_VALUE)));
     }
     System.out.println("acme found " + answer.get());
 
     trial.setPolicy(trial.policy().maxInFlight(1)); // Applies to what is queued, too.
     List<Runnable> neverStarted = trial.cancel();
-    System.out.println("trial gave up " + neverStarted.size() + " requests");
+    System.out.println("trial gave up " + neverStarted.size() + " of " + endless.size());
   }
 
   private static long search(int documents) {

@@ -1,6 +1,5 @@
 package dev.baton.groups;
 
-
 import dev.baton.fork.ForkGroup;
 import dev.baton.fork.StealableChore;
 import dev.baton.fork.WorkStealingQueue;

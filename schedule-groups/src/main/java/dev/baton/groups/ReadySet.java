@@ -38,6 +38,7 @@ final class ReadySet<T extends ReadySet.Member> {
   private volatile Listing<T> end = start;
 
   /** One while a thread unlinks. Any other leaves its own listing for later, and never waits. */
+  @SuppressWarnings("UnusedVariable") // Read through its updater.
   private volatile int unlinking;
 
   // Where takeTurn() stands. Racy, which at worst repeats a turn.

@@ -47,6 +47,8 @@ public final class SchedulingRing {
   }
 
   /**
+   * Makes a group in this ring.
+   *
    * @param owner null only for the default group
    */
   public GroupQueues createGroup(

@@ -81,7 +81,7 @@ public final class CancellationNode {
     if (children == null) {
       children =
           new LinkedHashSet<>(); // So that a cancellation wakes them in the same order on every
-                                 // run.
+      // run.
     }
     children.add(child);
   }

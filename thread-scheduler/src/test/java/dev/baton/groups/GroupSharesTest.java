@@ -73,7 +73,7 @@ class GroupSharesTest {
   void sharesHoldAcrossAWrapAround() {
     GroupQueues heavy = flood(3, 90_000 * MICROSECOND);
     GroupQueues light = flood(1, 30_000 * MICROSECOND);
-    run(Duration.ofHours(48).toNanos());
+    run(Duration.ofDays(2).toNanos());
     assertThat((double) heavy.meter.busyNanos() / light.meter.busyNanos())
         .isCloseTo(3, Percentage.withPercentage(1));
   }

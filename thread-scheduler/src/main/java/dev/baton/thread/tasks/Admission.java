@@ -1,6 +1,5 @@
 package dev.baton.thread.tasks;
 
-
 import dev.baton.groups.AlgorithmChoice;
 import dev.baton.groups.GroupQueues;
 import dev.baton.internal.Host;

@@ -103,6 +103,7 @@ class GroupCancellationTest {
   }
 
   @Test
+  @SuppressWarnings("FutureReturnValueIgnored") // It reads both futures.
   void timersAndMessagesThatItsTasksSetAreTheSchedulers() throws Exception {
     Scheduler scheduler = fixtures.create(1);
     ScheduleGroup acme = scheduler.createGroup("acme");

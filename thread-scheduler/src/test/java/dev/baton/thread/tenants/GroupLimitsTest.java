@@ -36,6 +36,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** A group's limits, how they meet the scheduler's, and how they change. */
 @ParameterizedClass
 @EnumSource(SchedulingProtocol.class)
+@SuppressWarnings("FutureReturnValueIgnored") // Counts show what ran.
 class GroupLimitsTest {
   private static final GroupPolicy ACME = GroupPolicy.named("acme");
 
