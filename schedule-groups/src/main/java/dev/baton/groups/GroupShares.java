@@ -82,15 +82,19 @@ public final class GroupShares {
       debt = Math.min(debt(clock, reading, now) + ticks, most);
     } while (!clock.compareAndSet(reading, now + debt));
     if (debt >= 0 && !slotsAwaited) {
-      moveLimitUnlessAnyIsWithin(group);
+      moveLimitUnlessAnyIsWithin(group, group);
     }
   }
 
-  /** Moves the limit just past the least indebted of one group and all that have work queued. */
-  public void moveLimitUnlessAnyIsWithin(GroupQueues group) {
+  /**
+   * Moves the limit just past the least indebted of one group and all that have work queued.
+   *
+   * @param heaviestWaiting a step too large for this group would be more than it can save up
+   */
+  public void moveLimitUnlessAnyIsWithin(GroupQueues group, GroupQueues heaviestWaiting) {
     long before = limit.get();
     long least = debtOf(group);
-    int heaviest = group.clock.ticksPerNano;
+    int heaviest = heaviestWaiting.clock.ticksPerNano;
     for (SchedulingRing ring : rings) {
       for (Listing<GroupQueues> at = ring.groups.start;
           least >= 0 && (at = at.find(null, ReadySet.NO_HORIZON)) != null; ) {

@@ -57,6 +57,8 @@ public final class Schedulers {
   }
 
   /**
+   * Has the policy's provider make a scheduler.
+   *
    * @param creator the scheduler whose task asks, if any
    */
   public static Host create(SchedulerPolicy policy, @Nullable Host creator) {

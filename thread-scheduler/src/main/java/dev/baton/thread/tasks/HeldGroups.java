@@ -63,6 +63,7 @@ final class HeldGroups {
 
   private Quota beforeWithinShare(Quota start) {
     Quota beforeLeast = start;
+    GroupQueues heaviest = start.group;
     Quota before = start;
     do {
       GroupQueues group = after(before).group;
@@ -72,9 +73,12 @@ final class HeldGroups {
       if (shares.debtOf(group) < shares.debtOf(after(beforeLeast).group)) {
         beforeLeast = before;
       }
+      if (group.policy().weight() > heaviest.policy().weight()) {
+        heaviest = group;
+      }
       before = after(before);
     } while (before != start);
-    shares.moveLimitUnlessAnyIsWithin(after(beforeLeast).group);
+    shares.moveLimitUnlessAnyIsWithin(after(beforeLeast).group, heaviest);
     return beforeLeast;
   }
 
