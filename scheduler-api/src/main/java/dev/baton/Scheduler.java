@@ -3,6 +3,7 @@ package dev.baton;
 import static java.util.Objects.requireNonNull;
 
 import dev.baton.internal.SchedulerBean;
+import dev.baton.internal.SchedulerRegistry;
 import dev.baton.internal.Schedulers;
 import dev.baton.policy.GroupPolicy;
 import dev.baton.policy.SchedulerPolicy;
@@ -20,9 +21,11 @@ import org.jspecify.annotations.Nullable;
  */
 public interface Scheduler extends ScheduledExecutorService, AutoCloseable {
   /**
-   * Creates a scheduler. It starts no thread until it has work.
+   * Creates a scheduler. It starts no thread until it has work. System properties override the
+   * policy, as {@link dev.baton.policy.PolicyProperties} describes.
    *
-   * @throws IllegalArgumentException if the policy names a node that the process cannot use
+   * @throws IllegalArgumentException if the policy names a node that the process cannot use, or an
+   *     override has an unknown key or a bad value
    * @throws IllegalStateException if its kind or its explicit binding cannot be had
    */
   static Scheduler create(SchedulerPolicy policy) {
@@ -46,7 +49,12 @@ public interface Scheduler extends ScheduledExecutorService, AutoCloseable {
     Schedulers.setDefaultPolicy(requireNonNull(policy, "policy"));
   }
 
-  /** The policy that the scheduler was created with. */
+  /** Returns the schedulers that have not terminated, oldest first. */
+  static List<Scheduler> all() {
+    return SchedulerRegistry.unterminated();
+  }
+
+  /** The policy that the scheduler was created with, overrides included. */
   SchedulerPolicy policy();
 
   /** Makes this the calling thread's current scheduler until the result is closed. Nests. */

@@ -2,6 +2,7 @@ package dev.baton.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.baton.policy.PolicyProperties;
 import dev.baton.policy.Provider;
 import dev.baton.policy.SchedulerKind;
 import dev.baton.policy.SchedulerPolicy;
@@ -61,10 +62,12 @@ public final class Schedulers {
    *
    * @param creator the scheduler whose task asks, if any
    */
-  public static Host create(SchedulerPolicy policy, @Nullable Host creator) {
+  public static Host create(SchedulerPolicy requested, @Nullable Host creator) {
     StackHeadroom.require();
+    SchedulerPolicy policy = PolicyProperties.override(requested, System.getProperties());
     SchedulerProvider provider = select(policy, creator);
     if (provider.create(policy) instanceof Host scheduler) {
+      SchedulerRegistry.add(scheduler);
       return scheduler;
     }
     throw new IllegalStateException(
