@@ -2,7 +2,10 @@ package dev.baton;
 
 import java.util.List;
 
-/** A scheduler's {@link SchedulerMetrics} and dumps. See {@link Scheduler#registerMBean()}. */
+/**
+ * A scheduler's {@link SchedulerMetrics}, its dumps, and its share of the cores, which can be
+ * changed. See {@link Scheduler#registerMBean()}.
+ */
 public interface SchedulerMXBean {
   long getTasksRun();
 
@@ -38,15 +41,65 @@ public interface SchedulerMXBean {
 
   long getContextLimitHits();
 
-  SchedulerMetrics.Delays getTimerLateness();
+  Delays getTimerLateness();
 
-  List<SchedulerMetrics.Group> getGroups();
+  List<Group> getGroups();
 
-  List<SchedulerMetrics.Loop> getLoops();
+  List<Loop> getLoops();
+
+  int getMinConcurrency();
+
+  /** See {@link Scheduler#setConcurrencyLimits}. */
+  void setMinConcurrency(int minimum);
+
+  int getMaxConcurrency();
+
+  /** See {@link Scheduler#setConcurrencyLimits}. */
+  void setMaxConcurrency(int maximum);
+
+  int getWeight();
+
+  /** See {@link Scheduler#setWeight}. */
+  void setWeight(int weight);
 
   /** See {@link Scheduler#dump()}. */
   String dump();
 
   /** See {@link Scheduler#dumpAll()}. */
   String dumpAll();
+
+  /** A {@link SchedulerMetrics.Group}, with the names that JMX needs. */
+  interface Group {
+    String getName();
+
+    long getQueuedTasks();
+
+    int getRunnableContexts();
+
+    long getBusyNanos();
+
+    Delays getQueueDelay();
+
+    long getWaitingNanos();
+  }
+
+  /** A {@link SchedulerMetrics.Loop}, likewise. */
+  interface Loop {
+    String getName();
+
+    long getBacklog();
+  }
+
+  /** A summary of {@link SchedulerMetrics.Delays}. */
+  interface Delays {
+    long getCount();
+
+    long getTotalNanos();
+
+    long getMaxNanos();
+
+    long getP50Nanos();
+
+    long getP99Nanos();
+  }
 }

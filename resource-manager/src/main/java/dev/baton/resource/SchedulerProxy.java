@@ -193,6 +193,21 @@ public final class SchedulerProxy implements AutoCloseable {
     rebalancer.rebalance(this);
   }
 
+  /** The minimum concurrency as last set. */
+  public int minConcurrency() {
+    return limits.min();
+  }
+
+  /** The maximum concurrency as last set. */
+  public int maxConcurrency() {
+    return limits.max();
+  }
+
+  /** The weight as last set. */
+  public int weight() {
+    return weight;
+  }
+
   /** The most virtual processors that the scheduler could hold now, if it had no rivals. */
   public int capacity() {
     return capacity;

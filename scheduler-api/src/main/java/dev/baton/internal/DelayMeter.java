@@ -2,19 +2,30 @@ package dev.baton.internal;
 
 import dev.baton.SchedulerMetrics.Delays;
 
-/** Sums delays. Its fields are plain: two threads that add at once may lose a sample. */
+/** Sorts times into buckets. Its fields are plain: two threads that add at once may lose one. */
 public final class DelayMeter {
-  private long count;
+  private final long[] counts = new long[Histogram.BUCKETS];
   private long totalNanos;
   private long maxNanos;
 
   public void add(long nanos) {
-    count++;
-    totalNanos += nanos;
+    counts[bucketOf(nanos)]++;
+    totalNanos = nanos > Long.MAX_VALUE - totalNanos ? Long.MAX_VALUE : totalNanos + nanos;
     maxNanos = Math.max(maxNanos, nanos);
   }
 
+  /** The inverse of {@link Histogram#endOf}. */
+  private static int bucketOf(long nanos) {
+    int bucket = 0;
+    for (long end = 1_000; bucket < Histogram.BUCKETS - 1; end *= 10, bucket += 3) {
+      if (nanos <= 5 * end) {
+        return bucket + (nanos <= end ? 0 : nanos <= 2 * end ? 1 : 2);
+      }
+    }
+    return bucket;
+  }
+
   public Delays read() {
-    return new Delays(count, totalNanos, maxNanos);
+    return new Histogram(counts.clone(), totalNanos, maxNanos);
   }
 }

@@ -131,18 +131,48 @@ public final class SchedulerBean implements SchedulerMXBean {
   }
 
   @Override
-  public SchedulerMetrics.Delays getTimerLateness() {
-    return scheduler.metrics().timerLateness();
+  public Delays getTimerLateness() {
+    return new DelaysView(scheduler.metrics().timerLateness());
   }
 
   @Override
-  public List<SchedulerMetrics.Group> getGroups() {
-    return scheduler.metrics().groups();
+  public List<Group> getGroups() {
+    return scheduler.metrics().groups().stream().<Group>map(GroupView::new).toList();
   }
 
   @Override
-  public List<SchedulerMetrics.Loop> getLoops() {
-    return scheduler.metrics().loops();
+  public List<Loop> getLoops() {
+    return scheduler.metrics().loops().stream().<Loop>map(LoopView::new).toList();
+  }
+
+  @Override
+  public int getMinConcurrency() {
+    return scheduler.metrics().minConcurrency();
+  }
+
+  @Override
+  public synchronized void setMinConcurrency(int minimum) {
+    scheduler.setConcurrencyLimits(minimum, getMaxConcurrency());
+  }
+
+  @Override
+  public int getMaxConcurrency() {
+    return scheduler.metrics().maxConcurrency();
+  }
+
+  @Override
+  public synchronized void setMaxConcurrency(int maximum) {
+    scheduler.setConcurrencyLimits(getMinConcurrency(), maximum);
+  }
+
+  @Override
+  public int getWeight() {
+    return scheduler.metrics().weight();
+  }
+
+  @Override
+  public void setWeight(int weight) {
+    scheduler.setWeight(weight);
   }
 
   @Override
@@ -153,5 +183,76 @@ public final class SchedulerBean implements SchedulerMXBean {
   @Override
   public String dumpAll() {
     return Scheduler.dumpAll();
+  }
+
+  private record GroupView(SchedulerMetrics.Group group) implements Group {
+    @Override
+    public String getName() {
+      return group.name();
+    }
+
+    @Override
+    public long getQueuedTasks() {
+      return group.queuedTasks();
+    }
+
+    @Override
+    public int getRunnableContexts() {
+      return group.runnableContexts();
+    }
+
+    @Override
+    public long getBusyNanos() {
+      return group.busyNanos();
+    }
+
+    @Override
+    public Delays getQueueDelay() {
+      return new DelaysView(group.queueDelay());
+    }
+
+    @Override
+    public long getWaitingNanos() {
+      return group.waitingNanos();
+    }
+  }
+
+  private record LoopView(SchedulerMetrics.Loop loop) implements Loop {
+    @Override
+    public String getName() {
+      return loop.name();
+    }
+
+    @Override
+    public long getBacklog() {
+      return loop.backlog();
+    }
+  }
+
+  private record DelaysView(SchedulerMetrics.Delays delays) implements Delays {
+    @Override
+    public long getCount() {
+      return delays.count();
+    }
+
+    @Override
+    public long getTotalNanos() {
+      return delays.totalNanos();
+    }
+
+    @Override
+    public long getMaxNanos() {
+      return delays.maxNanos();
+    }
+
+    @Override
+    public long getP50Nanos() {
+      return delays.percentileNanos(50);
+    }
+
+    @Override
+    public long getP99Nanos() {
+      return delays.percentileNanos(99);
+    }
   }
 }

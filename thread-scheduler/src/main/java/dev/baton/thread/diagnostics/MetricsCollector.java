@@ -4,6 +4,8 @@ import dev.baton.SchedulerMetrics;
 import dev.baton.SchedulerMetrics.Delays;
 import dev.baton.SchedulerMetrics.Group;
 import dev.baton.groups.GroupQueues;
+import dev.baton.internal.Histogram;
+import dev.baton.internal.SchedulerRegistry;
 import dev.baton.resource.SchedulerProxy;
 import dev.baton.thread.dispatch.ContextDriver;
 import dev.baton.thread.dispatch.Dispatcher;
@@ -54,8 +56,11 @@ public final class MetricsCollector {
     return Watcher.schedulers().stream().map(each -> ((Owner) each).collector()).toList();
   }
 
-  public synchronized void enrol(GroupQueues group) {
-    groups.add(group);
+  public void enrol(GroupQueues group) {
+    synchronized (this) {
+      groups.add(group);
+    }
+    SchedulerRegistry.announceGroup(dispatcher.scheduler, group.name());
   }
 
   synchronized List<GroupQueues> allGroups() {
@@ -88,7 +93,7 @@ public final class MetricsCollector {
 
     SchedulerTimers timers = lazyTimers.ifMade();
     long revocations = stallDetector.revocations.get();
-    return new SchedulerMetrics(
+    return new Snapshot(
         chores,
         forks,
         localSteals,
@@ -98,6 +103,9 @@ public final class MetricsCollector {
         byName.stream().mapToLong(Group::queuedTasks).sum(),
         all.stream().mapToInt(group -> group.heldTasks).sum(),
         proxy.active(),
+        proxy.minConcurrency(),
+        proxy.maxConcurrency(),
+        proxy.weight(),
         proxy.coresLent(),
         proxy.coresBorrowed(),
         contexts.all(),
@@ -107,9 +115,14 @@ public final class MetricsCollector {
         // A task whose virtual processor was revoked runs on without one when it wakes.
         proxy.overshoots() + dispatcher.rescues.get() + revocations,
         pool.limitHits.get(),
-        timers == null ? new Delays(0, 0, 0) : timers.lateness.read(),
+        timers == null ? Delays.none() : timers.lateness.read(),
         byName,
-        timers == null ? List.of() : timers.loops());
+        timers == null
+            ? List.of()
+            : timers.loops().entrySet().stream()
+                .<SchedulerMetrics.Loop>map(
+                    loop -> new Snapshot.OfLoop(loop.getKey(), loop.getValue()))
+                .toList());
   }
 
   private List<Group> readGroups(List<GroupQueues> all) {
@@ -133,7 +146,7 @@ public final class MetricsCollector {
 
   private static Group read(GroupQueues group, long busyNanos, long now) {
     long queued = group.queuedTasks();
-    return new Group(
+    return new Snapshot.OfGroup(
         group.name(),
         queued,
         group.runnableContexts(),
@@ -143,17 +156,12 @@ public final class MetricsCollector {
   }
 
   private static Group sum(Group one, Group other) {
-    Delays first = one.queueDelay();
-    Delays second = other.queueDelay();
-    return new Group(
+    return new Snapshot.OfGroup(
         one.name(),
         one.queuedTasks() + other.queuedTasks(),
         one.runnableContexts() + other.runnableContexts(),
         one.busyNanos() + other.busyNanos(),
-        new Delays(
-            first.count() + second.count(),
-            first.totalNanos() + second.totalNanos(),
-            Math.max(first.maxNanos(), second.maxNanos())),
+        Histogram.sum(one.queueDelay(), other.queueDelay()),
         Math.max(one.waitingNanos(), other.waitingNanos()));
   }
 }

@@ -6,7 +6,6 @@ import com.google.common.base.Ticker;
 import dev.baton.Cadence;
 import dev.baton.MessageLoop;
 import dev.baton.PeriodicTask;
-import dev.baton.SchedulerMetrics;
 import dev.baton.internal.DelayMeter;
 import dev.baton.internal.Host;
 import dev.baton.internal.Propagation;
@@ -139,16 +138,14 @@ public final class SchedulerTimers implements Timers {
   }
 
   /** The backlogs of the message loops, by name. */
-  public List<SchedulerMetrics.Loop> loops() {
+  public Map<String, Long> loops() {
     Map<String, Long> backlogs = new TreeMap<>();
     for (Timeline<?> timeline : snapshot()) {
       if (timeline instanceof Loop loop) {
         backlogs.merge(loop.name(), (long) loop.backlog(), Long::sum);
       }
     }
-    return backlogs.entrySet().stream()
-        .map(entry -> new SchedulerMetrics.Loop(entry.getKey(), entry.getValue()))
-        .toList();
+    return backlogs;
   }
 
   private <T extends @Nullable Object> Callable<T> propagating(Callable<T> task) {

@@ -6,6 +6,7 @@ import static dev.baton.thread.Fixtures.computeUntil;
 import static dev.baton.thread.Fixtures.eventually;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.baton.MessageLoop;
 import dev.baton.ScheduleGroup;
@@ -13,6 +14,8 @@ import dev.baton.Scheduler;
 import dev.baton.SchedulerMXBean;
 import dev.baton.SchedulerMetrics;
 import dev.baton.TaskGroup;
+import dev.baton.internal.DelayMeter;
+import dev.baton.internal.Histogram;
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.thread.Fixtures;
 import dev.baton.thread.Unwatched;
@@ -20,11 +23,15 @@ import java.lang.management.ManagementFactory;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.RecordComponent;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.DoubleStream;
+import java.util.stream.LongStream;
 import javax.management.JMX;
 import javax.management.MBeanServer;
 import javax.management.ObjectName;
+import javax.management.openmbean.CompositeData;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -145,20 +152,89 @@ class MetricsTest {
     assertThat(scheduler.registerMBean()).isNotEqualTo(name);
     MBeanServer server = ManagementFactory.getPlatformMBeanServer();
 
-    for (RecordComponent metric : SchedulerMetrics.class.getRecordComponents()) {
+    for (RecordComponent metric : Snapshot.class.getRecordComponents()) {
       String attribute =
           Character.toUpperCase(metric.getName().charAt(0)) + metric.getName().substring(1);
       assertThat(server.getAttribute(name, attribute)).isNotNull();
     }
     SchedulerMXBean bean = JMX.newMXBeanProxy(server, name, SchedulerMXBean.class);
-    assertThat(bean.getTimerLateness().count()).isEqualTo(1);
-    assertThat(bean.getLoops()).containsExactly(new SchedulerMetrics.Loop(loop.name(), 1));
+    assertThat(bean.getTimerLateness().getCount()).isEqualTo(1);
+    assertThat(bean.getLoops())
+        .singleElement()
+        .matches(each -> each.getName().equals(loop.name()) && each.getBacklog() == 1);
     assertThat(bean.getGroups())
-        .extracting(SchedulerMetrics.Group::name)
+        .extracting(SchedulerMXBean.Group::getName)
         .containsExactly("default");
+    CompositeData group = ((CompositeData[]) server.getAttribute(name, "Groups"))[0];
+    for (RecordComponent metric : Snapshot.OfGroup.class.getRecordComponents()) {
+      assertThat(group.get(metric.getName())).isNotNull();
+    }
     assertThat(bean.dump()).contains("loop screen: 1 pending");
 
     scheduler.close();
     eventually(() -> !server.isRegistered(name));
+  }
+
+  @Test
+  void theBeanChangesTheShareOfCores() {
+    Scheduler scheduler = fixtures.create(4);
+    SchedulerMXBean bean =
+        JMX.newMXBeanProxy(
+            ManagementFactory.getPlatformMBeanServer(),
+            scheduler.registerMBean(),
+            SchedulerMXBean.class);
+    bean.setMinConcurrency(2);
+    bean.setMaxConcurrency(3);
+    bean.setWeight(7);
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> bean.setMaxConcurrency(1))
+        .withMessageContaining("minConcurrency is 2");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> bean.setWeight(0))
+        .withMessageContaining("weight is 0");
+
+    assertThat(scheduler.virtualProcessorCount()).isEqualTo(3);
+    assertThat(List.of(bean.getMinConcurrency(), bean.getMaxConcurrency(), bean.getWeight()))
+        .containsExactly(2, 3, 7);
+  }
+
+  @Test
+  void aSystemPropertyOverridesThePolicyOfItsScheduler() {
+    SchedulerPolicy policy = SchedulerPolicy.builder().name("overridden").weight(2).build();
+    String property = "baton.schedulers.overridden.weight";
+    System.setProperty(property, "5");
+    try (Scheduler named = Scheduler.create(policy);
+        Scheduler other = Scheduler.create(policy.toBuilder().name("other").build())) {
+      assertThat(named.metrics().weight()).isEqualTo(5);
+      assertThat(other.metrics().weight()).isEqualTo(2);
+      assertThat(Scheduler.all()).endsWith(named, other);
+      other.close();
+      assertThat(Scheduler.all()).endsWith(named);
+      System.setProperty(property, "heavy");
+      assertThatIllegalArgumentException()
+          .isThrownBy(() -> Scheduler.create(policy))
+          .withMessageStartingWith("baton.schedulers.overridden: weight is \"heavy\"");
+    } finally {
+      System.clearProperty(property);
+    }
+  }
+
+  @Test
+  void aHistogramPutsEachTimeInItsBucket() {
+    DelayMeter meter = new DelayMeter();
+    for (long nanos :
+        new long[] {0, 1_000, 1_001, 5 * MILLISECOND, 5 * MILLISECOND + 1, Long.MAX_VALUE}) {
+      meter.add(nanos);
+    }
+    SchedulerMetrics.Delays times = meter.read();
+    assertThat(
+            LongStream.of(999, 1_000, 2_000, 5 * MILLISECOND, 10 * MILLISECOND, Long.MAX_VALUE)
+                .map(times::countAtMost))
+        .containsExactly(0L, 2L, 3L, 4L, 5L, 6L);
+    assertThat(DoubleStream.of(0, 50, 51, 100).mapToLong(times::percentileNanos))
+        .containsExactly(1_000L, 2_000L, 5 * MILLISECOND, Long.MAX_VALUE);
+    assertThat(Histogram.sum(times, SchedulerMetrics.Delays.none())).isEqualTo(times);
+    assertThat(Histogram.sum(times, times).totalNanos()).isEqualTo(Long.MAX_VALUE);
+    assertThat(SchedulerMetrics.Delays.none().percentileNanos(99)).isZero();
   }
 }
