@@ -7,6 +7,13 @@ import java.util.LongSummaryStatistics;
 final class Findings {
   final Ranking contention = new Ranking("Worst contention", LongSummaryStatistics::getSum);
   final Ranking waits = new Ranking("Longest other waits", LongSummaryStatistics::getSum);
+  final Ranking workersParks =
+      new Ranking("Longest waits of workers in the JDK", LongSummaryStatistics::getSum);
+
+  /** Apart from the workers', which a program's idle threads would otherwise outweigh. */
+  final Ranking otherParks =
+      new Ranking("Longest waits of other threads in the JDK", LongSummaryStatistics::getSum);
+
   final Ranking delays = new Ranking("Worst queue delays", LongSummaryStatistics::getMax);
 
   /** Stands in for the delays when chores were not recorded. */
@@ -15,7 +22,9 @@ final class Findings {
 
   void print(PrintWriter out) {
     contention.print(out);
+    workersParks.print(out);
     waits.print(out);
+    otherParks.print(out);
     (delays.isEmpty() ? sampledDelays : delays).print(out);
     out.flush();
   }

@@ -8,6 +8,7 @@ import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import jdk.jfr.consumer.RecordedClass;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordedFrame;
@@ -34,7 +35,11 @@ final class Timeline {
   private static final Section JVM = new Section(Place.SECTION.id(0), "JVM");
   private static final Lane COLLECTOR = new Lane(JVM, Place.PROCESSOR.id(0), "GC pauses");
 
-  private static final List<String> PLATFORM = List.of("java.", "jdk.", "sun.", "dev.baton.");
+  private static final List<String> JDK = List.of("java.", "jdk.", "sun.");
+  private static final List<String> BATON = List.of("dev.baton.");
+
+  /** By its name, since a recorded stack is often cut off before the worker's own frames. */
+  private static final Pattern WORKER = Pattern.compile(".*-worker-\\d+", Pattern.DOTALL);
 
   private final TraceWriter out;
   private final Findings findings;
@@ -94,12 +99,7 @@ final class Timeline {
       }
       case "jdk.JavaMonitorEnter" ->
           addWait(event, "monitor " + name(event.getClass("monitorClass")), findings.contention);
-      case "jdk.ThreadPark" -> {
-        String blocker = name(event.getClass("parkedClass"));
-        if (blocker.startsWith("java.util.concurrent.locks.") && blocker.contains("Lock")) {
-          addWait(event, blocker.replaceAll(".*\\.|\\$.*", ""), findings.contention);
-        }
-      }
+      case "jdk.ThreadPark" -> addPark(event);
       case "jdk.GCPhasePause" ->
           out.slice(COLLECTOR, "gc", event.getString("name"), start, event.getEndTime(), Map.of());
       default -> {}
@@ -135,6 +135,29 @@ final class Timeline {
     Instant submitted = start.minus(event.getDuration("queueDelay"));
     out.mark(from, origin, origin, submitted);
     out.arrow(from, submitted, processor(event), start);
+  }
+
+  /** A wait in one of the JDK's locks, or in a queue, latch or future that is built on them. */
+  private void addPark(RecordedEvent event) throws IOException {
+    String blocker = name(event.getClass("parkedClass"));
+    if (blocker.startsWith("java.util.concurrent.locks.") && blocker.contains("Lock")) {
+      addWait(event, blocker.replaceAll(".*\\.|\\$.*", ""), findings.contention);
+      return;
+    }
+    List<RecordedFrame> frames = frames(event);
+    List<RecordedFrame> inJdk = frames.stream().takeWhile(frame -> isIn(frame, JDK)).toList();
+    // Baton's own waits have events of their own, and a pool's idle thread keeps nobody waiting.
+    if (inJdk.isEmpty()
+        || inJdk.size() == frames.size()
+        || blocker.startsWith("dev.baton.")
+        || frames.stream().noneMatch(Timeline::isProgram)
+        || frames.stream()
+            .anyMatch(frame -> method(frame).endsWith("ThreadPoolExecutor.getTask"))) {
+      return;
+    }
+    String call = method(inJdk.get(inJdk.size() - 1)).replaceFirst("^([a-z]+\\.)+", "");
+    boolean byWorker = WORKER.matcher(name(event.getThread())).matches();
+    addWait(event, call, byWorker ? findings.workersParks : findings.otherParks);
   }
 
   private void addWait(RecordedEvent event, String subject, Ranking ranking) throws IOException {
@@ -189,26 +212,30 @@ final class Timeline {
 
   /** The innermost frame of the program's own code, or else the innermost of all. */
   private static String site(RecordedEvent event) {
-    List<RecordedFrame> frames =
-        event.getStackTrace() == null ? List.of() : event.getStackTrace().getFrames();
+    List<RecordedFrame> frames = frames(event);
     return frames.stream()
         .filter(Timeline::isProgram)
         .findFirst()
         .or(() -> frames.stream().findFirst())
-        .map(
-            frame ->
-                name(frame.getMethod().getType())
-                    + "."
-                    + frame.getMethod().getName()
-                    + ":"
-                    + frame.getLineNumber())
+        .map(frame -> method(frame) + ":" + frame.getLineNumber())
         .orElse("an unknown place");
   }
 
   /** A lambda's own class, which is hidden, has no lines; its body is in the next frame. */
   private static boolean isProgram(RecordedFrame frame) {
-    String type = frame.getMethod().getType().getName();
-    return !frame.getMethod().isHidden() && PLATFORM.stream().noneMatch(type::startsWith);
+    return !frame.getMethod().isHidden() && !isIn(frame, JDK) && !isIn(frame, BATON);
+  }
+
+  private static boolean isIn(RecordedFrame frame, List<String> packages) {
+    return packages.stream().anyMatch(frame.getMethod().getType().getName()::startsWith);
+  }
+
+  private static List<RecordedFrame> frames(RecordedEvent event) {
+    return event.getStackTrace() == null ? List.of() : event.getStackTrace().getFrames();
+  }
+
+  private static String method(RecordedFrame frame) {
+    return name(frame.getMethod().getType()) + "." + frame.getMethod().getName();
   }
 
   private static String name(@Nullable RecordedClass type) {

@@ -25,6 +25,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.locks.Lock;
 import jdk.jfr.Recording;
 import jdk.jfr.consumer.RecordingStream;
@@ -32,6 +33,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import picocli.CommandLine;
+import program.ConnectionUser;
 import program.LockUser;
 
 class TraceCommandTest {
@@ -49,6 +51,7 @@ class TraceCommandTest {
       running.enable("dev.baton.Chore");
       running.enable("jdk.GCPhasePause");
       running.enable("jdk.JavaMonitorEnter").withThreshold(Duration.ZERO).withStackTrace();
+      running.enable("jdk.ThreadPark").withThreshold(Duration.ZERO).withStackTrace();
       running.start();
       work();
       System.gc();
@@ -100,6 +103,7 @@ class TraceCommandTest {
         Thread.sleep(50);
       }
       awaitPeriodicEvent();
+      waitForAConnection(scheduler);
     }
   }
 
@@ -131,6 +135,15 @@ class TraceCommandTest {
     } finally {
       lock.unlock();
     }
+  }
+
+  private static void waitForAConnection(Scheduler scheduler) throws InterruptedException {
+    SynchronousQueue<String> pool = new SynchronousQueue<>();
+    scheduler.execute(new ConnectionUser(pool));
+    while (!scheduler.dump().contains("waits for java.util.concurrent.")) {
+      Thread.sleep(1);
+    }
+    pool.put("connection");
   }
 
   private static String trace(Path input, Path output) {
@@ -200,7 +213,7 @@ class TraceCommandTest {
     List<JsonNode> ends = with("ph", "f");
     int stolen = with("name", "stolen fork").size();
     assertThat(stolen).isBetween(1, 2);
-    assertThat(starts).hasSize(103 + stolen).hasSameSizeAs(ends);
+    assertThat(starts).hasSize(104 + stolen).hasSameSizeAs(ends);
     for (int index = 0; index < starts.size(); index++) {
       JsonNode start = starts.get(index);
       JsonNode end = ends.get(index);
@@ -229,6 +242,8 @@ class TraceCommandTest {
         .containsSubsequence(
             "Worst contention",
             "monitor java.lang.StringBuilder",
+            "Longest waits of workers in the JDK",
+            "SynchronousQueue.take at program.ConnectionUser.run",
             "the end of a sleep",
             "Worst queue delays",
             "group or\"ders?\\ é of shop");
