@@ -8,16 +8,23 @@ import dev.baton.Context;
 import dev.baton.Event;
 import dev.baton.Locks;
 import dev.baton.Scheduler;
+import dev.baton.TaskGroup;
+import dev.baton.fork.Miscounts;
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.thread.Fixtures;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Outside Baton's packages, since a dump leaves their frames out. */
 @SuppressWarnings({"FutureReturnValueIgnored", "LockNotBeforeTry"}) // These tasks never finish.
@@ -182,5 +189,99 @@ class DumpTest {
         .contains("maxInFlight of 1 tasks under way, and holds back 2");
     assertThat(dumpThatSays("LIMIT", few))
         .contains("few has 1 contexts, its maxContexts, and 2 queued");
+  }
+
+  private static Thread inBackground(Callable<?> body) {
+    Thread thread = new Thread(new FutureTask<>(body), "outsider");
+    thread.start();
+    return thread;
+  }
+
+  private static void takeFrom(BlockingQueue<String> queue, CountDownLatch begun)
+      throws InterruptedException {
+    begun.countDown();
+    queue.take();
+  }
+
+  private static void refuse(CountDownLatch siblingBegun) throws InterruptedException {
+    siblingBegun.await();
+    throw new IllegalStateException("no such\naccount");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void showsWhyAGroupShouldStopAndWhoHasNot(boolean fails) throws InterruptedException {
+    Scheduler scheduler = fixtures.create(2, named("shop"));
+    BlockingQueue<String> queue = new LinkedBlockingQueue<>();
+    CountDownLatch begun = new CountDownLatch(1);
+    Future<?> request =
+        scheduler.submit(
+            () -> {
+              try (TaskGroup group = TaskGroup.open()) {
+                group.run(() -> takeFrom(queue, begun));
+                begun.await();
+                group.run(fails ? () -> refuse(begun) : group::cancel);
+                return group.awaitStatus();
+              }
+            });
+
+    dumpThatSays("NOT STOPPED", scheduler);
+    String findings =
+        dumpThatSays("in java.util.concurrent.LinkedBlockingQueue.take", scheduler)
+            .split("\n\n", -1)[0];
+    assertThat(findings).contains("at program.DumpTest.takeFrom");
+    if (fails) {
+      assertThat(findings)
+          .containsSubsequence(
+              "has failed",
+              "will throw java.lang.IllegalStateException: no such?account",
+              "at program.DumpTest.refuse");
+    } else {
+      assertThat(findings).contains("is cancelled").doesNotContain("will throw");
+    }
+    queue.put("done");
+    eventually(request::isDone);
+    assertThat(scheduler.dump()).doesNotContain("NOT STOPPED");
+  }
+
+  @Test
+  void pointsOutAGroupWhoseTasksWaitForOneTooMany() {
+    Scheduler scheduler = fixtures.create(2, named("shop"));
+    CountDownLatch four = new CountDownLatch(4);
+    scheduler.execute(
+        () -> {
+          try (TaskGroup group = TaskGroup.open()) {
+            for (int task = 0; task < 3; task++) {
+              group.run(
+                  () -> {
+                    four.countDown();
+                    four.await();
+                  });
+            }
+            group.awaitStatus();
+          }
+        });
+
+    eventually(() -> four.getCount() == 1);
+    assertThat(dumpThatSays("WAITING: task group", scheduler).split("\n\n", -1)[0])
+        .containsOnlyOnce("WAITING")
+        .contains("in java.util.concurrent.CountDownLatch.await");
+    four.countDown();
+  }
+
+  @Test
+  void pointsOutATaskThatIsCountedAndNowhere() throws InterruptedException {
+    Scheduler scheduler = fixtures.create(1);
+    try (Scheduler.Attachment unused = scheduler.attach();
+        TaskGroup group = TaskGroup.open()) {
+      Runnable repair = Miscounts.loseTaskOf(group);
+      Thread waiter = inBackground(group::awaitStatus);
+      try {
+        assertThat(dumpThatSays("LOST", scheduler)).contains("outsider waits for task group @");
+      } finally {
+        repair.run();
+        waiter.join();
+      }
+    }
   }
 }

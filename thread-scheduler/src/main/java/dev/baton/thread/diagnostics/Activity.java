@@ -1,5 +1,8 @@
 package dev.baton.thread.diagnostics;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.baton.fork.ForkGroup;
 import dev.baton.locks.LockQueue;
 import dev.baton.thread.recording.WaitSubjects;
 import dev.baton.waiting.Waiter;
@@ -12,14 +15,17 @@ import org.jspecify.annotations.Nullable;
  * What one thread was doing at a dump.
  *
  * @param waiter its wait in Baton, if it is in one
+ * @param awaitedClass the class that it waits for another thread to initialise, if any
  * @param info what the JVM knows, which is nothing for a virtual thread
  */
 public record Activity(
     Thread thread,
     @Nullable Waiter waiter,
+    @Nullable String awaitedClass,
     @Nullable ThreadInfo info,
     List<StackTraceElement> stack) {
   private static final int MOST_FRAMES = 4;
+  private static final int MOST_NAMES = 3;
   private static final List<String> PLATFORM = List.of("java.", "jdk.", "sun.", "dev.baton.");
 
   public String name() {
@@ -33,10 +39,22 @@ public record Activity(
     return virtual ? thread.getName() + "#" + thread.getId() : thread.getName();
   }
 
+  public static String names(List<Thread> threads) {
+    return threads.stream().limit(MOST_NAMES).map(Activity::nameOf).collect(joining(" and "))
+        + (threads.size() > MOST_NAMES ? " and " + (threads.size() - MOST_NAMES) + " more" : "");
+  }
+
+  public @Nullable ForkGroup awaitedGroup() {
+    return waiter != null && waiter.subject() instanceof ForkGroup group ? group : null;
+  }
+
   /** Names what the thread waits for; null if it is not known to wait. */
   public @Nullable String subject() {
     if (waiter != null) {
       return WaitSubjects.describe(waiter.subject());
+    }
+    if (awaitedClass != null) {
+      return "the static initialiser of " + awaitedClass;
     }
     String lock = info == null ? null : info.getLockName();
     if (info == null || lock == null || lock.startsWith("dev.baton.waiting.Parker")) {
@@ -47,11 +65,15 @@ public record Activity(
 
   /** Whether it waits for tasks to finish, rather than for something to be let go. */
   public boolean waitsForWork() {
-    return waiter != null && !(waiter.subject() instanceof LockQueue);
+    return awaitedClass != null || (waiter != null && !(waiter.subject() instanceof LockQueue));
   }
 
   /** The call that left the program's code, and the program's innermost frames and outermost. */
   public List<String> where() {
+    return where(stack);
+  }
+
+  static List<String> where(List<StackTraceElement> stack) {
     List<StackTraceElement> own = stack.stream().filter(Activity::isPrograms).toList();
     if (own.isEmpty()) {
       return stack.stream().limit(1).map(frame -> "in " + method(frame)).toList();

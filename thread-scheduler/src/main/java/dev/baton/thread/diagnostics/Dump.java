@@ -2,7 +2,6 @@ package dev.baton.thread.diagnostics;
 
 import static java.util.Comparator.comparingInt;
 import static java.util.Comparator.comparingLong;
-import static java.util.stream.Collectors.joining;
 
 import dev.baton.SchedulerMetrics;
 import dev.baton.groups.GroupQueues;
@@ -30,8 +29,6 @@ public final class Dump {
   /** A task that has run, or been queued, for this long is pointed out. */
   private static final long STALL_NANOS = 1_000_000_000;
 
-  private static final int MOST_NAMES = 3;
-
   /** A scheduler can carry millions of virtual threads, and each stack takes a while to read. */
   private static final int MOST_CARRIED = 10_000;
 
@@ -47,11 +44,27 @@ public final class Dump {
   private final Map<Thread, Thread> mountedOn = new HashMap<>();
   private final Set<Thread> shown = new HashSet<>();
 
+  private final Set<Thread> inCycles = new HashSet<>();
+
+  /** The contexts that are not known to have been on their task, or off their CPU, for long. */
+  private final Set<Thread> recent = new HashSet<>();
+
+  /** Each scheduler's count of wake-ups before the threads were read, if it then held no core. */
+  private final Map<Dispatcher, Long> wakeUpsWhenIdle = new HashMap<>();
+
+  /** The schedulers in which nothing has run since then, and nothing is queued. */
+  private final Set<Host> still = new HashSet<>();
+
   private Dump() {
     List<ExecutionContext> contexts = new ArrayList<>();
     List<Thread> virtual = new ArrayList<>();
     for (MetricsCollector collector : MetricsCollector.ofAllSchedulers()) {
       Dispatcher dispatcher = collector.dispatcher;
+      long wakeUps = dispatcher.pool.wakeUps.get();
+      // The task groups of a virtual thread that waits in the JDK are not known.
+      if (dispatcher.proxy.active() == 0 && dispatcher.driver.contextsAreWorkers()) {
+        wakeUpsWhenIdle.put(dispatcher, wakeUps);
+      }
       for (WorkerContext context : dispatcher.pool.contexts) {
         contexts.add(context);
         contextThreads.add(context.thread());
@@ -74,6 +87,8 @@ public final class Dump {
     dump.describeOthers();
     Page page = new Page();
     dump.pointOutCycles(page);
+    new StuckGroups(dump.graph, thread -> !dump.recent.contains(thread), page)
+        .pointOut(dump.shown, dump.inCycles, dump.still);
     String found = page.toString() + dump.problems;
     return (found.isEmpty() ? "No wait cycle, stall or limit found.\n" : found)
         + (schedulers.isEmpty() ? "No scheduler is open.\n" : "")
@@ -83,11 +98,12 @@ public final class Dump {
   private void pointOutCycles(Page page) {
     for (List<Thread> cycle : graph.cycles()) {
       if (cycle.stream().anyMatch(shown::contains)) {
+        inCycles.addAll(cycle);
         page.line(0, "WAIT CYCLE: only a timeout, an interrupt or a cancellation can end it");
         for (int index = 0; index < cycle.size(); index++) {
           Activity activity = graph.activityOf(cycle.get(index));
           Thread next = cycle.get((index + 1) % cycle.size());
-          page.line(1, "%s %s", activity.name(), waitOf(activity, List.of(next)));
+          page.line(1, "%s %s", activity.name(), WaitGraph.waitOf(activity, List.of(next)));
           page.lines(2, activity.where());
         }
       }
@@ -112,6 +128,10 @@ public final class Dump {
     describeUnseated(dispatcher);
     describeCarried(carried.getOrDefault(collector, List.of()));
     SchedulerMetrics metrics = scheduler.metrics();
+    if (metrics.wakeUps() == wakeUpsWhenIdle.getOrDefault(dispatcher, -1L)
+        && metrics.activeProcessors() + metrics.queuedTasks() + metrics.heldTasks() == 0) {
+      still.add(scheduler);
+    }
     details.line(1, "spare contexts: %s", metrics.spareContexts());
     describeQueues(scheduler.policy().name(), metrics);
     pointOutLimits(scheduler.policy(), collector.intake.quota, metrics);
@@ -137,9 +157,11 @@ public final class Dump {
         name,
         context.queues.group().name(),
         atLeast > 0 ? "at least " + Page.time(atLeast) : "at most " + Page.time(atMost),
-        stateOf(activity));
+        graph.stateOf(activity));
     details.lines(2, activity.where());
-    if (atLeast >= STALL_NANOS) {
+    if (atLeast < STALL_NANOS) {
+      recent.add(thread);
+    } else {
       problems.line(
           0,
           "STALLED: %s has kept CPU %s for one task for at least %s",
@@ -158,6 +180,9 @@ public final class Dump {
     for (WorkerContext context : dispatcher.pool.contexts) {
       if (!context.idle && shown.add(context.thread())) {
         ages.put(context, now - context.unseatedAt);
+        if (now - context.unseatedAt < STALL_NANOS) {
+          recent.add(context.thread());
+        }
       }
     }
     for (WorkerContext context :
@@ -176,7 +201,7 @@ public final class Dump {
               1,
               "no CPU for %s: %s, group %s, %s",
               Page.time(ages.getOrDefault(contexts.get(0), 0L)),
-              names(contexts.stream().map(WorkerContext::thread).toList()),
+              Activity.names(contexts.stream().map(WorkerContext::thread).toList()),
               doing.group(),
               doing.what());
           details.lines(2, doing.where());
@@ -202,14 +227,14 @@ public final class Dump {
     for (Thread thread : threads) {
       Activity activity = graph.activityOf(thread);
       if (shown.add(thread)) {
-        List<String> lines = new ArrayList<>(List.of(stateOf(activity)));
+        List<String> lines = new ArrayList<>(List.of(graph.stateOf(activity)));
         lines.addAll(activity.where());
         alike.computeIfAbsent(lines, unused -> new ArrayList<>()).add(thread);
       }
     }
     alike.forEach(
         (lines, same) -> {
-          details.line(1, "virtual: %s, %s", names(same), lines.get(0));
+          details.line(1, "virtual: %s, %s", Activity.names(same), lines.get(0));
           details.lines(2, lines.subList(1, lines.size()));
         });
     if (threads.size() == MOST_CARRIED) {
@@ -217,20 +242,14 @@ public final class Dump {
     }
   }
 
-  private String stateOf(Activity activity) {
-    return activity.subject() == null
-        ? activity.state()
-        : waitOf(activity, graph.awaitedBy(activity.thread()));
-  }
-
   private String doing(WorkerContext context, Activity activity) {
     if (activity.waiter() != null) {
-      return stateOf(activity);
+      return graph.stateOf(activity);
     }
     if (context.asleep) {
       return "ready, waits for a virtual processor";
     }
-    return stateOf(activity)
+    return graph.stateOf(activity)
         + (context.isBlocking() ? ", in a blocking section" : ", without having said so");
   }
 
@@ -252,21 +271,11 @@ public final class Dump {
           first = false;
         }
         Activity activity = graph.activityOf(thread);
-        details.line(1, "%s, %s", activity.name(), stateOf(activity));
+        details.line(1, "%s, %s", activity.name(), graph.stateOf(activity));
         details.lines(2, activity.where());
         others.addAll(graph.awaitedBy(thread));
       }
     }
-  }
-
-  private static String waitOf(Activity activity, List<Thread> awaited) {
-    String by = activity.waitsForWork() ? ", run by " : ", held by ";
-    return "waits for " + activity.subject() + (awaited.isEmpty() ? "" : by + names(awaited));
-  }
-
-  private static String names(List<Thread> threads) {
-    return threads.stream().limit(MOST_NAMES).map(Activity::nameOf).collect(joining(" and "))
-        + (threads.size() > MOST_NAMES ? " and " + (threads.size() - MOST_NAMES) + " more" : "");
   }
 
   private void describeQueues(String scheduler, SchedulerMetrics metrics) {

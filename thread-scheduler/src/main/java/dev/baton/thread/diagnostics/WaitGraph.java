@@ -1,5 +1,7 @@
 package dev.baton.thread.diagnostics;
 
+import com.google.common.collect.Lists;
+import dev.baton.fork.ForkGroup;
 import dev.baton.locks.LockQueue;
 import dev.baton.resource.kernel.Modules;
 import dev.baton.thread.recording.WaitSubjects;
@@ -14,7 +16,6 @@ import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,12 +27,15 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Who waits for whom, among all the process's threads: for Baton's task groups, locks and futures,
- * and for the JVM's monitors and locks. Taking it needs no worker, and no lock that a task can
- * hold.
+ * and for the JVM's monitors, locks and static initialisers. Taking it needs no worker, and no lock
+ * that a task can hold.
  */
 public final class WaitGraph {
   private final Map<Thread, Activity> activities = new LinkedHashMap<>();
   private final Map<Thread, List<Thread>> awaited = new HashMap<>();
+
+  /** The threads that are in a task of each group, or of one within it. Outer groups come first. */
+  private final Map<ForkGroup, List<Thread>> members = new LinkedHashMap<>();
 
   /** Looks at every platform thread, the given contexts and the given virtual threads. */
   public WaitGraph(List<ExecutionContext> known, List<Thread> virtual) {
@@ -42,27 +46,23 @@ public final class WaitGraph {
         .filter(Objects::nonNull)
         .forEach(contexts::add);
     Map<Thread, Waiter> waiters = new HashMap<>();
-    IdentityHashMap<Object, List<Thread>> members = new IdentityHashMap<>();
     for (ExecutionContext context : contexts) {
       Waiter waiter = context.waiting;
       if (waiter != null) {
         waiters.put(context.thread(), waiter);
       }
-      for (Object group : WaitSubjects.groupsAround(context)) {
+      for (ForkGroup group : Lists.reverse(WaitSubjects.groupsAround(context))) {
         members.computeIfAbsent(group, unused -> new ArrayList<>()).add(context.thread());
       }
     }
     Map<Thread, StackTraceElement[]> stacks = new HashMap<>(Thread.getAllStackTraces());
     virtual.forEach(thread -> stacks.put(thread, thread.getStackTrace()));
-    readThreads(stacks, waiters, members);
+    readThreads(stacks, waiters);
     forgetEndedWaits();
   }
 
   @SuppressWarnings("deprecation") // Thread.threadId() is newer than Java 17.
-  private void readThreads(
-      Map<Thread, StackTraceElement[]> stacks,
-      Map<Thread, Waiter> waiters,
-      Map<Object, List<Thread>> members) {
+  private void readThreads(Map<Thread, StackTraceElement[]> stacks, Map<Thread, Waiter> waiters) {
     List<Thread> threads = new ArrayList<>(stacks.keySet());
     threads.sort(Comparator.comparingLong(Thread::getId));
     Map<Long, Thread> byId = new HashMap<>();
@@ -73,14 +73,38 @@ public final class WaitGraph {
             ? ManagementFactory.getThreadMXBean()
                 .getThreadInfo(threads.stream().mapToLong(Thread::getId).toArray(), 1)
             : null;
+    Map<String, Thread> initialisers = initialisers(stacks);
+    // The JVM's thread dump is costly, and a deadlock needs an initialiser that is itself waiting.
+    Map<Long, String> awaitedClasses =
+        Modules.MANAGEMENT
+                && initialisers.values().stream()
+                    .anyMatch(each -> each.getState() != Thread.State.RUNNABLE)
+            ? ClassWaits.read()
+            : Map.of();
     for (int index = 0; index < threads.size(); index++) {
       Thread thread = threads.get(index);
       Waiter waiter = waiters.get(thread);
       ThreadInfo info = infos == null ? null : infos[index];
-      Thread owner = info == null ? null : byId.get(info.getLockOwnerId());
-      awaited.put(thread, waiter != null ? finishers(waiter.subject(), members) : listOf(owner));
-      activities.put(thread, new Activity(thread, waiter, info, List.of(stacks.get(thread))));
+      String awaitedClass = awaitedClasses.get(thread.getId());
+      Thread owner =
+          awaitedClass != null
+              ? initialisers.get(awaitedClass)
+              : info == null ? null : byId.get(info.getLockOwnerId());
+      awaited.put(thread, waiter != null ? finishers(waiter.subject()) : listOf(owner));
+      activities.put(
+          thread, new Activity(thread, waiter, awaitedClass, info, List.of(stacks.get(thread))));
     }
+  }
+
+  /** Who is initialising each class, by its name. */
+  private static Map<String, Thread> initialisers(Map<Thread, StackTraceElement[]> stacks) {
+    Map<String, Thread> initialisers = new HashMap<>();
+    stacks.forEach(
+        (thread, stack) ->
+            Stream.of(stack)
+                .filter(frame -> frame.getMethodName().equals("<clinit>"))
+                .forEach(frame -> initialisers.put(frame.getClassName(), thread)));
+    return initialisers;
   }
 
   /** A wait that has ended meanwhile could close a cycle that never was. */
@@ -90,19 +114,18 @@ public final class WaitGraph {
       if (waiter != null && waiter.isDecided()) {
         awaited.remove(activity.thread());
         activities.put(
-            activity.thread(), new Activity(activity.thread(), null, null, activity.stack()));
+            activity.thread(), new Activity(activity.thread(), null, null, null, activity.stack()));
       }
     }
   }
 
-  private static List<Thread> finishers(
-      @Nullable Object subject, Map<Object, List<Thread>> members) {
+  private List<Thread> finishers(@Nullable Object subject) {
     if (subject instanceof LockQueue lock) {
       return lock.holders();
     }
     return subject instanceof TaskFuture<?> future
         ? listOf(future.runner())
-        : members.getOrDefault(subject, List.of());
+        : subject instanceof ForkGroup group ? membersOf(group) : List.of();
   }
 
   private static List<Thread> listOf(@Nullable Thread thread) {
@@ -115,12 +138,35 @@ public final class WaitGraph {
   }
 
   public Activity activityOf(Thread thread) {
-    return activities.getOrDefault(thread, new Activity(thread, null, null, List.of()));
+    return activities.getOrDefault(thread, new Activity(thread, null, null, null, List.of()));
   }
 
   /** The threads that must move before this one can. Nobody is known to owe an event. */
   public List<Thread> awaitedBy(Thread thread) {
     return awaited.getOrDefault(thread, List.of());
+  }
+
+  /** The task groups that have a running task. Each comes before those within it. */
+  List<ForkGroup> groups() {
+    return List.copyOf(members.keySet());
+  }
+
+  List<Thread> membersOf(ForkGroup group) {
+    return members.getOrDefault(group, List.of());
+  }
+
+  /** Says what a thread waits for and who has that, or else its state. */
+  String stateOf(Activity activity) {
+    return activity.subject() == null
+        ? activity.state()
+        : waitOf(activity, awaitedBy(activity.thread()));
+  }
+
+  static String waitOf(Activity activity, List<Thread> awaited) {
+    String by = activity.waitsForWork() ? ", run by " : ", held by ";
+    return "waits for "
+        + activity.subject()
+        + (awaited.isEmpty() ? "" : by + Activity.names(awaited));
   }
 
   /** Returns cycles that share no thread. Each thread in one waits for the next. */
