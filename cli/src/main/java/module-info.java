@@ -7,10 +7,14 @@ module dev.baton.cli {
   requires dev.baton.batch;
   requires dev.baton.resource;
   requires info.picocli;
+  requires java.instrument;
+  requires jdk.attach;
   requires jdk.jfr;
   requires static org.jspecify;
 
   opens dev.baton.cli to
+      info.picocli;
+  opens dev.baton.cli.attach to
       info.picocli;
   opens dev.baton.cli.main to
       info.picocli;

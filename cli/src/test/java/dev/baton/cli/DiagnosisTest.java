@@ -9,7 +9,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Runs what the troubleshooting page tells a user to, each in a JVM of its own. */
 class DiagnosisTest {
-  private static final String JAVA =
+  static final String JAVA =
       "%s -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -cp %s "
           .formatted(
               Shell.word(System.getProperty("java.home") + "/bin/java"),

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * if it is this user's and closed to all others. If its name is taken, the runners agree on
  * another.
  */
-final class PrivateFolder {
+public final class PrivateFolder {
   private static final int TYPE_AND_OTHERS_BITS = 0170077;
   private static final int CLOSED_FOLDER = 0040000;
 
@@ -26,7 +26,7 @@ final class PrivateFolder {
   /**
    * Not in {@code TMPDIR} or {@code XDG_RUNTIME_DIR}, which differ from one session to the next.
    */
-  static Path find() throws IOException {
+  public static Path find() throws IOException {
     String chosen = System.getenv().getOrDefault("BATON_RUNTIME_DIR", "");
     Path memory = Path.of("/dev/shm");
     return in(

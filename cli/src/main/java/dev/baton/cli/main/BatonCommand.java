@@ -3,6 +3,8 @@ package dev.baton.cli.main;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.baton.cli.HelpOption;
+import dev.baton.cli.attach.DumpCommand;
+import dev.baton.cli.attach.TopCommand;
 import dev.baton.cli.run.RunCommand;
 import dev.baton.cli.topology.TopologyCommand;
 import dev.baton.cli.trace.TraceCommand;
@@ -24,6 +26,8 @@ import picocli.CommandLine.Option;
       StatusCommand.class,
       ReportCommand.class,
       TopologyCommand.class,
+      DumpCommand.class,
+      TopCommand.class,
       TraceCommand.class,
       ClasspathCommand.class,
       CompletionCommand.class,

@@ -33,6 +33,8 @@ class UsageTest {
       textBlock =
           """
           topolgy                           | Did you mean
+          dump 0                            | there is no process 0
+          top -n 0 0                        | --iterations must be at least 1
           run --resum true ::: a            | --resume
           run --resume true ::: a           | need --joblog
           run -j many true ::: a            | -j takes
