@@ -7,8 +7,10 @@ import dev.baton.locks.LockQueue;
 import dev.baton.thread.recording.WaitSubjects;
 import dev.baton.waiting.Waiter;
 import java.lang.management.ThreadInfo;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,7 +70,10 @@ public record Activity(
     return awaitedClass != null || (waiter != null && !(waiter.subject() instanceof LockQueue));
   }
 
-  /** The call that left the program's code, and the program's innermost frames and outermost. */
+  /**
+   * The call that left the program's code; then its innermost frames, the innermost of each further
+   * library, and the outermost.
+   */
   public List<String> where() {
     return where(stack);
   }
@@ -83,14 +88,19 @@ public record Activity(
     if (innermost > 0) {
       lines.append("in ").append(method(stack.get(innermost - 1))).append('\n');
     }
+    Set<String> libraries = new HashSet<>();
+    boolean skipping = false;
     for (int index = 0; index < own.size(); index++) {
-      if (index < MOST_FRAMES || index == own.size() - 1) {
-        StackTraceElement frame = own.get(index);
+      StackTraceElement frame = own.get(index);
+      boolean shown =
+          libraries.add(libraryOf(frame)) || index < MOST_FRAMES || index == own.size() - 1;
+      if (shown) {
         lines.append(
             "at %s(%s:%s)\n".formatted(method(frame), frame.getFileName(), frame.getLineNumber()));
-      } else if (index == MOST_FRAMES) {
+      } else if (!skipping) {
         lines.append("...\n");
       }
+      skipping = !shown;
     }
     return lines.toString().lines().toList();
   }
@@ -98,6 +108,12 @@ public record Activity(
   /** The thread's state in words. */
   public String state() {
     return thread.getState().name().toLowerCase(Locale.ROOT).replace('_', ' ');
+  }
+
+  /** The first two parts of the package's name, such as org.apache. */
+  private static String libraryOf(StackTraceElement frame) {
+    List<String> parts = List.of(frame.getClassName().split("\\.", -1));
+    return String.join(".", parts.subList(0, Math.min(2, parts.size() - 1)));
   }
 
   private static String method(StackTraceElement frame) {
