@@ -273,6 +273,15 @@
       </modules>
     </profile>
 
+    <!-- Micrometer and Spring Boot, likewise. -->
+    <profile>
+      <id>integrations</id>
+      <modules>
+        <module>integrations/micrometer</module>
+        <module>integrations/spring-boot</module>
+      </modules>
+    </profile>
+
     <!-- Error Prone on all code and NullAway on the source; any warning fails the build. -->
     <profile>
       <id>lint</id>

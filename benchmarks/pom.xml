@@ -62,11 +62,6 @@
         </exclusion>
       </exclusions>
     </dependency>
-    <dependency>
-      <groupId>io.micrometer</groupId>
-      <artifactId>micrometer-core</artifactId>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 
   <properties>
@@ -81,6 +76,10 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
+          <testExcludes>
+            <!-- A project of its own, which .ci/install builds. -->
+            <testExclude>spring-boot/**</testExclude>
+          </testExcludes>
           <annotationProcessorPaths combine.children="append">
             <path>
               <groupId>org.openjdk.jmh</groupId>

@@ -20,17 +20,9 @@
     <!-- It would outlive the build. -->
     <kotlin.compiler.daemon>false</kotlin.compiler.daemon>
     <reactor.version>3.9.0</reactor.version>
-    <!-- Spring finds beans by the names of parameters. -->
-    <maven.compiler.parameters>true</maven.compiler.parameters>
   </properties>
 
   <dependencies>
-    <!-- First, so that its version of SLF4J wins. -->
-    <dependency>
-      <groupId>org.springframework.boot</groupId>
-      <artifactId>spring-boot-starter-webmvc</artifactId>
-      <version>4.2.0</version>
-    </dependency>
     <dependency>
       <groupId>dev.baton</groupId>
       <artifactId>baton-thread-scheduler</artifactId>

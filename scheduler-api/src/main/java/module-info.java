@@ -11,6 +11,7 @@ module dev.baton {
   exports dev.baton.spi;
   exports dev.baton.internal to
       dev.baton.groups,
+      dev.baton.micrometer,
       dev.baton.thread,
       dev.baton.usermode;
   exports dev.baton.waiting to

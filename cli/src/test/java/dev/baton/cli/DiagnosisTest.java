@@ -30,16 +30,13 @@ class DiagnosisTest {
   }
 
   @Test
-  void theMicrometerExampleRunsAndLoadsNeitherEventsNorJmx() throws Exception {
+  void aProgramThatReadsMetricsLoadsNeitherEventsNorJmx() throws Exception {
     String script =
         JAVA
-            + "-Xlog:class+load:file=classes \"$PROJECT/examples/micrometer/BatonMeters.java\"; echo status $?\n"
+            + "-Xlog:class+load:file=classes program.MetricsUser; echo status $?\n"
             + "grep -E ' (dev.baton.thread.diagnostics.MetricsCollector|[a-z.]*FlightEvents|javax.management.ObjectName) ' classes";
     assertThat(new Terminal(folder).run(script))
-        .contains(
-            "baton.tasks.run(COUNTER)[scheduler='shop']; count=100.0",
-            "status 0",
-            "MetricsCollector")
+        .contains("100 tasks", "status 0", "MetricsCollector")
         .doesNotContain("FlightEvents", "javax.management");
   }
 }

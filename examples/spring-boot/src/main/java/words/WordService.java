@@ -1,4 +1,4 @@
-package dev.baton.clients;
+package words;
 
 import dev.baton.Parallel;
 import java.io.BufferedReader;
@@ -7,13 +7,19 @@ import java.util.List;
 import java.util.StringTokenizer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.MDC;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
+import org.springframework.scheduling.annotation.EnableAsync;
+import org.springframework.scheduling.annotation.EnableScheduling;
 import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestHeader;
 import org.springframework.web.bind.annotation.RestController;
 
 /** Answers a text that is posted to {@code /words} with the number of its words. */
 @SpringBootApplication(proxyBeanMethods = false)
+@EnableAsync
+@EnableScheduling
 @RestController
 public class WordService {
   private static final Logger log = LoggerFactory.getLogger(WordService.class);
@@ -29,12 +35,14 @@ public class WordService {
   }
 
   @PostMapping("/words")
-  long count(Reader body) {
-    log.info("Receiving a text");
-    List<String> lines = new BufferedReader(body).lines().toList();
-    long words = Parallel.reduceLong(0, lines.size(), 0, i -> wordsIn(lines.get(i)), Long::sum);
-    ledger.add(words);
-    return words;
+  long count(@RequestHeader(defaultValue = "unknown") String customer, Reader body) {
+    try (MDC.MDCCloseable unused = MDC.putCloseable("customer", customer)) {
+      log.info("Receiving a text");
+      List<String> lines = new BufferedReader(body).lines().toList();
+      long words = Parallel.reduceLong(0, lines.size(), 0, i -> wordsIn(lines.get(i)), Long::sum);
+      ledger.add(words);
+      return words;
+    }
   }
 
   private static long wordsIn(String line) {

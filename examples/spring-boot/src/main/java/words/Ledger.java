@@ -1,4 +1,4 @@
-package dev.baton.clients;
+package words;
 
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
@@ -22,7 +22,12 @@ class Ledger {
   }
 
   @Scheduled(fixedRateString = "1s")
-  void report() {
+  void showTotal() {
     log.info("{} words so far", total);
+  }
+
+  @Scheduled(fixedDelayString = "1h", scheduler = "reports")
+  void report() {
+    log.info("Made a report");
   }
 }
