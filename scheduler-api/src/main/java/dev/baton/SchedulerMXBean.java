@@ -21,6 +21,22 @@ public interface SchedulerMXBean {
 
   long getQueuedTasks();
 
+  long getWaitingNanos();
+
+  int getRunnableContexts();
+
+  long getBusyNanos();
+
+  long getTasksRejected();
+
+  long getTasksFailed();
+
+  long getTasksCancelled();
+
+  Delays getQueueDelay();
+
+  Delays getRunTime();
+
   int getHeldTasks();
 
   int getActiveProcessors();
@@ -62,6 +78,16 @@ public interface SchedulerMXBean {
   /** See {@link Scheduler#setWeight}. */
   void setWeight(int weight);
 
+  /**
+   * Changes the weight of the groups of this name. See {@link ScheduleGroup#setPolicy}.
+   *
+   * @throws IllegalArgumentException if the program has created none, or for a bad value
+   */
+  void changeGroupWeight(String group, int weight);
+
+  /** Likewise, changes their limits. {@link Integer#MAX_VALUE} stands for none. */
+  void changeGroupLimits(String group, int maxInFlight, int maxQueued);
+
   /** See {@link Scheduler#dump()}. */
   String dump();
 
@@ -72,15 +98,25 @@ public interface SchedulerMXBean {
   interface Group {
     String getName();
 
+    int getWeight();
+
     long getQueuedTasks();
+
+    long getWaitingNanos();
 
     int getRunnableContexts();
 
     long getBusyNanos();
 
+    long getTasksRejected();
+
+    long getTasksFailed();
+
+    long getTasksCancelled();
+
     Delays getQueueDelay();
 
-    long getWaitingNanos();
+    Delays getRunTime();
   }
 
   /** A {@link SchedulerMetrics.Loop}, likewise. */

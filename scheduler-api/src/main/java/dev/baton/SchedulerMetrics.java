@@ -10,7 +10,7 @@ import java.util.Optional;
  *
  * <p>Later versions may add counts. A kind of scheduler that does not keep one reports zero.
  */
-public interface SchedulerMetrics {
+public interface SchedulerMetrics extends TaskMetrics {
   /** Tasks that workers took from a queue, stolen ones included. */
   default long tasksRun() {
     return 0;
@@ -41,12 +41,7 @@ public interface SchedulerMetrics {
     return 0;
   }
 
-  /** Tasks in all its groups' queues. */
-  default long queuedTasks() {
-    return 0;
-  }
-
-  /** Tasks that {@code maxInFlight} keeps out of the queues. */
+  /** Those of the queued tasks that a {@code maxInFlight} holds back. */
   default int heldTasks() {
     return 0;
   }
@@ -134,31 +129,11 @@ public interface SchedulerMetrics {
   }
 
   /** A schedule group's counts. */
-  interface Group {
+  interface Group extends TaskMetrics {
     String name();
 
-    /** Tasks in its queues. */
-    default long queuedTasks() {
-      return 0;
-    }
-
-    /** Contexts that are ready to go on, and wait for a virtual processor. */
-    default int runnableContexts() {
-      return 0;
-    }
-
-    /** How long virtual processors have been held for its tasks. */
-    default long busyNanos() {
-      return 0;
-    }
-
-    /** From submission to start, for a sample of its lightweight tasks. */
-    default Delays queueDelay() {
-      return Delays.none();
-    }
-
-    /** How long a sampled task that is still queued has waited; else zero. */
-    default long waitingNanos() {
+    /** Its weight now; the greatest, if several share the name. */
+    default int weight() {
       return 0;
     }
   }

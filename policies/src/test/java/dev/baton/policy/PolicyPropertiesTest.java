@@ -83,7 +83,8 @@ class PolicyPropertiesTest {
         .map(Method::getName)
         .filteredOn(
             name -> Arrays.stream(PolicyKey.values()).noneMatch(key -> name.equals(key.toString())))
-        .containsOnly("name", "searchAlgorithm", "propagator", "uncaughtExceptionHandler");
+        .containsOnly(
+            "name", "provider", "searchAlgorithm", "propagator", "uncaughtExceptionHandler");
   }
 
   @Test

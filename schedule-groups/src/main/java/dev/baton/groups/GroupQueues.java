@@ -148,9 +148,8 @@ public final class GroupQueues extends ReadySet.Member implements SearchAlgorith
     return !isWeighed() || ring.shares.debtOf(this) < 0;
   }
 
-  /** Counts time for which its tasks have held a virtual processor. */
+  /** Counts time for which its tasks have held a virtual processor against its share. */
   public void charge(long nanos) {
-    meter.addBusy(nanos);
     if (isWeighed()) {
       ring.shares.charge(this, nanos);
     }

@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import java.util.function.IntBinaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -99,12 +99,15 @@ public final class SchedulingRings {
   /** Takes out every lightweight task. */
   public List<Runnable> drain() {
     List<Runnable> chores = new ArrayList<>();
-    Consumer<Runnable> taker = chores::add;
+    drain((group, chore) -> chores.add(chore));
+    return chores;
+  }
+
+  public void drain(BiConsumer<GroupQueues, Runnable> taker) {
     for (SchedulingRing ring : rings) {
       for (GroupQueues group : ring.groups.members()) {
-        group.drain(taker);
+        group.drain(chore -> taker.accept(group, chore));
       }
     }
-    return chores;
   }
 }

@@ -9,9 +9,26 @@ public final class DelayMeter {
   private long maxNanos;
 
   public void add(long nanos) {
-    counts[bucketOf(nanos)]++;
-    totalNanos = nanos > Long.MAX_VALUE - totalNanos ? Long.MAX_VALUE : totalNanos + nanos;
+    add(nanos, 1);
+  }
+
+  /** Adds a time that stands for several. */
+  public void add(long nanos, int weight) {
+    counts[bucketOf(nanos)] += weight;
+    addToTotal(nanos * weight);
     maxNanos = Math.max(maxNanos, nanos);
+  }
+
+  public void addAll(DelayMeter other) {
+    for (int bucket = 0; bucket < counts.length; bucket++) {
+      counts[bucket] += other.counts[bucket];
+    }
+    addToTotal(other.totalNanos);
+    maxNanos = Math.max(maxNanos, other.maxNanos);
+  }
+
+  private void addToTotal(long nanos) {
+    totalNanos = nanos > Long.MAX_VALUE - totalNanos ? Long.MAX_VALUE : totalNanos + nanos;
   }
 
   /** The inverse of {@link Histogram#endOf}. */

@@ -20,13 +20,14 @@ public final class Histogram implements Delays {
     this.maxNanos = maxNanos;
   }
 
+  /** Both must be of this class. */
   public static Histogram sum(Delays one, Delays other) {
-    long[] counts = new long[BUCKETS];
-    long below = 0;
+    if (one == EMPTY || other == EMPTY) {
+      return (Histogram) (one == EMPTY ? other : one);
+    }
+    long[] counts = ((Histogram) one).counts.clone();
     for (int bucket = 0; bucket < BUCKETS; bucket++) {
-      long upToEnd = one.countAtMost(endOf(bucket)) + other.countAtMost(endOf(bucket));
-      counts[bucket] = upToEnd - below;
-      below = upToEnd;
+      counts[bucket] += ((Histogram) other).counts[bucket];
     }
     long total = one.totalNanos() + other.totalNanos();
     return new Histogram(

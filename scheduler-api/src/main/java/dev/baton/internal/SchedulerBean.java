@@ -1,10 +1,13 @@
 package dev.baton.internal;
 
+import dev.baton.ScheduleGroup;
 import dev.baton.Scheduler;
 import dev.baton.SchedulerMXBean;
 import dev.baton.SchedulerMetrics;
+import dev.baton.policy.GroupPolicy;
 import java.lang.management.ManagementFactory;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import javax.management.InstanceAlreadyExistsException;
 import javax.management.InstanceNotFoundException;
 import javax.management.JMException;
@@ -78,6 +81,46 @@ public final class SchedulerBean implements SchedulerMXBean {
   @Override
   public long getQueuedTasks() {
     return scheduler.metrics().queuedTasks();
+  }
+
+  @Override
+  public long getWaitingNanos() {
+    return scheduler.metrics().waitingNanos();
+  }
+
+  @Override
+  public int getRunnableContexts() {
+    return scheduler.metrics().runnableContexts();
+  }
+
+  @Override
+  public long getBusyNanos() {
+    return scheduler.metrics().busyNanos();
+  }
+
+  @Override
+  public long getTasksRejected() {
+    return scheduler.metrics().tasksRejected();
+  }
+
+  @Override
+  public long getTasksFailed() {
+    return scheduler.metrics().tasksFailed();
+  }
+
+  @Override
+  public long getTasksCancelled() {
+    return scheduler.metrics().tasksCancelled();
+  }
+
+  @Override
+  public Delays getQueueDelay() {
+    return new DelaysView(scheduler.metrics().queueDelay());
+  }
+
+  @Override
+  public Delays getRunTime() {
+    return new DelaysView(scheduler.metrics().runTime());
   }
 
   @Override
@@ -176,6 +219,29 @@ public final class SchedulerBean implements SchedulerMXBean {
   }
 
   @Override
+  public void changeGroupWeight(String group, int weight) {
+    changeGroups(group, policy -> policy.weight(weight));
+  }
+
+  @Override
+  public void changeGroupLimits(String group, int maxInFlight, int maxQueued) {
+    changeGroups(group, policy -> policy.maxInFlight(maxInFlight).maxQueued(maxQueued));
+  }
+
+  private synchronized void changeGroups(String name, UnaryOperator<GroupPolicy> change) {
+    List<ScheduleGroup> all = scheduler instanceof Host host ? host.groups() : List.of();
+    List<ScheduleGroup> named = all.stream().filter(group -> group.name().equals(name)).toList();
+    if (named.isEmpty()) {
+      throw new IllegalArgumentException(
+          "The program has created no group "
+              + name
+              + " in scheduler "
+              + scheduler.policy().name());
+    }
+    named.forEach(group -> group.setPolicy(change.apply(group.policy())));
+  }
+
+  @Override
   public String dump() {
     return scheduler.dump();
   }
@@ -192,8 +258,18 @@ public final class SchedulerBean implements SchedulerMXBean {
     }
 
     @Override
+    public int getWeight() {
+      return group.weight();
+    }
+
+    @Override
     public long getQueuedTasks() {
       return group.queuedTasks();
+    }
+
+    @Override
+    public long getWaitingNanos() {
+      return group.waitingNanos();
     }
 
     @Override
@@ -207,13 +283,28 @@ public final class SchedulerBean implements SchedulerMXBean {
     }
 
     @Override
+    public long getTasksRejected() {
+      return group.tasksRejected();
+    }
+
+    @Override
+    public long getTasksFailed() {
+      return group.tasksFailed();
+    }
+
+    @Override
+    public long getTasksCancelled() {
+      return group.tasksCancelled();
+    }
+
+    @Override
     public Delays getQueueDelay() {
       return new DelaysView(group.queueDelay());
     }
 
     @Override
-    public long getWaitingNanos() {
-      return group.waitingNanos();
+    public Delays getRunTime() {
+      return new DelaysView(group.runTime());
     }
   }
 

@@ -105,33 +105,17 @@ final class EngineScheduler extends AbstractScheduler {
   public SchedulerMetrics metrics() {
     EngineBackend.Counts counts = backend.counts();
     SchedulerTimers timers = lazyTimers.ifMade();
-    SchedulerMetrics.Delays none = new SchedulerMetrics.Delays(0, 0, 0);
-    List<SchedulerMetrics.Group> groups =
-        counts.queuedByGroup().entrySet().stream()
-            .map(
-                group ->
-                    new SchedulerMetrics.Group(group.getKey(), group.getValue(), 0, 0, none, 0))
-            .toList();
-    return new SchedulerMetrics(
+    return new Metrics(
         counts.choresRun(),
         counts.forks(),
-        0,
-        0,
-        0,
-        0,
-        groups.stream().mapToLong(SchedulerMetrics.Group::queuedTasks).sum(),
-        0,
-        0,
-        0,
-        0,
+        counts.queuedByGroup().values().stream().mapToLong(Long::longValue).sum(),
         counts.contexts(),
         counts.suspended(),
-        0,
-        0,
-        0,
-        0,
-        timers == null ? none : timers.lateness.read(),
-        groups,
+        timers == null ? SchedulerMetrics.Delays.none() : timers.lateness.read(),
+        counts.queuedByGroup().entrySet().stream()
+            .<SchedulerMetrics.Group>map(
+                group -> new GroupMetrics(group.getKey(), group.getValue()))
+            .toList(),
         timers == null ? List.of() : timers.loops());
   }
 
@@ -140,7 +124,7 @@ final class EngineScheduler extends AbstractScheduler {
     StringBuilder text = new StringBuilder(this + " on " + engine.getClass().getName() + "\n");
     for (EngineContext context : backend.contexts()) {
       Activity activity =
-          new Activity(context.thread, null, null, List.of(context.thread.getStackTrace()));
+          new Activity(context.thread, null, null, null, List.of(context.thread.getStackTrace()));
       text.append("  ")
           .append(activity.name())
           .append(", ")
@@ -196,4 +180,18 @@ final class EngineScheduler extends AbstractScheduler {
   public @Nullable ForkContext admitGuest() {
     return null;
   }
+
+  /** The counts that an engine's scheduler keeps. The others read zero. */
+  private record Metrics(
+      long tasksRun,
+      long tasksForked,
+      long queuedTasks,
+      int contexts,
+      int blockedContexts,
+      Delays timerLateness,
+      List<Group> groups,
+      List<Loop> loops)
+      implements SchedulerMetrics {}
+
+  private record GroupMetrics(String name, long queuedTasks) implements SchedulerMetrics.Group {}
 }

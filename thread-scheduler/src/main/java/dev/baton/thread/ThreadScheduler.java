@@ -118,6 +118,11 @@ public final class ThreadScheduler extends AbstractScheduler
     return group;
   }
 
+  @Override
+  public List<ScheduleGroup> groups() {
+    return collector.programsGroups();
+  }
+
   private SchedulingRing ringOn(int node) {
     environment.resources().checkNode(node);
     SchedulingRing ring = dispatcher.rings.onNode(node);
@@ -221,6 +226,7 @@ public final class ThreadScheduler extends AbstractScheduler
 
   @Override
   public void report(Throwable failure) {
+    collector.countFailure();
     Thread thread = Thread.currentThread();
     if (!driver().contextsAreWorkers() && thread instanceof WorkerThread) {
       try {

@@ -33,6 +33,7 @@ class GroupSharesTest {
     for (long left = nanos; left > 0; ) {
       GroupQueues group = cursor.next(Wanted.ANY);
       group.charge(lengths.get(group));
+      group.meter.busyNanos.addAndGet(lengths.get(group));
       left -= lengths.get(group);
     }
   }
@@ -44,7 +45,7 @@ class GroupSharesTest {
     GroupQueues one = flood(weight, micros * MICROSECOND);
     GroupQueues other = flood(otherWeight, otherMicros * MICROSECOND);
     run(5_000_000 * MICROSECOND);
-    assertThat((double) one.meter.busyNanos() / other.meter.busyNanos())
+    assertThat((double) one.meter.busyNanos.get() / other.meter.busyNanos.get())
         .isCloseTo((double) weight / otherWeight, Percentage.withPercentage(5));
   }
 
@@ -52,10 +53,10 @@ class GroupSharesTest {
   void aGroupNeitherSavesUpWhileIdleNorOwesForRunningAlone() {
     GroupQueues early = flood(1, 100 * MICROSECOND);
     run(1_000_000 * MICROSECOND);
-    long before = early.meter.busyNanos();
+    long before = early.meter.busyNanos.get();
     flood(1, 100 * MICROSECOND);
     run(10_000 * MICROSECOND);
-    assertThat(early.meter.busyNanos() - before).isBetween(4_000_000L, 6_000_000L);
+    assertThat(early.meter.busyNanos.get() - before).isBetween(4_000_000L, 6_000_000L);
   }
 
   @Test
@@ -63,9 +64,9 @@ class GroupSharesTest {
     GroupQueues slow = flood(1, 100 * MICROSECOND);
     flood(1, 100 * MICROSECOND);
     slow.charge(60_000_000 * MICROSECOND);
-    long before = slow.meter.busyNanos();
+    long before = slow.meter.busyNanos.get();
     run(110_000 * MICROSECOND);
-    assertThat(slow.meter.busyNanos()).isGreaterThan(before);
+    assertThat(slow.meter.busyNanos.get()).isGreaterThan(before);
   }
 
   /** At a weight of 1 the clocks wrap around every five hours. */
@@ -74,7 +75,7 @@ class GroupSharesTest {
     GroupQueues heavy = flood(3, 90_000 * MICROSECOND);
     GroupQueues light = flood(1, 30_000 * MICROSECOND);
     run(Duration.ofDays(2).toNanos());
-    assertThat((double) heavy.meter.busyNanos() / light.meter.busyNanos())
+    assertThat((double) heavy.meter.busyNanos.get() / light.meter.busyNanos.get())
         .isCloseTo(3, Percentage.withPercentage(1));
   }
 }

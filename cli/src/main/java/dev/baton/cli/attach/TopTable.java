@@ -63,8 +63,7 @@ final class TopTable {
                     .thenComparingLong(row -> row.rise("busyNanos"))
                     .reversed())
             .limit(mostGroups)
-            .forEach(
-                group -> table.add(cells(group, "  " + group.name(Agent.GROUP), "", "", "", "")));
+            .forEach(group -> table.add(cells(group, "  " + group.name(Agent.GROUP), "", "")));
         if (groups.size() > mostGroups) {
           table.add(List.of("  and " + (groups.size() - mostGroups) + " more"));
         }
@@ -79,19 +78,16 @@ final class TopTable {
         row,
         row.name(Agent.SCHEDULER),
         row.value("activeProcessors") + "/" + (most == SchedulerPolicy.ALL ? "all" : most),
-        Long.toString(row.value("weight")),
-        Long.toString(Math.round(row.rise("tasksRun") / seconds)),
         Long.toString(row.value("blockedContexts")));
   }
 
-  private List<String> cells(
-      Row row, String name, String cores, String weight, String rate, String blocked) {
+  private List<String> cells(Row row, String name, String cores, String blocked) {
     return List.of(
         name,
         cores,
-        weight,
+        Long.toString(row.value("weight")),
         Long.toString(Math.round(row.rise("busyNanos") / 1e7 / seconds)),
-        rate,
+        Long.toString(Math.round(row.rise("queueDelay.count") / seconds)),
         blocked,
         Long.toString(row.value("queuedTasks")),
         time(row.value("waitingNanos")),

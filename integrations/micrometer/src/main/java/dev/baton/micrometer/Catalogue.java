@@ -1,14 +1,17 @@
 package dev.baton.micrometer;
 
 import dev.baton.SchedulerMetrics;
-import dev.baton.SchedulerMetrics.Group;
+import dev.baton.TaskMetrics;
 
 /** Which meters there are. */
 final class Catalogue {
   private Catalogue() {}
 
   static Series<SchedulerMetrics> ofScheduler(Series<SchedulerMetrics> series) {
-    series.gauge("tasks.queued", "Tasks that wait to begin", SchedulerMetrics::queuedTasks);
+    series.gauge(
+        "messages.pending",
+        "Messages in its loops, due or not",
+        each -> each.loops().stream().mapToLong(SchedulerMetrics.Loop::backlog).sum());
     series.counter("tasks.run", "Tasks that workers took from a queue", SchedulerMetrics::tasksRun);
     series.counter("tasks.forked", "Tasks forked in task groups", SchedulerMetrics::tasksForked);
     series.counter(
@@ -38,15 +41,23 @@ final class Catalogue {
         "timer.lateness",
         "From a timer's due time until it was queued",
         SchedulerMetrics::timerLateness);
-    return series;
+    return ofTasks(series);
   }
 
-  static Series<Group> ofGroup(Series<Group> series) {
-    series.gauge("tasks.queued", "Tasks that wait to begin", Group::queuedTasks);
+  /** What both a scheduler and a group have. */
+  static <M extends TaskMetrics> Series<M> ofTasks(Series<M> series) {
+    series.gauge("tasks.queued", "Tasks that wait to begin", TaskMetrics::queuedTasks);
+    series.gauge(
+        "contexts.runnable", "Tasks that wait for a core to go on", TaskMetrics::runnableContexts);
     series.longest(
-        "queue.oldest", "How long a task that is still queued has waited", Group::waitingNanos);
-    series.seconds("busy", "Time that tasks have computed", Group::busyNanos);
-    series.histogram("queue.delay", "From a task's submission to its start", Group::queueDelay);
+        "queue.oldest", "How long the oldest queued task has waited", TaskMetrics::waitingNanos);
+    series.seconds("busy", "CPU time used for tasks", TaskMetrics::busyNanos);
+    series.counter("tasks.rejected", "Submissions that were refused", TaskMetrics::tasksRejected);
+    series.counter("tasks.failed", "Tasks that threw", TaskMetrics::tasksFailed);
+    series.counter("tasks.cancelled", "Tasks that were cancelled", TaskMetrics::tasksCancelled);
+    series.histogram(
+        "queue.delay", "From a task's submission to its start", TaskMetrics::queueDelay);
+    series.histogram("run.time", "From a task's start to its end", TaskMetrics::runTime);
     return series;
   }
 }

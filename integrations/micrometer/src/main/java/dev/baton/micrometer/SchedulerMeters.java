@@ -39,7 +39,8 @@ final class SchedulerMeters implements Series.Source {
     groups =
         new Names<>(
             group ->
-                Catalogue.ofGroup(new Series<>(this, "baton.group.", tags.and("group", group))));
+                Catalogue.ofTasks(
+                    new Series<Group>(this, "baton.group.", tags.and("group", group))));
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // Nobody waits for the last snapshot.

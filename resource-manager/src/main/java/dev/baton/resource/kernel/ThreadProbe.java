@@ -28,6 +28,10 @@ public final class ThreadProbe {
     return new ThreadProbe(Thread.currentThread(), KernelFiles.LINUX ? findStatus() : null);
   }
 
+  public CpuClock cpuClock() {
+    return new CpuClock(thread, status);
+  }
+
   /**
    * Returns {@link #AWAKE}, or a number that stays the same for as long as the thread stays asleep
    * in the kernel. Without /proc it is a {@link SleepEstimate}, which may take several calls.

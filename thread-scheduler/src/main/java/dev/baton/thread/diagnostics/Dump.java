@@ -129,7 +129,7 @@ public final class Dump {
     describeCarried(carried.getOrDefault(collector, List.of()));
     SchedulerMetrics metrics = scheduler.metrics();
     if (metrics.wakeUps() == wakeUpsWhenIdle.getOrDefault(dispatcher, -1L)
-        && metrics.activeProcessors() + metrics.queuedTasks() + metrics.heldTasks() == 0) {
+        && metrics.activeProcessors() + metrics.queuedTasks() == 0) {
       still.add(scheduler);
     }
     details.line(1, "spare contexts: %s", metrics.spareContexts());
@@ -344,7 +344,7 @@ public final class Dump {
     if (metrics.contextLimitHits() > 0
         && (metrics.spareContexts() == 0
             || metrics.contexts() - metrics.spareContexts() >= policy.maxContexts())
-        && metrics.queuedTasks() > 0) {
+        && metrics.queuedTasks() > metrics.heldTasks()) {
       problems.line(
           0,
           "LIMIT: %s has %s contexts, %s, and %s queued",

@@ -1,12 +1,13 @@
 package dev.baton.thread.diagnostics;
 
+import dev.baton.ScheduleGroup;
 import dev.baton.SchedulerMetrics;
 import dev.baton.SchedulerMetrics.Delays;
 import dev.baton.SchedulerMetrics.Group;
 import dev.baton.groups.GroupQueues;
-import dev.baton.internal.Histogram;
 import dev.baton.internal.SchedulerRegistry;
 import dev.baton.resource.SchedulerProxy;
+import dev.baton.resource.kernel.CpuClock;
 import dev.baton.thread.dispatch.ContextDriver;
 import dev.baton.thread.dispatch.Dispatcher;
 import dev.baton.thread.dispatch.HomeContext;
@@ -18,14 +19,9 @@ import dev.baton.thread.tasks.Intake;
 import dev.baton.thread.timer.LazyTimers;
 import dev.baton.thread.timer.SchedulerTimers;
 import dev.baton.thread.watch.StallDetector;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.WeakHashMap;
 
 /** Sums the meters of a scheduler's seats and groups into {@link SchedulerMetrics}. */
 public final class MetricsCollector {
@@ -40,8 +36,7 @@ public final class MetricsCollector {
   private final StallDetector stallDetector;
   private final LazyTimers lazyTimers;
 
-  /** Weak, since a program may make a group for each request. Guarded by this. */
-  private final Set<GroupQueues> groups = Collections.newSetFromMap(new WeakHashMap<>());
+  private final GroupAccounts accounts = new GroupAccounts();
 
   public MetricsCollector(
       Dispatcher dispatcher, Intake intake, StallDetector stallDetector, LazyTimers lazyTimers) {
@@ -49,6 +44,9 @@ public final class MetricsCollector {
     this.intake = intake;
     this.stallDetector = stallDetector;
     this.lazyTimers = lazyTimers;
+    for (GroupQueues group : dispatcher.rings.defaultGroups()) {
+      accounts.add(group);
+    }
   }
 
   /** Those of every scheduler that has not terminated. */
@@ -57,19 +55,33 @@ public final class MetricsCollector {
   }
 
   public void enrol(GroupQueues group) {
-    synchronized (this) {
-      groups.add(group);
-    }
+    accounts.add(group);
     SchedulerRegistry.announceGroup(dispatcher.scheduler, group.name());
   }
 
-  synchronized List<GroupQueues> allGroups() {
-    List<GroupQueues> all = new ArrayList<>(groups);
-    all.addAll(dispatcher.rings.defaultGroups());
-    return all;
+  List<GroupQueues> allGroups() {
+    return accounts.groups();
+  }
+
+  public List<ScheduleGroup> programsGroups() {
+    return allGroups().stream()
+        .map(group -> group.owner)
+        .filter(ScheduleGroup.class::isInstance)
+        .map(ScheduleGroup.class::cast)
+        .toList();
+  }
+
+  /** Counts an exception of the calling task's, or of the scheduler's if the caller is no task. */
+  public void countFailure() {
+    try {
+      intake.meterOf(intake.callersGroup()).failed.incrementAndGet();
+    } catch (OutOfMemoryError noRoom) {
+      // A thread's context is made on first use. The report matters more than the count.
+    }
   }
 
   public SchedulerMetrics take() {
+    CpuClock.makeExact();
     long chores = 0;
     long forks = 0;
     long localSteals = 0;
@@ -86,8 +98,8 @@ public final class MetricsCollector {
     }
     ContextDriver.Counts contexts = dispatcher.driver.countContexts();
     intake.countArrivals();
-    List<GroupQueues> all = allGroups();
-    List<Group> byName = readGroups(all);
+    GroupAccounts.Reading groups = accounts.read(this::readSeats);
+    Group total = groups.total();
     SchedulerProxy proxy = dispatcher.proxy;
     WorkerPool pool = dispatcher.pool;
 
@@ -100,8 +112,16 @@ public final class MetricsCollector {
         remoteSteals,
         dispatcher.parks.get(),
         pool.wakeUps.get(),
-        byName.stream().mapToLong(Group::queuedTasks).sum(),
-        all.stream().mapToInt(group -> group.heldTasks).sum(),
+        total.queuedTasks(),
+        total.waitingNanos(),
+        total.runnableContexts(),
+        total.busyNanos(),
+        total.tasksRejected(),
+        total.tasksFailed(),
+        total.tasksCancelled(),
+        total.queueDelay(),
+        total.runTime(),
+        allGroups().stream().mapToInt(group -> group.heldTasks).sum(),
         proxy.active(),
         proxy.minConcurrency(),
         proxy.maxConcurrency(),
@@ -116,52 +136,22 @@ public final class MetricsCollector {
         proxy.overshoots() + dispatcher.rescues.get() + revocations,
         pool.limitHits.get(),
         timers == null ? Delays.none() : timers.lateness.read(),
-        byName,
-        timers == null
-            ? List.of()
-            : timers.loops().entrySet().stream()
-                .<SchedulerMetrics.Loop>map(
-                    loop -> new Snapshot.OfLoop(loop.getKey(), loop.getValue()))
-                .toList());
+        groups.byName(),
+        timers == null ? List.of() : timers.loops());
   }
 
-  private List<Group> readGroups(List<GroupQueues> all) {
-    // Read before the seats, so that time which is charged meanwhile is not counted twice.
+  /** The busy time that the seats have yet to charge to each group. */
+  private Map<GroupQueues, Long> readSeats() {
     Map<GroupQueues, Long> busy = new HashMap<>();
-    all.forEach(group -> busy.put(group, group.meter.busyNanos()));
     long now = System.nanoTime();
     for (Seat seat : dispatcher.seats) {
       WorkerContext occupant = seat.occupant;
       if (occupant != null) {
-        busy.merge(occupant.queues.group(), seat.meter.uncharged(now), Long::sum);
+        long nanos = occupant.busyTime.soFar(seat.meter.uncharged(now));
+        busy.merge(occupant.queues.group(), nanos, Long::sum);
         seat.meter.sight(now);
       }
     }
-    Map<String, Group> byName = new TreeMap<>();
-    busy.forEach(
-        (group, nanos) ->
-            byName.merge(group.name(), read(group, nanos, now), MetricsCollector::sum));
-    return List.copyOf(byName.values());
-  }
-
-  private static Group read(GroupQueues group, long busyNanos, long now) {
-    long queued = group.queuedTasks();
-    return new Snapshot.OfGroup(
-        group.name(),
-        queued,
-        group.runnableContexts(),
-        busyNanos,
-        group.meter.queueDelay(),
-        queued == 0 ? 0 : group.meter.waitingNanos(now));
-  }
-
-  private static Group sum(Group one, Group other) {
-    return new Snapshot.OfGroup(
-        one.name(),
-        one.queuedTasks() + other.queuedTasks(),
-        one.runnableContexts() + other.runnableContexts(),
-        one.busyNanos() + other.busyNanos(),
-        Histogram.sum(one.queueDelay(), other.queueDelay()),
-        Math.max(one.waitingNanos(), other.waitingNanos()));
+    return busy;
   }
 }

@@ -6,7 +6,7 @@ import dev.baton.groups.GroupQueues;
 import dev.baton.groups.SchedulingRing;
 import dev.baton.groups.SchedulingRings;
 import dev.baton.thread.contexts.Lifecycle;
-import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -65,9 +65,9 @@ public abstract class Backend {
    * Takes out every lightweight chore, each still in its wrappers. The caller has entered the
    * lifecycle.
    */
-  public abstract List<Runnable> drain();
+  public abstract void drain(BiConsumer<GroupQueues, Runnable> taker);
 
-  /** Like {@link #drain()}, for one group. */
+  /** Like {@link #drain(BiConsumer)}, for one group. */
   public abstract void drain(GroupQueues group, Consumer<Runnable> taker);
 
   /** Makes sure that queued work is run, even if its submitter failed before it could signal. */

@@ -3,6 +3,7 @@ package dev.baton.thread.dispatch;
 import dev.baton.fork.OutsideQueue;
 import dev.baton.groups.GroupQueues;
 import dev.baton.groups.ListedStealQueue;
+import dev.baton.groups.Sample;
 import dev.baton.groups.SchedulingRing;
 import dev.baton.internal.StackHeadroom;
 import dev.baton.policy.SchedulerPolicy;
@@ -11,6 +12,7 @@ import dev.baton.thread.service.Retry;
 import dev.baton.waiting.ExecutionContext;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -45,7 +47,11 @@ public final class ChoreRouter extends Backend {
 
   @Override
   public void offer(GroupQueues group, Runnable chore) {
-    group.offer(Timed.ifWanted(group, chore));
+    queue(group, chore, Timed.ifWanted(group, chore));
+  }
+
+  private void queue(GroupQueues group, Runnable chore, Runnable entry) {
+    group.offer(entry);
     dispatcher.signal(group.preferredNode());
     if (isTooLate() && reclaim(chore)) {
       throw lifecycle.rejection();
@@ -55,7 +61,9 @@ public final class ChoreRouter extends Backend {
   @Override
   public void offerDue(Runnable timer) {
     DueTimers.Entry entry = new DueTimers.Entry(timer);
-    offer(defaultGroup(), entry);
+    GroupQueues group = defaultGroup();
+    Sample sample = Timed.samplesItself(timer) ? null : group.meter.sample();
+    queue(group, entry, Timed.ifWanted(group, entry, sample));
     dueTimers.add(entry);
   }
 
@@ -124,8 +132,8 @@ public final class ChoreRouter extends Backend {
   }
 
   @Override
-  public List<Runnable> drain() {
-    return rings.drain();
+  public void drain(BiConsumer<GroupQueues, Runnable> taker) {
+    rings.drain(taker);
   }
 
   @Override

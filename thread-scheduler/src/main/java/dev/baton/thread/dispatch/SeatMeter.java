@@ -64,7 +64,8 @@ public final class SeatMeter extends Padded {
 
   /** Called by whoever has taken the seat from a context. */
   void stop(WorkerContext context) {
-    charge(context.queues.group());
+    charge(
+        context, context.queues.group(), /* revoked= */ Thread.currentThread() != context.thread());
     context.unseatedAt = chargedUntil;
     countForks(context);
     endStretch();
@@ -76,19 +77,24 @@ public final class SeatMeter extends Padded {
     context.forksCounted += uncounted;
   }
 
-  void leaveGroup(GroupQueues group) {
+  void leaveGroup(WorkerContext context, GroupQueues group) {
     if (--changesToSkip < 0) {
       long allowance = briskChanges < STRIDE ? BRISK_NANOS : STRIDE * BRISK_NANOS;
-      briskChanges = charge(group) < allowance ? Math.min(briskChanges + 1, STRIDE) : 0;
+      briskChanges =
+          charge(context, group, /* revoked= */ false) < allowance
+              ? Math.min(briskChanges + 1, STRIDE)
+              : 0;
       changesToSkip = briskChanges < STRIDE || group.isWeighed() ? 0 : STRIDE - 1;
     }
   }
 
-  private long charge(GroupQueues group) {
+  private long charge(WorkerContext context, GroupQueues group, boolean revoked) {
     long now = System.nanoTime();
     long nanos = uncharged(now);
     chargedUntil = now;
     group.charge(nanos);
+    group.meter.busyNanos.addAndGet(
+        revoked ? context.busyTime.ofRevoked(nanos) : context.busyTime.of(nanos));
     group.meter.askForSample();
     return nanos;
   }

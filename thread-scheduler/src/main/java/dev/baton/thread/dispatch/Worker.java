@@ -59,7 +59,9 @@ public class Worker {
 
   final void prepareThread() {
     context.setBinding(dispatcher.proxy.newBinding());
-    context.observation.probe = ThreadProbe.ofCurrentThread();
+    ThreadProbe probe = ThreadProbe.ofCurrentThread();
+    context.observation.probe = probe;
+    context.busyTime.clock = probe.cpuClock();
   }
 
   /** Consumes a wake-up, and returns whether it brought a seat. */
@@ -221,9 +223,10 @@ public class Worker {
     }
     if (Recording.chores && meter != null) {
       meter.runRecorded(context, chore);
+    } else if (chore instanceof Timed timed) {
+      timed.run(); // Apart, so that the JIT sees only the program's classes at the next call.
     } else {
-      // Unwrapped first, so that the JIT sees only the program's classes at this call.
-      (chore instanceof Timed timed ? timed.begin() : chore).run();
+      chore.run();
     }
   }
 

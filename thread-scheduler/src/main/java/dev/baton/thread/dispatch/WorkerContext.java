@@ -5,6 +5,7 @@ import dev.baton.fork.StealableChore;
 import dev.baton.groups.ContextQueues;
 import dev.baton.groups.GroupQueues;
 import dev.baton.groups.RunnableContext;
+import dev.baton.groups.Stride;
 import dev.baton.internal.Spin;
 import dev.baton.internal.StackHeadroom;
 import dev.baton.resource.SchedulerProxy;
@@ -35,6 +36,7 @@ public final class WorkerContext extends HomeContext implements ContextQueues.Ow
 
   public final ContextQueues queues;
   public final Observation observation = new Observation();
+  public final BusyTime busyTime = new BusyTime();
 
   /** The context that this one's thread is carrying, which depends on the same seat. */
   public volatile @Nullable HomeContext carried;
@@ -46,8 +48,10 @@ public final class WorkerContext extends HomeContext implements ContextQueues.Ow
   public long unseatedAt;
   @Nullable Class<?> recordedTask;
 
-  /** Whether a task that this context queues for itself may have to be {@link Timed}. */
+  /** Whether its next own task may have to be {@link Timed}, whatever its stride says. */
   boolean sampleDue;
+
+  private final Stride stride = new Stride();
 
   final WakeUp wakeUp;
   final SeatWaits waits;
@@ -130,9 +134,12 @@ public final class WorkerContext extends HomeContext implements ContextQueues.Ow
     Seat held = seat;
     if (held != null) {
       held.meter.finished++;
-    } else if (stalled != 0 || carried != null) {
+      return;
+    }
+    if (stalled != 0 || carried != null) {
       dispatcher.inFlight.finishedUnseated.incrementAndGet();
     }
+    queues.group().meter.busyNanos.addAndGet(busyTime.sinceRevoked());
   }
 
   /** Takes the seat from this context. Its own thread and the watcher race for it here. */
@@ -272,7 +279,7 @@ public final class WorkerContext extends HomeContext implements ContextQueues.Ow
     if (seat == null || !queues.mayPushLocal(group)) {
       return false;
     }
-    if (queues.pushLocal(sampleDue ? sample(chore) : chore)) {
+    if (queues.pushLocal(stride.step() || sampleDue ? sample(chore) : chore)) {
       signalAfterPush();
     }
     return true;
@@ -280,7 +287,11 @@ public final class WorkerContext extends HomeContext implements ContextQueues.Ow
 
   private Runnable sample(Runnable chore) {
     sampleDue = Recording.chores;
-    return Timed.ifWanted(queues.group(), chore);
+    if (Timed.samplesItself(chore)) {
+      stride.skip();
+      return Timed.ifWanted(queues.group(), chore, null);
+    }
+    return Timed.ifWanted(queues.group(), chore, queues.group().meter.sampleAfterStep(stride));
   }
 
   @Override
@@ -336,7 +347,7 @@ public final class WorkerContext extends HomeContext implements ContextQueues.Ow
   public void charge(GroupQueues group) {
     Seat held = seat;
     if (held != null) {
-      held.meter.leaveGroup(group);
+      held.meter.leaveGroup(this, group);
     }
   }
 }

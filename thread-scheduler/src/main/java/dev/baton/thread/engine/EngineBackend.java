@@ -15,12 +15,12 @@ import dev.baton.thread.dispatch.Lane;
 import dev.baton.waiting.ContextThread;
 import dev.baton.waiting.ExecutionContext;
 import dev.baton.waiting.Waits;
-import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -112,10 +112,8 @@ public final class EngineBackend extends Backend {
   }
 
   @Override
-  public List<Runnable> drain() {
-    List<Runnable> tasks = new ArrayList<>();
-    drainIf(chore -> !(chore.task instanceof StealableChore), tasks::add);
-    return tasks;
+  public void drain(BiConsumer<GroupQueues, Runnable> taker) {
+    drainIf(chore -> !(chore.task instanceof StealableChore), taker);
   }
 
   @Override
@@ -124,10 +122,10 @@ public final class EngineBackend extends Backend {
         chore ->
             chore.group == group
                 && !(chore.task instanceof StealableChore || chore.task instanceof OutsideFork),
-        taker);
+        (unused, task) -> taker.accept(task));
   }
 
-  private void drainIf(Predicate<EngineChore> test, Consumer<Runnable> taker) {
+  private void drainIf(Predicate<EngineChore> test, BiConsumer<GroupQueues, Runnable> taker) {
     List<EngineChore> chosen;
     synchronized (this) {
       chosen = queued.stream().filter(test).toList();
@@ -135,7 +133,7 @@ public final class EngineBackend extends Backend {
     for (EngineChore chore : chosen) {
       Runnable task = withdraw(chore);
       if (task != null) {
-        taker.accept(task);
+        taker.accept(chore.group, task);
       }
     }
   }

@@ -154,6 +154,7 @@ public final class Admission {
    */
   public boolean admitDue(Submission timer) {
     timer.isTimer = true;
+    timer.takeSample();
     synchronized (this) {
       if (drained) {
         return false;

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
@@ -104,6 +105,15 @@ public final class BulkInvocations<T extends @Nullable Object> implements AutoCl
     return failure;
   }
 
+  private boolean admit(Submission task, Quota limits, long timeoutNanos)
+      throws InterruptedException {
+    try {
+      return limits.admission.submitters.submit(task, timeoutNanos, () -> winner.get() != null);
+    } catch (RejectedExecutionException refusal) {
+      throw intake.counted(refusal, group);
+    }
+  }
+
   private void submitAll() throws InterruptedException {
 
     for (TaskFuture<T> future : futures) {
@@ -115,8 +125,7 @@ public final class BulkInvocations<T extends @Nullable Object> implements AutoCl
       if (quota == null) {
         // Straight to the FIFO, where every worker can start on them at once.
         intake.submit(group, future, /* inOrder= */ true);
-      } else if (!quota.admission.submitters.submit(
-          new Submission(future, group, null, quota), left, () -> winner.get() != null)) {
+      } else if (!admit(new Submission(future, group, null, quota), quota, left)) {
         return;
       }
     }

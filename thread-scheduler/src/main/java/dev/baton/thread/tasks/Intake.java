@@ -3,6 +3,7 @@ package dev.baton.thread.tasks;
 import static java.util.Objects.requireNonNull;
 
 import dev.baton.Location;
+import dev.baton.groups.GroupMeter;
 import dev.baton.groups.GroupQueues;
 import dev.baton.groups.SchedulingRing;
 import dev.baton.internal.Abandonable;
@@ -16,6 +17,7 @@ import dev.baton.thread.dispatch.Timed;
 import dev.baton.thread.service.ExitGuard;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -73,8 +75,12 @@ public final class Intake {
       submit(callersGroup(), task, /* inOrder= */ false);
     } else {
       requireNonNull(task, "task");
-      lifecycle.rejectIfShutdown();
-      backend.enqueue(null, task);
+      try {
+        lifecycle.rejectIfShutdown();
+        backend.enqueue(null, task);
+      } catch (RejectedExecutionException refusal) {
+        throw counted(refusal, null);
+      }
     }
   }
 
@@ -85,7 +91,25 @@ public final class Intake {
    * @param inOrder whether it must join the FIFO, even if the caller could run it next
    */
   void submit(@Nullable GroupQueues group, Runnable task, boolean inOrder) {
-    requireNonNull(task, "task");
+    try {
+      accept(group, requireNonNull(task, "task"), inOrder);
+    } catch (RejectedExecutionException refusal) {
+      throw counted(refusal, group);
+    }
+  }
+
+  /** Counts a refusal, and returns it. */
+  public RejectedExecutionException counted(
+      RejectedExecutionException refusal, @Nullable GroupQueues group) {
+    meterOf(group).rejected.incrementAndGet();
+    return refusal;
+  }
+
+  public GroupMeter meterOf(@Nullable GroupQueues group) {
+    return backend.orDefault(group).meter;
+  }
+
+  private void accept(@Nullable GroupQueues group, Runnable task, boolean inOrder) {
     lifecycle.rejectIfShutdown();
     UserGroup.rejectIfCancelled(group);
     if (group != null && task instanceof TaskFuture<?> future) {
@@ -117,20 +141,29 @@ public final class Intake {
   public List<Runnable> drain() {
     Admission limits = admission;
     List<Runnable> held = limits == null ? List.of() : limits.drain();
-    List<Runnable> entries = backend.drain();
-    entries.addAll(held);
-    List<Runnable> tasks = new ArrayList<>(entries.size());
-    for (Runnable entry : entries) {
-      Runnable task = claimTask(Timed.unwrap(entry));
-      if (task != null) {
-        tasks.add(task);
-      }
+    List<Runnable> tasks = new ArrayList<>();
+    backend.drain((group, entry) -> takeOut(group, entry, tasks));
+    for (Runnable entry : held) {
+      takeOut(Timed.unwrap(entry) instanceof Submission task ? task.group : null, entry, tasks);
     }
     return tasks;
   }
 
+  /** Adds an entry's task to a list, and returns whether it has not been started in another way. */
+  boolean takeOut(@Nullable GroupQueues group, Runnable entry, List<Runnable> tasks) {
+    Runnable task = claimTask(Timed.discard(entry));
+    if (task == null) {
+      return false;
+    }
+    tasks.add(task);
+    if (!(task instanceof Abandonable)) { // A future counts itself.
+      meterOf(group).cancelled.incrementAndGet();
+    }
+    return true;
+  }
+
   /** Returns the task behind a queue's entry, or null if it has been started in another way. */
-  static @Nullable Runnable claimTask(Runnable entry) {
+  private static @Nullable Runnable claimTask(Runnable entry) {
     Runnable chore = entry instanceof DueTimers.Entry due ? due.claim() : entry;
     if (chore instanceof Submission submission) {
       return submission.claim() ? submission.task : null;

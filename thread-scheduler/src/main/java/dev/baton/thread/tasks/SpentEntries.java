@@ -32,7 +32,7 @@ final class SpentEntries {
     router.offer(group, end);
     for (long left = most; left > 0; left--) {
       Runnable queued = group.poll();
-      Runnable entry = queued == null ? end : Timed.unwrap(queued);
+      Runnable entry = queued == null ? end : Timed.discard(queued);
       if (entry == end) {
         return;
       }

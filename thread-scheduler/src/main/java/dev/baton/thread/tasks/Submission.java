@@ -3,15 +3,17 @@ package dev.baton.thread.tasks;
 import static java.util.Objects.requireNonNull;
 
 import dev.baton.groups.GroupQueues;
+import dev.baton.groups.Sample;
 import dev.baton.internal.Abandonable;
 import dev.baton.internal.Propagation;
 import dev.baton.policy.Propagator;
 import dev.baton.thread.dispatch.ChoreWrapper;
+import dev.baton.thread.dispatch.Timed;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
 /** A submitted task under limits or a propagator. Other tasks are queued bare. */
-public final class Submission implements Runnable, ChoreWrapper {
+public final class Submission extends Sample.Holder implements ChoreWrapper {
   /** Where a task stands with the policy's limits. */
   enum Stage {
     /** Waiting for a slot, where no search sees it. */
@@ -51,6 +53,9 @@ public final class Submission implements Runnable, ChoreWrapper {
   boolean isTimer;
 
   private final @Nullable Propagation<?> propagation;
+
+  /** Taken before it comes under the limits, so that it covers the wait for room and for a slot. */
+  private @Nullable Sample sample;
 
   private volatile int runs;
 
@@ -93,6 +98,22 @@ public final class Submission implements Runnable, ChoreWrapper {
     return task;
   }
 
+  @Override
+  public boolean samplesItself() {
+    return quota != null;
+  }
+
+  void takeSample() {
+    sample = quota().group.meter.sample();
+  }
+
+  /** Call if it is not going to run. */
+  void dropSample() {
+    if (sample != null) {
+      sample.drop();
+    }
+  }
+
   boolean isHeld() {
     return quota != null && quota.admission.isHeld(this);
   }
@@ -104,6 +125,7 @@ public final class Submission implements Runnable, ChoreWrapper {
 
   /** Frees the queue room of a task that was cancelled. */
   void withdraw() {
+    dropSample();
     if (quota != null) {
       quota.admission.leaveQueue(this);
     }
@@ -136,6 +158,9 @@ public final class Submission implements Runnable, ChoreWrapper {
       admission.begun(this);
     }
     try {
+      if (sample != null) {
+        Timed.begin(sample, quota().group);
+      }
       if (propagation == null) {
         task.run();
       } else {
@@ -144,6 +169,9 @@ public final class Submission implements Runnable, ChoreWrapper {
     } finally {
       if (admission != null) {
         admission.finished(this);
+      }
+      if (sample != null) {
+        sample.end();
       }
     }
   }

@@ -10,6 +10,7 @@ import dev.baton.waiting.WaitList;
 import dev.baton.waiting.Waits;
 import java.util.List;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 
 /** How a submitter waits for room in a full queue, or is refused. */
@@ -47,9 +48,20 @@ final class Submitters {
   boolean submit(Submission task, long timeoutNanos, BooleanSupplier needless)
       throws InterruptedException {
     ExecutionContext.offerSwitch(); // A task that is held does not come to the engine.
-    if (admission.tryHold(task)) {
-      return true;
+    task.takeSample();
+    boolean admitted = false;
+    try {
+      admitted = admission.tryHold(task) || admit(task, timeoutNanos, needless);
+      return admitted;
+    } finally {
+      if (!admitted) {
+        task.dropSample();
+      }
     }
+  }
+
+  private boolean admit(Submission task, long timeoutNanos, BooleanSupplier needless)
+      throws InterruptedException {
     try (StackHeadroom unused = StackHeadroom.reserve()) {
       boolean ownTask = ExecutionContext.current().home() == scheduler;
       Quota full = admission.tryAdmit(task, ownTask);
@@ -69,7 +81,8 @@ final class Submitters {
         deadline = new Deadline(Math.min(limit, deadline.nanosLeft()));
       }
       try {
-        if (!Waits.until(
+        if (!awaitCounted(
+            task,
             () -> !awaited.isFull() || isRefused(task) || needless.getAsBoolean(),
             List.of(awaited.submitters, waiting),
             deadline.nanosLeft())) {
@@ -88,6 +101,20 @@ final class Submitters {
       }
     }
     return true;
+  }
+
+  /** While its submitter waits, a task is part of its group's backlog. */
+  private static boolean awaitCounted(
+      Submission task, BooleanSupplier over, List<WaitList> lists, long timeoutNanos)
+      throws InterruptedException {
+    int waits = timeoutNanos > 0 ? 1 : 0;
+    AtomicInteger backlog = task.quota().group.meter.awaitingRoom;
+    backlog.addAndGet(waits);
+    try {
+      return Waits.until(over, lists, timeoutNanos);
+    } finally {
+      backlog.addAndGet(-waits);
+    }
   }
 
   private boolean isRefused(Submission task) {

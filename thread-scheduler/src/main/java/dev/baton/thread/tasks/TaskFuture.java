@@ -126,6 +126,7 @@ public class TaskFuture<T extends @Nullable Object>
       body = null;
       Ending ending = attempt(context, running, task);
       if (settle(running, ending) && ending == Ending.FAILED) {
+        intake.meterOf(group).failed.incrementAndGet();
         intake.backend.futureFailed((Throwable) requireNonNull(outcome), this);
       }
     }
@@ -205,6 +206,13 @@ public class TaskFuture<T extends @Nullable Object>
     wakeWaiters();
   }
 
+  private void doneCancelled() {
+    done();
+    if (!timed) {
+      intake.meterOf(group).cancelled.incrementAndGet();
+    }
+  }
+
   private void wakeWaiters() {
     // Pairs with sleepUntil(), which installs the list and then reads the state: one sees the
     // other.
@@ -232,7 +240,7 @@ public class TaskFuture<T extends @Nullable Object>
         if (mayInterrupt) {
           running.stop();
         }
-        done();
+        doneCancelled();
         return true;
       }
     }
@@ -249,7 +257,7 @@ public class TaskFuture<T extends @Nullable Object>
     if (place != null) {
       place.withdraw();
     }
-    done();
+    doneCancelled();
     return true;
   }
 
@@ -261,7 +269,7 @@ public class TaskFuture<T extends @Nullable Object>
   @Override
   public boolean handBack() {
     if (STATE.compareAndSet(this, null, Ending.HANDED_BACK)) {
-      done();
+      doneCancelled();
     }
     return state == Ending.HANDED_BACK;
   }

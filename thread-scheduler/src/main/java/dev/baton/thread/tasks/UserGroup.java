@@ -122,7 +122,7 @@ public final class UserGroup implements ScheduleGroup, GroupQueues.Owner {
 
   private List<Runnable> drainQueues() {
     List<Runnable> entries = new ArrayList<>();
-    intake.backend.drain(queues, entry -> entries.add(Timed.unwrap(entry)));
+    intake.backend.drain(queues, entry -> entries.add(Timed.discard(entry)));
     return entries;
   }
 
@@ -147,12 +147,8 @@ public final class UserGroup implements ScheduleGroup, GroupQueues.Owner {
     entries.addAll(held);
     List<Runnable> tasks = new ArrayList<>();
     for (Runnable entry : entries) {
-      Runnable task = Intake.claimTask(entry);
-      if (task != null) {
-        tasks.add(task);
-        if (entry instanceof Submission submission) {
-          submission.skip();
-        }
+      if (intake.takeOut(queues, entry, tasks) && entry instanceof Submission submission) {
+        submission.skip();
       }
     }
     return tasks;

@@ -6,6 +6,7 @@ import com.google.common.base.Ticker;
 import dev.baton.Cadence;
 import dev.baton.MessageLoop;
 import dev.baton.PeriodicTask;
+import dev.baton.SchedulerMetrics;
 import dev.baton.internal.DelayMeter;
 import dev.baton.internal.Host;
 import dev.baton.internal.Propagation;
@@ -138,15 +139,19 @@ public final class SchedulerTimers implements Timers {
   }
 
   /** The backlogs of the message loops, by name. */
-  public Map<String, Long> loops() {
+  public List<SchedulerMetrics.Loop> loops() {
     Map<String, Long> backlogs = new TreeMap<>();
     for (Timeline<?> timeline : snapshot()) {
       if (timeline instanceof Loop loop) {
         backlogs.merge(loop.name(), (long) loop.backlog(), Long::sum);
       }
     }
-    return backlogs;
+    return backlogs.entrySet().stream()
+        .<SchedulerMetrics.Loop>map(entry -> new LoopMetrics(entry.getKey(), entry.getValue()))
+        .toList();
   }
+
+  private record LoopMetrics(String name, long backlog) implements SchedulerMetrics.Loop {}
 
   private <T extends @Nullable Object> Callable<T> propagating(Callable<T> task) {
     requireNonNull(task, "task");

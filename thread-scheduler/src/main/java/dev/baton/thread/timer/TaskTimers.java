@@ -107,7 +107,7 @@ final class TaskTimers extends Timeline<TaskTimers.TaskEntry> {
 
   private <T extends TaskEntry> T accept(T entry, long delayNanos) {
     if (!tryAdd(entry, delayNanos <= 0)) {
-      throw owner.rejection();
+      throw owner.access.intake().counted(owner.rejection(), null);
     }
     return entry;
   }
@@ -117,7 +117,7 @@ final class TaskTimers extends Timeline<TaskTimers.TaskEntry> {
     long first = time.after(Waits.nanos(cadence.initialDelay()));
     Periodic task = new Periodic(this, new Recurrence(cadence, first), body, programs);
     if (!task.trySchedule(/* dueNow= */ Waits.nanos(cadence.initialDelay()) <= 0)) {
-      throw owner.rejection();
+      throw owner.access.intake().counted(owner.rejection(), null);
     }
     return task;
   }

@@ -1,7 +1,6 @@
 package dev.baton.thread.diagnostics;
 
 import static dev.baton.thread.Fixtures.awaitCollection;
-import static dev.baton.thread.Fixtures.computeFor;
 import static dev.baton.thread.Fixtures.computeUntil;
 import static dev.baton.thread.Fixtures.eventually;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
@@ -89,12 +88,19 @@ class MetricsTest {
         () -> {
           begun.countDown();
           computeUntil(mayEnd::get);
-          scheduler.execute(() -> computeFor(30 * MILLISECOND));
+          scheduler.execute(
+              () ->
+                  computeUntil(
+                      () ->
+                          scheduler.metrics().group("slow").orElseThrow().busyNanos()
+                              > 80 * MILLISECOND));
         });
     begun.await();
     quick.execute(() -> {});
     quick.execute(() -> {});
     Thread.sleep(50);
+    eventually(
+        () -> scheduler.metrics().group("slow").orElseThrow().busyNanos() > 50 * MILLISECOND);
 
     SchedulerMetrics during = scheduler.metrics();
     assertThat(during.activeProcessors()).isEqualTo(1);
@@ -236,5 +242,26 @@ class MetricsTest {
     assertThat(Histogram.sum(times, SchedulerMetrics.Delays.none())).isEqualTo(times);
     assertThat(Histogram.sum(times, times).totalNanos()).isEqualTo(Long.MAX_VALUE);
     assertThat(SchedulerMetrics.Delays.none().percentileNanos(99)).isZero();
+  }
+
+  @Test
+  void theBeanChangesAGroupsPolicy() {
+    Scheduler scheduler = fixtures.create(1);
+    ScheduleGroup acme = scheduler.createGroup("acme");
+    SchedulerMXBean bean =
+        JMX.newMXBeanProxy(
+            ManagementFactory.getPlatformMBeanServer(),
+            scheduler.registerMBean(),
+            SchedulerMXBean.class);
+    bean.changeGroupWeight("acme", 3);
+    bean.changeGroupLimits("acme", 4, 5);
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> bean.changeGroupWeight("acne", 2))
+        .withMessageContaining("no group acne");
+
+    assertThat(
+            List.of(acme.policy().weight(), acme.policy().maxInFlight(), acme.policy().maxQueued()))
+        .containsExactly(3, 4, 5);
+    assertThat(bean.getGroups().get(0).getWeight()).isEqualTo(3);
   }
 }
