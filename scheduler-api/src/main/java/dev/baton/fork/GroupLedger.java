@@ -57,6 +57,9 @@ final class GroupLedger {
     boolean cancelled;
     volatile boolean ended;
 
+    /** Where the failure was thrown, until a waiter has seen to its trace. */
+    @Nullable Thread failedOn;
+
     /** What the first task that was interrupted threw. */
     private @Nullable InterruptedException interrupt;
 
@@ -244,6 +247,7 @@ final class GroupLedger {
     for (Throwable real : interrupted || obeyed ? Failures.carriedBy(failure) : List.of(failure)) {
       if (current.failure == null) {
         current.failure = real;
+        current.failedOn = ranOn;
       } else {
         Failures.suppress(current.failure, real, host());
       }

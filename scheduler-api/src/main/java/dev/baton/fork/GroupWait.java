@@ -54,6 +54,11 @@ final class GroupWait implements BooleanSupplier {
   static GroupLedger.Round await(ForkGroup group, boolean beganInline) {
     GroupLedger.Round round = new GroupWait(group, beganInline).finish();
     if (round.failure != null) {
+      Thread failedOn = round.failedOn;
+      round.failedOn = null; // Racy: at worst the trace has two waiters' frames.
+      if (failedOn != null && failedOn != Thread.currentThread()) {
+        WaiterFrames.addTo(round.failure);
+      }
       throw Failures.unchecked(round.failure);
     }
     return round;
