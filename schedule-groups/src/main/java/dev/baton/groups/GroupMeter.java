@@ -19,7 +19,7 @@ public final class GroupMeter {
   /** For threads that have no stride of their own, by the thread's id. Filled on need. */
   private static final @Nullable Stride[] SHARED_STRIDES = new Stride[64];
 
-  /** The oldest wait is known to within one part in this many. */
+  /** Samples in the chain are this fraction of the oldest wait apart, or more. */
   private static final int AGE_PRECISION = 16;
 
   public final AtomicLong busyNanos = new AtomicLong();

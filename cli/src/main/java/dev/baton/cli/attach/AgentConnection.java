@@ -68,7 +68,7 @@ final class AgentConnection implements AutoCloseable {
     }
   }
 
-  /** The jar keeps its name, since a JVM adds each new one to its class path and warns of it. */
+  /** The jar keeps its name, since a JVM adds each new one to its class path for good. */
   private static Path agentIn(Path folder) throws IOException {
     String entry = Agent.class.getName().replace('.', '/') + ".class";
     byte[] code;
