@@ -3,6 +3,7 @@ package dev.baton.providers;
 import static java.util.Objects.requireNonNull;
 
 import dev.baton.internal.Schedulers;
+import dev.baton.policy.SchedulerPolicy;
 import dev.baton.resource.ResourceManager;
 import dev.baton.spi.SchedulerProvider;
 import dev.baton.thread.BuiltInProvider;
