@@ -16,6 +16,7 @@ import org.slf4j.MDC;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
+import org.springframework.boot.autoconfigure.context.LifecycleAutoConfiguration;
 import org.springframework.boot.autoconfigure.task.TaskExecutionAutoConfiguration;
 import org.springframework.boot.autoconfigure.task.TaskSchedulingAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
@@ -33,6 +34,7 @@ class StarterTest {
   @EnableScheduling
   @ImportAutoConfiguration({
     BatonAutoConfiguration.class,
+    LifecycleAutoConfiguration.class,
     TaskExecutionAutoConfiguration.class,
     TaskSchedulingAutoConfiguration.class
   })
