@@ -35,6 +35,12 @@ public class Waiter {
     this.interruptible = interruptible;
   }
 
+  /** Makes an interruptible waiter that joins no {@link WaitList}, and so names its own subject. */
+  protected Waiter(ExecutionContext context, Object subject) {
+    this(context, /* interruptible= */ true);
+    this.subject = subject;
+  }
+
   /**
    * Sleeps until the wait is decided. The thread's interrupt flag is kept.
    *

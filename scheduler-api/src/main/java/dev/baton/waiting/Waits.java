@@ -83,19 +83,29 @@ public final class Waits {
       for (WaitList list : lists) {
         list.add(waiter);
       }
-      context.sleeper = waiter;
-      if (condition.getAsBoolean()) {
-        return Waiter.Outcome.SIGNALLED;
+      return condition.getAsBoolean()
+          ? Waiter.Outcome.SIGNALLED
+          : sleep(context, waiter, timeoutNanos);
+    } finally {
+      for (WaitList list : lists) {
+        list.remove(waiter);
       }
+    }
+  }
+
+  /**
+   * Sleeps once, on a waiter that the caller has made known to whoever will wake it. Cancelling the
+   * task ends the sleep, and stopping its scheduler may end it as if signalled.
+   */
+  public static Waiter.Outcome sleep(ExecutionContext context, Waiter waiter, long timeoutNanos) {
+    try {
+      context.sleeper = waiter;
       if (context.home != null && context.home.isStopping() && context.isCancelled()) {
         return Waiter.Outcome.CANCELLED;
       }
       return waiter.await(timeoutNanos, context.cursor.scope);
     } finally {
       context.sleeper = null;
-      for (WaitList list : lists) {
-        list.remove(waiter);
-      }
     }
   }
 
