@@ -38,7 +38,7 @@ public record Partitioning(Kind kind, int alignment, int width, @Nullable Homes 
     return (Partitioning) requireNonNull(partitioner, "partitioner");
   }
 
-  private static int positive(String name, int value) {
+  public static int positive(String name, int value) {
     if (value < 1) {
       throw new IllegalArgumentException(name + " is " + value + "; allowed: 1 or more");
     }
