@@ -2,16 +2,22 @@ package dev.baton;
 
 import dev.baton.Context.BlockingAction;
 import dev.baton.Context.BlockingCall;
+import dev.baton.cancel.Expiry;
 import dev.baton.fork.Scopes;
 import dev.baton.waiting.ExecutionContext;
 import dev.baton.waiting.Failures;
 import dev.baton.waiting.Interrupter;
+import dev.baton.waiting.Scope;
+import dev.baton.waiting.Waits;
+import java.time.Duration;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The running task's side of cancellation. A cancelled task gets a {@link
  * java.util.concurrent.CancellationException} from {@link #check()}, from {@link TaskGroup#await},
- * from {@link Parallel}'s algorithms and from Baton's waits, and nowhere else.
+ * from {@link Parallel}'s algorithms and from Baton's waits, and nowhere else. If a deadline
+ * cancelled it, that is a {@link DeadlineExceededException}.
  */
 public final class Cancellation {
   private Cancellation() {}
@@ -29,6 +35,18 @@ public final class Cancellation {
     if (isRequested()) {
       throw Failures.cancelled();
     }
+  }
+
+  /**
+   * The time until the nearest deadline of the groups and tokens around the running task, to pass
+   * on as a timeout. It is zero if that has passed or the task is cancelled, and otherwise empty if
+   * there is none.
+   */
+  public static Optional<Duration> timeLeft() {
+    ExecutionContext context = ExecutionContext.current();
+    Scope scope = context.cursor.scope;
+    long nanos = scope == null ? Waits.FOREVER : scope.nanosLeft();
+    return Expiry.timeLeft(context.isCancelled() ? 0 : nanos);
   }
 
   /** Calls a body, such as clean-up, that the cancellation of enclosing groups does not reach. */

@@ -1,5 +1,6 @@
 package dev.baton;
 
+import dev.baton.cancel.Expiry;
 import dev.baton.internal.Host;
 import dev.baton.internal.StackHeadroom;
 import dev.baton.spi.Timers;
@@ -24,6 +25,7 @@ public final class CancellationSource implements AutoCloseable {
   /** Returns a source that is also cancelled by any of the tokens, but never cancels them. */
   public static CancellationSource linkedTo(CancellationToken... tokens) {
     CancellationSource source = new CancellationSource();
+    source.token.linkTo(List.of(tokens));
     for (CancellationToken input : tokens) {
       source.keep(input.onCancel(new Link(source))::close);
     }
@@ -79,6 +81,7 @@ public final class CancellationSource implements AutoCloseable {
             host.report(failure);
           }
         };
+    token.expireBy(Expiry.after(Waits.nanos(delay), host.timers()));
     Timers.Timer timer =
         host.timers().start(Waits.nanos(delay), () -> host.runCallback("baton-deadline", expiry));
     keep(timer::stop);
@@ -94,6 +97,7 @@ public final class CancellationSource implements AutoCloseable {
   /** Drops the links and timers, so that a long-lived token does not keep this source alive. */
   @Override
   public void close() {
+    token.forgetDeadlines();
     for (Runnable release = releases.poll(); release != null; release = releases.poll()) {
       release.run();
     }

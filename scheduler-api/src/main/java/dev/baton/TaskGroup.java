@@ -70,7 +70,11 @@ public interface TaskGroup extends AutoCloseable {
    */
   void cancel();
 
-  /** Cancels the group after a delay, unless its {@code await} has returned by then. */
+  /**
+   * Cancels the group after a delay, unless its {@code await} has returned by then. That and the
+   * tasks' waits then throw {@link DeadlineExceededException}. Tasks can read {@link
+   * Cancellation#timeLeft()}.
+   */
   void cancelAfter(Duration delay);
 
   /** Whether this group, or one that it is nested in, is cancelled. */

@@ -3,6 +3,7 @@ package dev.baton.cancel;
 import dev.baton.CancellationToken;
 import dev.baton.internal.Host;
 import dev.baton.waiting.WaitList;
+import dev.baton.waiting.Waits;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -43,6 +44,12 @@ public final class CancellationNode {
   /** For a root: whether its tree has tasks on more than one scheduler. */
   volatile boolean crossesSchedulers;
 
+  /** For a root: whether its tree has ever had a deadline, or a token that could have one. */
+  volatile boolean hasDeadlines;
+
+  /** The group's own deadline, unless something else has cancelled the group first. */
+  volatile @Nullable Expiry expiry;
+
   /** Whether the parent's node lists this group. */
   volatile boolean linked;
 
@@ -59,8 +66,16 @@ public final class CancellationNode {
     return cancelled || (token != null && token.isCancelled());
   }
 
+  long nanosLeft() {
+    long left = Expiry.nanosLeft(expiry);
+    return token == null ? left : Math.min(left, token.timeLeft().map(Waits::nanos).orElse(left));
+  }
+
   /** Returns the linked children to cancel next. */
   synchronized List<NestedScope> markCancelled() {
+    if (expiry != null && Expiry.nanosLeft(expiry) > 0) {
+      expiry = null;
+    }
     cancelled = true;
     return children == null ? List.of() : new ArrayList<>(children);
   }

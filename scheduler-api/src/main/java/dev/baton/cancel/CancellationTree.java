@@ -6,7 +6,9 @@ import dev.baton.CancellationToken;
 import dev.baton.internal.Host;
 import dev.baton.internal.Schedulers;
 import dev.baton.internal.StackHeadroom;
+import dev.baton.waiting.WaitList;
 import dev.baton.waiting.Waiter;
+import dev.baton.waiting.Waits;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.atomic.AtomicLong;
@@ -155,6 +157,25 @@ public final class CancellationTree {
   /** Arranges for a waiter to be woken when its group is cancelled, or wakes it now. */
   static void watch(NestedScope scope, Waiter waiter) {
     scope.node().waiters.add(waiter);
+    link(scope);
+    // Pairs with markAndWake(), which marks and then follows links: it finds this waiter, or this
+    // finds its mark.
+    if (isCancelledUncached(scope)) {
+      waiter.wake(Waiter.Outcome.CANCELLED);
+    }
+  }
+
+  /**
+   * For a wait from outside a group that must end when the group is cancelled. Returns a list that
+   * is woken then; the wait's condition must ask whether the group is cancelled.
+   */
+  public static WaitList waitersOf(NestedScope group) {
+    link(group);
+    isCancelledUncached(group); // Marks the group, if a cancellation came too early for the links.
+    return group.node().waiters;
+  }
+
+  private static void link(NestedScope scope) {
     for (NestedScope group = scope, parent; (parent = group.parent()) != null; group = parent) {
       CancellationNode node = group.node();
       if (node.shielded) {
@@ -165,11 +186,6 @@ public final class CancellationTree {
         parent.node().addChild(group);
         node.linked = true;
       }
-    }
-    // Pairs with markAndWake(), which marks and then follows links: it finds this waiter, or this
-    // finds its mark.
-    if (isCancelledUncached(scope)) {
-      waiter.wake(Waiter.Outcome.CANCELLED);
     }
   }
 
@@ -191,8 +207,35 @@ public final class CancellationTree {
   public static <S extends NestedScope> S follow(S group, CancellationToken token) {
     CancellationNode node = group.node();
     node.token = requireNonNull(token, "token");
+    rootOf(group).node().hasDeadlines = true;
     node.registration = token.onCancel(() -> cancel(group));
     return group;
+  }
+
+  /** Records when a timer will cancel a group, or that none will. */
+  public static void setExpiry(NestedScope group, @Nullable Expiry expiry) {
+    if (expiry != null) {
+      rootOf(group).node().hasDeadlines = true;
+    }
+    group.node().expiry = expiry;
+  }
+
+  static long nanosLeft(NestedScope scope) {
+    long left = Waits.FOREVER;
+    CancellationNode root = rootOf(scope).nodeIfAny();
+    if (root == null || !root.hasDeadlines) {
+      return left;
+    }
+    for (NestedScope group = scope; group != null && left > 0; group = group.parent()) {
+      CancellationNode node = group.nodeIfAny();
+      if (node != null) {
+        left = Math.min(left, node.nanosLeft());
+        if (node.shielded) {
+          break;
+        }
+      }
+    }
+    return left;
   }
 
   /** Lets go of a closed group. */

@@ -28,4 +28,9 @@ public interface NestedScope extends Scope {
   default void unwatch(Waiter waiter) {
     node().waiters.remove(waiter);
   }
+
+  @Override
+  default long nanosLeft() {
+    return CancellationTree.nanosLeft(this);
+  }
 }

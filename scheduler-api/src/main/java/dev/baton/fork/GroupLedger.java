@@ -2,10 +2,12 @@ package dev.baton.fork;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.baton.DeadlineExceededException;
 import dev.baton.Task;
 import dev.baton.TaskGroup;
 import dev.baton.cancel.CancellationNode;
 import dev.baton.cancel.CancellationTree;
+import dev.baton.cancel.Expiry;
 import dev.baton.internal.Host;
 import dev.baton.internal.Propagation;
 import dev.baton.internal.StackHeadroom;
@@ -55,6 +57,7 @@ final class GroupLedger {
     // Guarded by the ledger until ended is set.
     @Nullable Throwable failure;
     boolean cancelled;
+    boolean pastDeadline;
     volatile boolean ended;
 
     /** Where the failure was thrown, until a waiter has seen to its trace. */
@@ -74,7 +77,9 @@ final class GroupLedger {
 
     void throwIfCancelled() {
       if (cancelled) {
-        throw Failures.cancelledBy(interrupt);
+        throw pastDeadline
+            ? (DeadlineExceededException) new DeadlineExceededException().initCause(interrupt)
+            : Failures.cancelledBy(interrupt);
       }
     }
   }
@@ -275,6 +280,7 @@ final class GroupLedger {
     }
     collectInlineFailure();
     boolean cancelled = group.isCancelled();
+    awaited.pastDeadline = cancelled && group.nanosLeft() == 0;
     stopDeadline();
     // The reset reports a cancellation that came after that look, or neither round would see it.
     awaited.cancelled = cancellation.reset() || cancelled;
@@ -289,6 +295,7 @@ final class GroupLedger {
     StackHeadroom.require();
     stopDeadline();
     Round timed = round;
+    CancellationTree.setExpiry(group, Expiry.after(delayNanos, host().timers()));
     if (delayNanos <= 0) {
       expire(timed);
     } else {
@@ -303,6 +310,7 @@ final class GroupLedger {
   }
 
   synchronized void stopDeadline() {
+    CancellationTree.setExpiry(group, null);
     if (deadline != null) {
       deadline.stop();
       deadline = null;

@@ -1,5 +1,6 @@
 package dev.baton.waiting;
 
+import dev.baton.DeadlineExceededException;
 import dev.baton.internal.Host;
 import java.util.ArrayList;
 import java.util.List;
@@ -61,8 +62,16 @@ public final class Failures {
     return new IllegalStateException("The task group is closed");
   }
 
+  /** What to throw in the running task, which is cancelled. */
   public static CancellationException cancelled() {
-    return new CancellationException("The task group was cancelled");
+    return cancelledIn(ExecutionContext.current().cursor.scope);
+  }
+
+  /** What to throw for a scope that is cancelled, which tells whether a deadline did that. */
+  public static CancellationException cancelledIn(@Nullable Scope scope) {
+    return scope != null && scope.nanosLeft() == 0
+        ? new DeadlineExceededException()
+        : new CancellationException("The task group was cancelled");
   }
 
   /** Attaches a later failure to the first, or reports it if the first cannot carry it. */

@@ -12,4 +12,7 @@ public interface Scope {
   void watch(Waiter waiter);
 
   void unwatch(Waiter waiter);
+
+  /** Until the nearest deadline: zero once that has passed, {@link Waits#FOREVER} without one. */
+  long nanosLeft();
 }
