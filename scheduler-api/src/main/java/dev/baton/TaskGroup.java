@@ -2,6 +2,7 @@ package dev.baton;
 
 import dev.baton.cancel.CancellationTree;
 import dev.baton.fork.ForkGroup;
+import dev.baton.fork.LimitedGroup;
 import dev.baton.waiting.ExecutionContext;
 import java.time.Duration;
 import java.util.concurrent.Callable;
@@ -11,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  * Tasks that are awaited and cancelled together.
  *
  * <p>Any thread may use a group, and its own tasks may add more. A group opened inside a task is
- * nested in that task's group, and is cancelled with it. After {@code await} a group is as new.
+ * nested in that task's group, and is cancelled with it. After {@code await} a group is as new. To
+ * await tasks one at a time, use a {@link TaskSet}.
  */
 public interface TaskGroup extends AutoCloseable {
   /** How a group ended, if no task failed. */
@@ -32,6 +34,18 @@ public interface TaskGroup extends AutoCloseable {
   /** Opens a group that a token cancels for good. */
   static TaskGroup open(CancellationToken token) {
     return CancellationTree.follow(ForkGroup.open(ExecutionContext.current()), token);
+  }
+
+  /**
+   * Opens a group that has at most so many tasks begun or queued. At that limit a fork waits, and
+   * runs nothing meanwhile. An interrupt cancels the group and keeps the flag, and once the group
+   * is cancelled a fork drops its task instead of waiting. The group's own tasks never wait: what
+   * they fork at the limit starts when there is room.
+   *
+   * @throws IllegalArgumentException if the limit is less than 1
+   */
+  static TaskGroup open(int maxInFlight) {
+    return new LimitedGroup(ExecutionContext.current(), maxInFlight);
   }
 
   /**

@@ -56,7 +56,7 @@ public final class ForkGroup extends StealableChore<@Nullable Object>
   /** Null if the group was opened away from its scheduler; it then has a ledger from the start. */
   private @Nullable ForkContext opener;
 
-  /** How many task groups this one is or lies within. */
+  /** How many task groups this one is or lies within, up to one that is apart. */
   private short depth;
 
   /**
@@ -93,10 +93,22 @@ public final class ForkGroup extends StealableChore<@Nullable Object>
 
   /** Opens a group that has no fast path. */
   static ForkGroup openAway(@Nullable ForkGroup parent, Host host) {
+    return openAway(parent, host, depthBelow(parent));
+  }
+
+  /**
+   * Opens a group that is cancelled with its parent, but is not {@linkplain #isWithin within} it,
+   * so that no wait for an outer group runs any of its descendants.
+   */
+  static ForkGroup openApart(@Nullable ForkGroup parent, Host host) {
+    return openAway(parent, host, /* depth= */ 0);
+  }
+
+  private static ForkGroup openAway(@Nullable ForkGroup parent, Host host, int depth) {
     if (host != ExecutionContext.current().home) {
       CancellationTree.noteCrossing(parent);
     }
-    ForkGroup group = new ForkGroup(null, parent, depthBelow(parent));
+    ForkGroup group = new ForkGroup(null, parent, depth);
     group.ledger = new GroupLedger(group, host);
     return group;
   }
@@ -395,6 +407,15 @@ public final class ForkGroup extends StealableChore<@Nullable Object>
       }
     }
     return false;
+  }
+
+  /** Whether a context is running a task of this group, or of one nested in it, even apart. */
+  boolean surrounds(ExecutionContext context) {
+    ForkGroup group = runningOn(context);
+    while (group != null && group != this) {
+      group = group.parent;
+    }
+    return group != null;
   }
 
   public Thread openedOn() {

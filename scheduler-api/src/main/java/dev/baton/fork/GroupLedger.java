@@ -39,6 +39,9 @@ final class GroupLedger {
   /** Set once a close has waited for the last task. */
   volatile boolean released;
 
+  /** How many rounds have ended cancelled. Written under the lock. */
+  volatile int cancelledRounds;
+
   /** The next in {@link ForkContext#owed}. */
   @Nullable GroupLedger nextOwed;
 
@@ -284,6 +287,9 @@ final class GroupLedger {
     stopDeadline();
     // The reset reports a cancellation that came after that look, or neither round would see it.
     awaited.cancelled = cancellation.reset() || cancelled;
+    if (awaited.cancelled) {
+      cancelledRounds = cancelledRounds + 1;
+    }
     awaited.hadTasks = unawaited;
     unawaited = false;
     round = new Round();
@@ -311,6 +317,11 @@ final class GroupLedger {
 
   synchronized void stopDeadline() {
     CancellationTree.setExpiry(group, null);
+    stopTimer();
+  }
+
+  /** Unlike {@link #stopDeadline}, this leaves it known whether a deadline cancelled the group. */
+  synchronized void stopTimer() {
     if (deadline != null) {
       deadline.stop();
       deadline = null;

@@ -45,8 +45,11 @@ public final class Scopes {
 
   /** Returns a scope for {@link #callIn}, through which a submitted task can be cancelled. */
   public static ForkGroup newTaskScope(ExecutionContext context) {
-    return ForkGroup.scope(
-        context.away ? null : (ForkContext) context, ForkGroup.runningOn(context));
+    return newTaskScope(context, ForkGroup.runningOn(context));
+  }
+
+  static ForkGroup newTaskScope(ExecutionContext context, @Nullable ForkGroup parent) {
+    return ForkGroup.scope(context.away ? null : (ForkContext) context, parent);
   }
 
   /** Returns a scope that lies in no other, for any number of a scheduler's tasks to run in. */

@@ -153,8 +153,10 @@ public sealed class StealableChore<T extends @Nullable Object> implements Task<T
     if (ending instanceof Throwable failure) {
       return Failures.unchecked(failure);
     }
-    return ending == DROPPED
-        ? Failures.cancelled()
-        : new IllegalStateException("The task has not finished: await its group first");
+    return ending == DROPPED ? Failures.cancelled() : unfinished();
+  }
+
+  static IllegalStateException unfinished() {
+    return new IllegalStateException("The task has not finished: await its group first");
   }
 }
