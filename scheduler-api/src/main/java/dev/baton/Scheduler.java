@@ -2,6 +2,7 @@ package dev.baton;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.baton.fork.LeftBehind;
 import dev.baton.internal.SchedulerBean;
 import dev.baton.internal.SchedulerRegistry;
 import dev.baton.internal.Schedulers;
@@ -123,6 +124,11 @@ public interface Scheduler extends ScheduledExecutorService, AutoCloseable {
 
   /** Takes a snapshot of the scheduler's counts. */
   SchedulerMetrics metrics();
+
+  /** How many tasks are still running that a {@link TaskSet} has left behind. */
+  default int tasksLeftBehind() {
+    return LeftBehind.on(this).size();
+  }
 
   /**
    * Describes, for a person, what each context is running or waiting for and each group's backlog,

@@ -4,6 +4,7 @@ import static java.util.Comparator.comparingInt;
 import static java.util.Comparator.comparingLong;
 
 import dev.baton.SchedulerMetrics;
+import dev.baton.fork.LeftBehind;
 import dev.baton.groups.GroupQueues;
 import dev.baton.internal.Host;
 import dev.baton.policy.SchedulerPolicy;
@@ -136,6 +137,17 @@ public final class Dump {
     describeQueues(scheduler.policy().name(), metrics);
     pointOutLimits(scheduler.policy(), collector.intake.quota, metrics);
     collector.allGroups().forEach(group -> pointOutLimits(scheduler.policy(), group));
+    LeftBehind.on(scheduler).forEach(this::pointOutLeftBehind);
+  }
+
+  private void pointOutLeftBehind(LeftBehind task) {
+    Activity activity = graph.activityOf(task.thread());
+    problems.line(
+        0,
+        "LEFT BEHIND: %s runs a task whose set was closed %s ago",
+        activity.name(),
+        Page.time(task.ageNanos()));
+    problems.lines(2, activity.where());
   }
 
   private void describeSeat(Seat seat) {
