@@ -1,9 +1,9 @@
 package dev.baton.internal;
 
-import dev.baton.Context;
 import dev.baton.policy.Propagator;
 import dev.baton.policy.SchedulerPolicy;
 import java.util.concurrent.Callable;
+import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 
 /** A submitter's thread-bound state, on its way to the thread that runs the task. */
@@ -28,26 +28,21 @@ public final class Propagation<S extends @Nullable Object> {
   }
 
   public void run(Runnable task) {
-    call(
-        () -> {
-          task.run();
-          return true;
-        });
+    try {
+      propagator.call(snapshot, Executors.callable(task));
+    } catch (Exception failure) {
+      throw Propagation.<RuntimeException>rethrow(failure);
+    }
+  }
+
+  /** A task's exception must reach the handler as it is, even a checked one, as Kotlin throws. */
+  @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
+  private static <X extends Exception> X rethrow(Exception failure) throws X {
+    throw (X) failure;
   }
 
   /** Returns a body that runs with the captured state, and then restores its thread's own. */
   public <T extends @Nullable Object> Callable<T> around(Callable<T> body) {
-    return () -> call(body::call);
-  }
-
-  private <T extends @Nullable Object, X extends Exception> T call(Context.BlockingCall<T, X> body)
-      throws X {
-    S own = propagator.capture();
-    try {
-      propagator.install(snapshot);
-      return body.call();
-    } finally {
-      propagator.install(own);
-    }
+    return () -> propagator.call(snapshot, body);
   }
 }
