@@ -8,6 +8,7 @@ import dev.baton.parallel.Ranges;
 import dev.baton.parallel.Scans;
 import dev.baton.parallel.Searches;
 import dev.baton.parallel.Sorts;
+import dev.baton.parallel.Streams;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
@@ -28,6 +29,7 @@ import java.util.function.LongBinaryOperator;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collector;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -230,6 +232,35 @@ public final class Parallel {
   /** Like {@link #scan(Object[], BinaryOperator)}, for doubles. */
   public static void scan(double[] array, DoubleBinaryOperator operator) {
     Scans.of(array, operator);
+  }
+
+  // Streams.
+
+  /**
+   * Runs a JDK stream here instead of on the common pool, and collects its elements in order. The
+   * stream may be sequential or parallel. Its stateless steps, such as {@code filter}, {@code map}
+   * and {@code flatMap}, run in parallel on Baton. A stateful one, such as {@code sorted}, {@code
+   * distinct} or {@code limit}, may run on the common pool, along with the steps before it. As with
+   * a terminal operation, closing the stream is left to the caller.
+   */
+  public static <T extends @Nullable Object, A extends @Nullable Object, R extends @Nullable Object>
+      R collect(Stream<T> stream, Collector<? super T, A, R> collector) {
+    return Streams.collect(Streams.elementsOf(stream), collector);
+  }
+
+  /** Like {@link #collect(Stream, Collector)}, but runs a body for each element, in no order. */
+  public static <T extends @Nullable Object> void forEach(
+      Stream<T> stream, ElementAction<? super T> body) {
+    Streams.forEach(Streams.elementsOf(stream), body);
+  }
+
+  /**
+   * Like {@link #collect(Stream, Collector)}, but combines the identity and the elements, in order,
+   * by an associative operator. How they are grouped may differ from run to run.
+   */
+  public static <T extends @Nullable Object> T reduce(
+      Stream<? extends T> stream, T identity, BinaryOperator<T> operator) {
+    return Streams.reduce(Streams.elementsOf(stream), identity, operator);
   }
 
   // Searches.

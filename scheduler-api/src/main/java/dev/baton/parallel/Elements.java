@@ -14,10 +14,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Loops over collections. */
 public final class Elements {
+  /** Copying so few takes less than cutting them in pieces, and lets each go to another core. */
+  private static final int MOST_TO_COPY = 256;
+
   private Elements() {}
 
   static boolean isIndexed(Iterable<?> elements) {
     return elements instanceof RandomAccess && elements instanceof List;
+  }
+
+  /** Whether to work through a collection's spliterator, rather than by index. */
+  static boolean isBetterSplit(Collection<?> elements) {
+    return !isIndexed(elements) && elements.size() > MOST_TO_COPY;
   }
 
   /** Returns the elements in a list that is quick to index, copying them only if need be. */
@@ -39,9 +47,18 @@ public final class Elements {
           "An iterable that is no collection has no length to divide; allowed: Partitioner.automatic() or concurrently(n)");
     } else if (partitioning.kind() == Partitioning.Kind.AUTOMATIC
         && elements instanceof Collection<T> collection) {
-      Pieces.forEach(collection, body);
+      forEachOf(collection, body);
     } else {
       Batches.forEach(elements.iterator(), partitioning, body);
+    }
+  }
+
+  private static <T extends @Nullable Object> void forEachOf(
+      Collection<T> elements, ElementAction<? super T> body) {
+    if (isBetterSplit(elements)) {
+      Streams.forEach(elements.spliterator(), body);
+    } else {
+      forEach(indexed(elements), Partitioning.AUTOMATIC, body);
     }
   }
 

@@ -92,6 +92,9 @@ public final class Folds {
 
   public static <T extends @Nullable Object, A extends @Nullable Object, R extends @Nullable Object>
       R collect(Collection<T> elements, Collector<? super T, A, R> collector) {
+    if (Elements.isBetterSplit(elements)) {
+      return Streams.collect(elements.spliterator(), collector);
+    }
     List<T> list = Elements.indexed(elements);
     if (list.isEmpty()) {
       return collector.finisher().apply(collector.supplier().get());

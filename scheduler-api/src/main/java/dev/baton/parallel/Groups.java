@@ -1,5 +1,6 @@
 package dev.baton.parallel;
 
+import dev.baton.ElementAction;
 import dev.baton.TaskGroup;
 import dev.baton.fork.ForkGroup;
 import dev.baton.fork.Scopes;
@@ -15,6 +16,17 @@ public final class Groups {
         context -> {
           try (TaskGroup group = ForkGroup.open(context)) {
             forker.accept(group);
+            group.await();
+          }
+        });
+  }
+
+  /** Like {@link #run}, but the forker is itself a task of the group. */
+  static void runFrom(ElementAction<TaskGroup> first) {
+    Scopes.asGuest(
+        context -> {
+          try (ForkGroup group = ForkGroup.open(context)) {
+            Scopes.runAsTask(context, group, () -> first.run(group));
             group.await();
           }
         });

@@ -66,6 +66,14 @@ final class Reduction<A extends @Nullable Object> {
     return reduce(from, count, blockSize(count), body);
   }
 
+  /**
+   * Like {@link #inAnyGrouping}, from 0, for a caller that has a place in a larger loop's width.
+   */
+  A within(Width width, int length, Object body) {
+    Loop.runWithin(width, length, body, (loops, chunk) -> runChunk(loops, chunk, 0));
+    return combineRuns();
+  }
+
   /** About the square root, so that neither the blocks nor the strays are ever many. */
   static int blockSize(long count) {
     return Math.max(SMALLEST_BLOCK, 2 * Integer.highestOneBit((int) Math.sqrt((double) count)));
@@ -74,6 +82,10 @@ final class Reduction<A extends @Nullable Object> {
   private A reduce(int from, long count, int block, Object body) {
     Partitioning partitioning = Partitioning.alignedTo(Math.max(1, block));
     Loop.run(from, count, partitioning, body, (loops, chunk) -> runChunk(loops, chunk, block));
+    return combineRuns();
+  }
+
+  private A combineRuns() {
     return combinePairwise(runs.size() == 1 ? runs.get(0).partials : joinRuns());
   }
 
