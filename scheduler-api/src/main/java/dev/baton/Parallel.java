@@ -251,7 +251,7 @@ public final class Parallel {
   /** Like {@link #collect(Stream, Collector)}, but runs a body for each element, in no order. */
   public static <T extends @Nullable Object> void forEach(
       Stream<T> stream, ElementAction<? super T> body) {
-    Streams.forEach(Streams.elementsOf(stream), body);
+    Streams.forEach(stream, body);
   }
 
   /**

@@ -56,7 +56,7 @@ public final class Elements {
   private static <T extends @Nullable Object> void forEachOf(
       Collection<T> elements, ElementAction<? super T> body) {
     if (isBetterSplit(elements)) {
-      Streams.forEach(elements.spliterator(), body);
+      Streams.forEach(elements.spliterator(), body, /* bodyIsAll= */ true);
     } else {
       forEach(indexed(elements), Partitioning.AUTOMATIC, body);
     }

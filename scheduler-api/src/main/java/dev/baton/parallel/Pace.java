@@ -31,6 +31,9 @@ final class Pace {
   /** Zero until a loop has finished. */
   private float nanosPerIteration;
 
+  /** For a loop over a spliterator's pieces: the time for each unit of its estimated size. */
+  private float nanosPerUnit;
+
   static Pace of(Object body, ExecutionContext context) {
     return context.isDeterministic() ? new Pace() : BY_BODY.get(body.getClass());
   }
@@ -51,6 +54,16 @@ final class Pace {
   long iterationsIn(long nanos) {
     float each = nanosPerIteration;
     return each > 0 ? (long) ((float) nanos / each) : 0;
+  }
+
+  /** How long a spliterator of this estimated size should take in all; zero if nothing is known. */
+  double nanosForUnits(long size) {
+    return (double) nanosPerUnit * (double) size;
+  }
+
+  /** Follows a loop whose iterations were so many pieces of a spliterator. */
+  void recordUnits(int pieces, long size) {
+    nanosPerUnit = nanosPerIteration * (float) pieces / (float) Math.max(1, size);
   }
 
   void record(long iterations, long nanos) {

@@ -8,8 +8,9 @@ import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;
 import java.util.Spliterator;
-import java.util.function.BiConsumer;
 import java.util.function.BinaryOperator;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -19,10 +20,14 @@ import org.jspecify.annotations.Nullable;
  * container. If the splitter has more, a successor task takes it over meanwhile.
  */
 final class SplitFold<T extends @Nullable Object, A extends @Nullable Object> {
+  /** A piece that should take less needs no checkpoints but those of the loop. */
+  private static final double BRIEF_PIECE_NANOS = 1_000_000;
+
   private final Supplier<A> supplier;
-  private final BiConsumer<A, ? super T> accumulator;
+  private final Function<A, Consumer<T>> adder;
   private final BinaryOperator<A> combiner;
   private final Object body;
+  private final boolean bodyIsAll;
   private final Thread caller = Thread.currentThread();
   private final Width width = new Width(Partitioning.AUTOMATIC, Scheduler.current());
 
@@ -42,27 +47,32 @@ final class SplitFold<T extends @Nullable Object, A extends @Nullable Object> {
   }
 
   /**
+   * @param adder returns what adds elements to a container
    * @param body the program's function, whose class tells this loop's past from that of others
+   * @param bodyIsAll whether the time goes to that function alone, so that its past can be trusted
    */
   SplitFold(
       Supplier<A> supplier,
-      BiConsumer<A, ? super T> accumulator,
+      Function<A, Consumer<T>> adder,
       BinaryOperator<A> combiner,
-      Object body) {
+      Object body,
+      boolean bodyIsAll) {
+    this.bodyIsAll = bodyIsAll;
     this.supplier = supplier;
-    this.accumulator = accumulator;
+    this.adder = adder;
     this.combiner = combiner;
     this.body = body;
   }
 
   A of(Spliterator<T> elements) {
-    Splitter<T> splitter = new Splitter<>(elements, Scheduler.current().virtualProcessorCount());
+    Splitter<T> splitter =
+        new Splitter<>(elements, Scheduler.current().virtualProcessorCount(), Pace.of(body, ExecutionContext.current()));
     Groups.runFrom(group -> width.runParts(() -> foldNext(splitter, group)));
     return total == null ? supplier.get() : total.container;
   }
 
   private void foldNext(Splitter<T> splitter, TaskGroup group) {
-    List<Spliterator<T>> pieces = splitter.next();
+    Splitter.Cut<T> cut = splitter.next();
     Partial partial = new Partial();
     synchronized (this) {
       partials.add(partial);
@@ -70,7 +80,7 @@ final class SplitFold<T extends @Nullable Object, A extends @Nullable Object> {
     if (splitter.hasMore()) {
       width.offer(group, () -> foldNext(splitter, group));
     }
-    partial.container = pieces.isEmpty() ? supplier.get() : fold(pieces);
+    partial.container = cut.pieces().isEmpty() ? supplier.get() : fold(cut.pieces(), cut.size());
     for (Partial next = firstToCombine(partial); next != null; next = nextToCombine()) {
       if (total == null) {
         total = next;
@@ -80,29 +90,45 @@ final class SplitFold<T extends @Nullable Object, A extends @Nullable Object> {
     }
   }
 
-  private A fold(List<Spliterator<T>> pieces) {
+  private A fold(List<Spliterator<T>> pieces, long size) {
+    double nanos = Pace.of(body, ExecutionContext.current()).nanosForUnits(size);
+    boolean brief = bodyIsAll && nanos > 0 && nanos < BRIEF_PIECE_NANOS * pieces.size();
     Reduction<A> reduction =
         new Reduction<>(
-            index -> drain(supplier.get(), pieces.get(index)),
-            (container, from, to) ->
+            index -> drain(supplier.get(), pieces.get(index), brief),
+            (partial, from, to) ->
                 new InnerLoop.Accumulate<Spliterator<T>, A>(
-                    container, from, to, pieces, this::drain),
+                    partial, from, to, pieces, (into, piece) -> drain(into, piece, brief)),
             combiner);
-    return reduction.within(width, pieces.size(), body);
+    A container = reduction.within(width, pieces.size(), body);
+    Pace.of(body, ExecutionContext.current()).recordUnits(pieces.size(), size);
+    return container;
   }
 
-  /** A piece can be long, so each element is a checkpoint. */
-  private A drain(A container, Spliterator<T> piece) {
-    ExecutionContext context = ExecutionContext.current();
-    boolean isCaller = context.thread() == caller;
-    piece.forEachRemaining(
-        element -> {
-          if (context.checkpoint() || (isCaller && caller.isInterrupted())) {
-            throw Failures.cancelled();
-          }
-          accumulator.accept(container, element);
-        });
+  private A drain(A container, Spliterator<T> piece, boolean brief) {
+    Consumer<T> add = adder.apply(container);
+    piece.forEachRemaining(brief ? add : new Checkpoints<>(add, caller));
     return container;
+  }
+
+  /** Makes each element of a piece that may be long a checkpoint. That takes a few nanoseconds. */
+  private static final class Checkpoints<T extends @Nullable Object> implements Consumer<T> {
+    private final ExecutionContext context = ExecutionContext.current();
+    private final Consumer<T> action;
+    private final boolean isCaller;
+
+    Checkpoints(Consumer<T> action, Thread caller) {
+      this.action = action;
+      this.isCaller = context.thread() == caller;
+    }
+
+    @Override
+    public void accept(T element) {
+      if (context.checkpoint() || (isCaller && context.thread().isInterrupted())) {
+        throw Failures.cancelled();
+      }
+      action.accept(element);
+    }
   }
 
   // One task at a time combines what is ready, outside the lock, since that is the program's code.

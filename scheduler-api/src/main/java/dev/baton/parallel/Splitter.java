@@ -15,11 +15,15 @@ import org.jspecify.annotations.Nullable;
  * does, is cut a batch at a time, so that it is read only as fast as it is used.
  */
 final class Splitter<T extends @Nullable Object> {
-  // For each virtual processor: enough pieces to even out costly elements, and few enough that a
-  // short source is not slowed by making them.
-  private static final int FEWEST_PIECES = 4;
+  /** Neighbouring pieces, and the estimate of their size. */
+  record Cut<T extends @Nullable Object>(List<Spliterator<T>> pieces, long size) {}
+
+  // For each virtual processor.
+  private static final int FEWEST_PIECES = 2;
   private static final int MOST_PIECES = 64;
-  private static final int ELEMENTS_PER_PIECE = 64;
+
+  /** The most that starting a piece is taken to cost. One of a file makes a reader and buffers. */
+  private static final double PIECE_NANOS = 20_000;
 
   /** The JDK makes each batch of an iterator this much longer than the one before. */
   private static final int BATCH_STEP = 1024;
@@ -29,11 +33,13 @@ final class Splitter<T extends @Nullable Object> {
 
   private final Deque<Spliterator<T>> uncut = new ArrayDeque<>();
   private final int processors;
+  private final Pace pace;
 
   /** How many more batches a source of unknown size may make before they could fill the heap. */
   private long batchesLeft;
 
-  Splitter(Spliterator<T> whole, int processors) {
+  Splitter(Spliterator<T> whole, int processors, Pace pace) {
+    this.pace = pace;
     this.processors = Math.max(1, processors);
     batchesLeft = Runtime.getRuntime().maxMemory() / ELEMENT_BYTES / BATCH_STEP / this.processors;
     uncut.push(whole);
@@ -44,7 +50,7 @@ final class Splitter<T extends @Nullable Object> {
   }
 
   /** Returns the next pieces. Call only if it {@link #hasMore}. */
-  List<Spliterator<T>> next() {
+  Cut<T> next() {
     List<Spliterator<T>> pieces = new ArrayList<>();
     Spliterator<T> rest = uncut.pop();
     long size = rest.estimateSize();
@@ -60,10 +66,12 @@ final class Splitter<T extends @Nullable Object> {
       if (isUnknown(front.estimateSize())) {
         uncut.push(front);
       } else {
-        cut(front, piecesFor(Math.min(front.estimateSize(), BATCH_STEP)), pieces);
+        // Newer JDKs give a batch of an unknown source an enormous estimate.
+        size = isUnknown(size) ? Math.min(front.estimateSize(), BATCH_STEP) : front.estimateSize();
+        cut(front, piecesFor(size), pieces);
       }
     }
-    return pieces;
+    return new Cut<>(pieces, size);
   }
 
   private static boolean isUnknown(long size) {
@@ -79,8 +87,10 @@ final class Splitter<T extends @Nullable Object> {
     return batch.isEmpty() ? null : batch.spliterator();
   }
 
+  /** More pieces cost more to start, and leave less of a wait for the last; this evens the two. */
   private int piecesFor(long size) {
-    long each = size / ELEMENTS_PER_PIECE / processors;
+    double nanos = pace.nanosForUnits(size);
+    double each = nanos > 0 ? Math.sqrt(nanos / (2 * PIECE_NANOS * processors)) : MOST_PIECES;
     return (int) Math.max(FEWEST_PIECES, Math.min(each, MOST_PIECES)) * processors;
   }
 

@@ -6,6 +6,7 @@ import dev.baton.ElementAction;
 import java.util.Spliterator;
 import java.util.function.BiConsumer;
 import java.util.function.BinaryOperator;
+import java.util.function.Consumer;
 import java.util.stream.Collector;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -20,24 +21,35 @@ public final class Streams {
   }
 
   public static <T extends @Nullable Object> void forEach(
-      Spliterator<T> elements, ElementAction<? super T> body) {
+      Stream<T> stream, ElementAction<? super T> body) {
+    forEach(elementsOf(stream), body, /* bodyIsAll= */ false);
+  }
+
+  static <T extends @Nullable Object> void forEach(
+      Spliterator<T> elements, ElementAction<? super T> body, boolean bodyIsAll) {
     requireNonNull(body, "body");
-    BiConsumer<Boolean, T> run =
-        (unused, element) -> {
+    Consumer<T> run =
+        element -> {
           try {
             body.run(element);
           } catch (Exception failure) {
             throw CodeCopies.<RuntimeException>rethrow(failure); // The loop takes checked ones.
           }
         };
-    new SplitFold<T, Boolean>(() -> true, run, Boolean::logicalAnd, body).of(elements);
+    new SplitFold<T, Boolean>(() -> true, unused -> run, Boolean::logicalAnd, body, bodyIsAll)
+        .of(elements);
   }
 
   public static <T extends @Nullable Object, A extends @Nullable Object, R extends @Nullable Object>
       R collect(Spliterator<T> elements, Collector<? super T, A, R> collector) {
     BiConsumer<A, ? super T> accumulator = collector.accumulator();
     SplitFold<T, A> fold =
-        new SplitFold<>(collector.supplier(), accumulator, collector.combiner(), accumulator);
+        new SplitFold<>(
+            collector.supplier(),
+            container -> element -> accumulator.accept(container, element),
+            collector.combiner(),
+            accumulator,
+            /* bodyIsAll= */ false);
     return collector.finisher().apply(fold.of(elements));
   }
 
@@ -46,7 +58,11 @@ public final class Streams {
     requireNonNull(operator, "operator");
     SplitFold<E, Running<T>> fold =
         new SplitFold<>(
-            () -> new Running<>(operator, identity), Running::add, Running::addAll, operator);
+            () -> new Running<>(operator, identity),
+            running -> running::add,
+            Running::addAll,
+            operator,
+            /* bodyIsAll= */ false);
     Running<T> all = fold.of(elements);
     return all.isEmpty ? identity : operator.apply(identity, all.value);
   }
