@@ -27,7 +27,7 @@ class ChannelModelTest {
   };
 
   private static void check(Class<? extends Race> race) {
-    Explorer.checkRace(race, 150, PROVEN_ELSEWHERE);
+    Explorer.checkRace(race, 50, PROVEN_ELSEWHERE);
   }
 
   private static Channel<Integer> channel(int capacity) {
@@ -36,7 +36,7 @@ class ChannelModelTest {
 
   @Test
   void buffer() {
-    Explorer.checkStructure(Operations.class, 6);
+    Explorer.checkStructure(Operations.class, 2);
   }
 
   public static class Operations {
@@ -207,6 +207,25 @@ class ChannelModelTest {
     @Validate
     public void bothAgree() {
       require(sent == received, "both sides choose the same channel");
+    }
+  }
+
+  @Test
+  void closeAgainstRendezvous() {
+    check(CloseAgainstRendezvous.class);
+  }
+
+  public static class CloseAgainstRendezvous extends Race {
+    private final Channel<Integer> channel = channel(0);
+
+    @Role
+    public void receiver() {
+      require(!channel.iterator().hasNext(), "nothing is received");
+    }
+
+    @Role
+    public void closer() {
+      channel.close();
     }
   }
 

@@ -14,7 +14,7 @@ import org.openjdk.jmh.annotations.Warmup;
 
 /** A loop over a hash map whose body is so cheap that walking the map is nearly all of it. */
 @OutputTimeUnit(TimeUnit.MICROSECONDS)
-@Warmup(iterations = 4, time = 500, timeUnit = TimeUnit.MILLISECONDS)
+@Warmup(iterations = 5, time = 500, timeUnit = TimeUnit.MILLISECONDS)
 @Measurement(iterations = 2, time = 400, timeUnit = TimeUnit.MILLISECONDS)
 public class EntrySetBenchmark extends Measured {
   @Param("300000")

@@ -25,7 +25,7 @@ import org.openjdk.jmh.annotations.Warmup;
 
 /** One stream of filter, map and groupingBy, on Baton and on the common pool. */
 @OutputTimeUnit(TimeUnit.MICROSECONDS)
-@Warmup(iterations = 4, time = 500, timeUnit = TimeUnit.MILLISECONDS)
+@Warmup(iterations = 5, time = 500, timeUnit = TimeUnit.MILLISECONDS)
 @Measurement(iterations = 2, time = 400, timeUnit = TimeUnit.MILLISECONDS)
 public class StreamBenchmark extends Measured {
   /** Where the words come from. */
