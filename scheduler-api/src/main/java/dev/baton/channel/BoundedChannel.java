@@ -61,7 +61,7 @@ public final class BoundedChannel<T> implements Channel<T> {
 
   private boolean sendWithin(T element, long timeoutNanos) throws InterruptedException {
     ExecutionContext context = Selection.enter();
-    if (trySend(element)) {
+    if (sendIfReady(element)) {
       return true;
     }
     Object result = await(context, element, timeoutNanos);
@@ -73,6 +73,11 @@ public final class BoundedChannel<T> implements Channel<T> {
 
   @Override
   public boolean trySend(T element) {
+    ExecutionContext.offerSwitch();
+    return sendIfReady(element);
+  }
+
+  private boolean sendIfReady(T element) {
     requireNonNull(element, "element");
     StackHeadroom.require();
     Attempt attempt = offer(element);
@@ -120,6 +125,7 @@ public final class BoundedChannel<T> implements Channel<T> {
 
   @Override
   public Optional<T> tryReceive() {
+    ExecutionContext.offerSwitch();
     StackHeadroom.require();
     return Optional.ofNullable(poll()).map(this::elementOf);
   }
@@ -251,6 +257,7 @@ public final class BoundedChannel<T> implements Channel<T> {
   }
 
   private void end(@Nullable Throwable cause) {
+    ExecutionContext.offerSwitch();
     StackHeadroom.require();
     synchronized (lock) {
       if (closed) {

@@ -27,6 +27,7 @@ final class SplitFold<T extends @Nullable Object, A extends @Nullable Object> {
   private final Function<A, Consumer<T>> adder;
   private final BinaryOperator<A> combiner;
   private final Object body;
+  private final Pace pace;
   private final boolean bodyIsAll;
   private final Thread caller = Thread.currentThread();
   private final Width width = new Width(Partitioning.AUTOMATIC, Scheduler.current());
@@ -57,16 +58,17 @@ final class SplitFold<T extends @Nullable Object, A extends @Nullable Object> {
       BinaryOperator<A> combiner,
       Object body,
       boolean bodyIsAll) {
-    this.bodyIsAll = bodyIsAll;
     this.supplier = supplier;
     this.adder = adder;
     this.combiner = combiner;
     this.body = body;
+    this.bodyIsAll = bodyIsAll;
+    this.pace = Pace.of(body, ExecutionContext.current());
   }
 
   A of(Spliterator<T> elements) {
     Splitter<T> splitter =
-        new Splitter<>(elements, Scheduler.current().virtualProcessorCount(), Pace.of(body, ExecutionContext.current()));
+        new Splitter<>(elements, Scheduler.current().virtualProcessorCount(), pace);
     Groups.runFrom(group -> width.runParts(() -> foldNext(splitter, group)));
     return total == null ? supplier.get() : total.container;
   }
@@ -91,7 +93,7 @@ final class SplitFold<T extends @Nullable Object, A extends @Nullable Object> {
   }
 
   private A fold(List<Spliterator<T>> pieces, long size) {
-    double nanos = Pace.of(body, ExecutionContext.current()).nanosForUnits(size);
+    double nanos = pace.nanosForUnits(size);
     boolean brief = bodyIsAll && nanos > 0 && nanos < BRIEF_PIECE_NANOS * pieces.size();
     Reduction<A> reduction =
         new Reduction<>(
@@ -101,7 +103,7 @@ final class SplitFold<T extends @Nullable Object, A extends @Nullable Object> {
                     partial, from, to, pieces, (into, piece) -> drain(into, piece, brief)),
             combiner);
     A container = reduction.within(width, pieces.size(), body);
-    Pace.of(body, ExecutionContext.current()).recordUnits(pieces.size(), size);
+    pace.recordUnits(pieces.size(), size);
     return container;
   }
 

@@ -53,7 +53,7 @@ final class Job {
     if (context.checkpoint()) {
       throw Failures.cancelled();
     }
-    return !overdue;
+    return !overdue || itemsBegun + resultCount == 0; // Every job must get somewhere.
   }
 
   boolean hasItem() {
