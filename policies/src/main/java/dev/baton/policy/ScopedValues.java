@@ -10,11 +10,12 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The propagator of scoped values. A snapshot is a {@code ScopedValue.Carrier}, or null if none is
- * bound. Those types are newer than Java 17, so it calls them through handles.
+ * The propagator of scoped values. A snapshot is a {@code ScopedValue.Carrier}, or {@link #NONE} if
+ * none is bound. Those types are newer than Java 17, so it calls them through handles.
  */
-final class ScopedValues implements Propagator<@Nullable Object> {
+final class ScopedValues implements Propagator<Object> {
   private static final String TYPE = "java.lang.ScopedValue";
+  private static final Object NONE = new Object();
 
   private final List<Object> keys;
 
@@ -29,14 +30,14 @@ final class ScopedValues implements Propagator<@Nullable Object> {
   }
 
   @Override
-  public @Nullable Object capture() {
+  public Object capture() {
     try {
-      Object bindings = null;
+      Object bindings = NONE;
       for (Object key : keys) {
         if ((boolean) Jdk.IS_BOUND.invoke(key)) {
           Object value = Jdk.GET.invoke(key);
           bindings =
-              bindings == null
+              bindings == NONE
                   ? Jdk.WHERE.invoke(key, value)
                   : Jdk.AND.invoke(bindings, key, value);
         }
@@ -48,9 +49,8 @@ final class ScopedValues implements Propagator<@Nullable Object> {
   }
 
   @Override
-  public <T extends @Nullable Object> T call(@Nullable Object bindings, Callable<T> task)
-      throws Exception {
-    if (bindings == null) {
+  public <T extends @Nullable Object> T call(Object bindings, Callable<T> task) throws Exception {
+    if (bindings == NONE) {
       return task.call();
     }
     Call<T> call = new Call<>(task);
