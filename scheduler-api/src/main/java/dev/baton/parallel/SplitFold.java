@@ -30,7 +30,8 @@ final class SplitFold<T extends @Nullable Object, A extends @Nullable Object> {
   private final Pace pace;
   private final boolean bodyIsAll;
   private final Thread caller = Thread.currentThread();
-  private final Width width = new Width(Partitioning.AUTOMATIC, Scheduler.current());
+  private final Scheduler scheduler = ExecutionContext.current().currentHost();
+  private final Width width = new Width(Partitioning.AUTOMATIC, scheduler);
 
   /** Each loop's result until it has been combined, in order. Guarded by this. */
   private final Queue<Partial> partials = new ArrayDeque<>();
@@ -67,8 +68,7 @@ final class SplitFold<T extends @Nullable Object, A extends @Nullable Object> {
   }
 
   A of(Spliterator<T> elements) {
-    Splitter<T> splitter =
-        new Splitter<>(elements, Scheduler.current().virtualProcessorCount(), pace);
+    Splitter<T> splitter = new Splitter<>(elements, scheduler.virtualProcessorCount(), pace);
     Groups.runFrom(group -> width.runParts(() -> foldNext(splitter, group)));
     return total == null ? supplier.get() : total.container;
   }

@@ -91,7 +91,7 @@ final class Splitter<T extends @Nullable Object> {
   private int piecesFor(long size) {
     double nanos = pace.nanosForUnits(size);
     double each = nanos > 0 ? Math.sqrt(nanos / (2 * PIECE_NANOS * processors)) : MOST_PIECES;
-    return (int) Math.max(FEWEST_PIECES, Math.min(each, MOST_PIECES)) * processors;
+    return processors * (int) Math.max(FEWEST_PIECES, Math.min(each, MOST_PIECES));
   }
 
   /** Goes by a count and not by sizes, since many sources only guess theirs. */

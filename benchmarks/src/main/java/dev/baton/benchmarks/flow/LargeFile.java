@@ -18,6 +18,7 @@ public final class LargeFile {
 
   private LargeFile() {}
 
+  @SuppressWarnings("StreamResourceLeak") // A pipeline closes its source.
   public static void main(String[] args) throws IOException {
     Path input = Files.createTempFile("input", ".csv");
     Path serial = Files.createTempFile("serial", ".txt");

@@ -224,13 +224,15 @@ class ChannelTest extends EveryShape {
   }
 
   @Test
-  void aDumpNamesTheChannels() {
+  void aDumpNamesTheChannels() throws Exception {
     Channel<String> in = Channel.bounded(3);
     Channel<String> out = Channel.bounded(0);
-    start(() -> Channel.select(in.onReceive(String::length), out.onSend("", () -> 0)));
+    Future<?> select =
+        start(() -> Channel.select(in.onReceive(String::length), out.onSend("", () -> 0)));
     String wait = "waits for an element of " + in + " or room in " + out;
     eventually(() -> scheduler.dump().contains(wait));
-    in.close(new IllegalStateException());
+    in.send("ends it");
+    select.get();
   }
 
   @Test

@@ -195,6 +195,7 @@ class TaskSetTest extends EveryShape {
           }
         };
     onWorker(() -> Parallel.invoke(request, () -> {}));
+    assertThat(scheduler.tasksLeftBehind()).isEqualTo(1);
     release.countDown();
   }
 

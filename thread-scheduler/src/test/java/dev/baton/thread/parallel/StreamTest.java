@@ -20,6 +20,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.Spliterator;
+import java.util.Spliterators;
 import java.util.TreeSet;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletionException;
@@ -71,6 +73,7 @@ class StreamTest {
         () -> lines(file).map(Integer::valueOf));
   }
 
+  @SuppressWarnings("StreamResourceLeak") // The test closes it.
   private static Stream<String> lines(Path file) {
     try {
       return Files.lines(file);
@@ -185,11 +188,10 @@ class StreamTest {
   static final class LongSource {
     public static void main(String[] args) {
       Stream<byte[]> rows = unknownSize(Integer.parseInt(args[0])).map(number -> new byte[200]);
-      Iterable<byte[]> source = rows::iterator;
+      Spliterator<byte[]> source = Spliterators.spliteratorUnknownSize(rows.iterator(), 0);
       System.out.println(
           Parallel.collect(
-              StreamSupport.stream(source.spliterator(), false),
-              groupingBy(row -> row.length, counting())));
+              StreamSupport.stream(source, false), groupingBy(row -> row.length, counting())));
     }
   }
 }
