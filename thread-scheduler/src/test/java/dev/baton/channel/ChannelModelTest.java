@@ -11,10 +11,13 @@ import dev.baton.verification.ModelCheck;
 import dev.baton.verification.Race;
 import dev.baton.verification.Role;
 import dev.baton.verification.Signal;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
 import java.util.concurrent.CancellationException;
 import org.jetbrains.lincheck.datastructures.Operation;
 import org.jetbrains.lincheck.datastructures.Validate;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /**
  * A channel's buffer, and its waits against deliveries, cancellations and closes. A timeout and an
@@ -26,6 +29,11 @@ class ChannelModelTest {
     "dev.baton.cancel.", "dev.baton.CancellationToken", "dev.baton.waiting.Failures"
   };
 
+  /** Leaves a check to runs with a greater effort, to keep the quick set quick. */
+  @Retention(RetentionPolicy.RUNTIME)
+  @EnabledIfSystemProperty(named = "baton.effort", matches = "(?!1$)\\d+")
+  private @interface LongSetOnly {}
+
   private static void check(Class<? extends Race> race) {
     Explorer.checkRace(race, 50, PROVEN_ELSEWHERE);
   }
@@ -34,6 +42,7 @@ class ChannelModelTest {
     return new BoundedChannel<>(capacity, /* segmentLength= */ 1);
   }
 
+  @LongSetOnly
   @Test
   void buffer() {
     Explorer.checkStructure(Operations.class, 2);
@@ -53,6 +62,7 @@ class ChannelModelTest {
     }
   }
 
+  @LongSetOnly
   @Test
   void receiverAgainstReceiver() {
     check(ReceiverAgainstReceiver.class);
@@ -149,6 +159,7 @@ class ChannelModelTest {
     }
   }
 
+  @LongSetOnly
   @Test
   void cancelAgainstWakeUp() {
     check(CancelAgainstWakeUp.class);
@@ -183,6 +194,7 @@ class ChannelModelTest {
     }
   }
 
+  @LongSetOnly
   @Test
   void selectAgainstSelect() {
     check(SelectAgainstSelect.class);
@@ -210,6 +222,7 @@ class ChannelModelTest {
     }
   }
 
+  @LongSetOnly
   @Test
   void closeAgainstRendezvous() {
     check(CloseAgainstRendezvous.class);
@@ -229,6 +242,7 @@ class ChannelModelTest {
     }
   }
 
+  @LongSetOnly
   @Test
   void closeAgainstSend() {
     check(CloseAgainstSend.class);
