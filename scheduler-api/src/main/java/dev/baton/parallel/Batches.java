@@ -1,7 +1,6 @@
 package dev.baton.parallel;
 
 import dev.baton.ElementAction;
-import dev.baton.Scheduler;
 import dev.baton.TaskGroup;
 import dev.baton.waiting.ExecutionContext;
 import java.util.ArrayList;
@@ -36,7 +35,7 @@ final class Batches<T extends @Nullable Object> {
     this.iterator = iterator;
     this.body = body;
     this.group = group;
-    width = new Width(partitioning, Scheduler.current());
+    width = new Width(partitioning, ExecutionContext.current().currentHost());
     largest = partitioning.kind() == Partitioning.Kind.CONCURRENT ? 1 : LARGEST;
   }
 
