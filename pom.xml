@@ -24,6 +24,7 @@
     <module>schedule-groups</module>
     <module>thread-scheduler</module>
     <module>user-mode-scheduler</module>
+    <module>testkit</module>
     <module>batch-runner</module>
     <module>cli</module>
     <module>benchmarks</module>
@@ -36,6 +37,7 @@
     <unpublished>false</unpublished>
     <maven.deploy.skip>${unpublished}</maven.deploy.skip>
     <jmh.version>1.37</jmh.version>
+    <junit.version>6.1.3</junit.version>
     <!-- Tests that need more than a JDK, or minutes. CI selects them with -Dgroups. -->
     <excludedGroups>external,model-check</excludedGroups>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.*</errorprone>
@@ -71,6 +73,11 @@
       <dependency>
         <groupId>dev.baton</groupId>
         <artifactId>baton-user-mode-scheduler</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.baton</groupId>
+        <artifactId>baton-testkit</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -125,7 +132,7 @@
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
-      <version>6.1.3</version>
+      <version>${junit.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>

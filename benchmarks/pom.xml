@@ -23,6 +23,10 @@
     </dependency>
     <dependency>
       <groupId>dev.baton</groupId>
+      <artifactId>baton-testkit</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.baton</groupId>
       <artifactId>baton-batch-runner</artifactId>
     </dependency>
     <dependency>
@@ -86,7 +90,7 @@
   </properties>
 
   <build>
-    <!-- The examples compile here, so that the linter sees them too. -->
+    <!-- The examples compile here, so that the linter sees them too. Those that are tests run here. -->
     <testSourceDirectory>../examples</testSourceDirectory>
     <plugins>
       <plugin>

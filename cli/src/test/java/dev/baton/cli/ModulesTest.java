@@ -40,6 +40,7 @@ class ModulesTest {
     GROUPS("schedule-groups", "", API),
     THREADS("thread-scheduler", "dev.baton.providers", RESOURCES, GROUPS),
     USER_MODE("user-mode-scheduler", "dev.baton.usermode", THREADS),
+    TESTKIT("testkit", "dev.baton.testkit", USER_MODE),
     BATCH("batch-runner", "dev.baton.batch", THREADS),
     CLI("cli", "", BATCH, USER_MODE);
 
