@@ -1,8 +1,6 @@
 package dev.baton.testkit;
 
 import dev.baton.policy.SchedulerPolicy;
-import java.lang.management.ManagementFactory;
-import java.lang.management.ThreadInfo;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.locks.LockSupport;
@@ -101,17 +99,6 @@ final class ActorThread extends Thread {
   public boolean isInterrupted() {
     Actor own = actor;
     return super.isInterrupted() || (own != null && own.interrupted);
-  }
-
-  /** Whether the calling thread is inside a {@code synchronized} block. It takes a safepoint. */
-  static boolean callerHoldsMonitor() {
-    ThreadInfo info =
-        ManagementFactory.getThreadMXBean()
-            .getThreadInfo(
-                new long[] {idOf(currentThread())},
-                /* lockedMonitors= */ true,
-                /* lockedSynchronizers= */ false)[0];
-    return info.getLockedMonitors().length > 0;
   }
 
   @SuppressWarnings("deprecation") // Thread.threadId() is newer than Java 17.

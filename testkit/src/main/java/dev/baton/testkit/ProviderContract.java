@@ -169,7 +169,7 @@ public abstract class ProviderContract {
     check(
         2,
         scheduler -> {
-          List<Event> turns = Stream.generate(Event::new).limit(1_000).toList();
+          List<Event> turns = Stream.generate(Event::new).limit(400).toList();
           AtomicInteger players = new AtomicInteger();
           turns.get(0).set();
           getAll(

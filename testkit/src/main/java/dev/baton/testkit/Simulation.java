@@ -195,15 +195,14 @@ final class Simulation {
       return; // Clean-up code may queue and wake, to no effect.
     }
     boolean failed = fault != null;
-    Site site = self.kind == Kind.TIMER ? null : new Site();
+    Site site = self.kind == Kind.TIMER ? null : new Site(); // A timer is never paused.
     synchronized (this) {
       step(self, verb, other, site);
-      if (self.kind == Kind.TIMER
-          || !(mustStop(self) || strategy.prefersOtherTo(self, /* yields= */ false))) {
+      if (site == null || !(mustStop(self) || strategy.prefersOtherTo(self, /* yields= */ false))) {
         return;
       }
     }
-    if (!self.unwinding && ActorThread.callerHoldsMonitor()) {
+    if (!self.unwinding && Monitors.isAnyHeldAt(site)) {
       if (failed) {
         throw unwinding(self); // It might never come to a better place.
       }

@@ -1,5 +1,6 @@
 package dev.baton.testkit;
 
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -11,6 +12,10 @@ final class Site {
       List.of("java.", "jdk.", "sun.", "dev.baton.");
 
   private final Throwable stack = new Throwable();
+
+  List<StackTraceElement> frames() {
+    return Arrays.asList(stack.getStackTrace());
+  }
 
   /** Where the program's innermost frame is, and what that calls; empty without one. */
   String describe() {
