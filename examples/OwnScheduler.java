@@ -53,7 +53,9 @@ public class OwnScheduler {
     @Override
     public void suspend(Wait wait) {
       releaseSlot();
-      LockSupport.park(wait);
+      if (!wait.isOver()) {
+        LockSupport.park(wait);
+      }
       awaitSlot(resuming, /* hasSlot= */ false);
     }
 
@@ -131,7 +133,7 @@ public class OwnScheduler {
     }
 
     private static Thread daemon(Runnable body) {
-      Thread thread = new Thread(body, "newest-first");
+      Thread thread = new Thread(null, body, "newest-first", 0, /* inheritThreadLocals= */ false);
       thread.setDaemon(true);
       return thread;
     }

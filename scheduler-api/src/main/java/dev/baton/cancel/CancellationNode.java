@@ -94,9 +94,8 @@ public final class CancellationNode {
 
   synchronized void addChild(NestedScope child) {
     if (children == null) {
-      children =
-          new LinkedHashSet<>(); // So that a cancellation wakes them in the same order on every
-      // run.
+      // In order, so that a cancellation wakes them in the same way on every run.
+      children = new LinkedHashSet<>();
     }
     children.add(child);
   }

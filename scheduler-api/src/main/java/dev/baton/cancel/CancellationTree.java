@@ -100,6 +100,8 @@ public final class CancellationTree {
   /** Whether a task of the given group, or of none, is cancelled on the given scheduler. */
   static boolean isCancelled(@Nullable NestedScope scope, @Nullable Host host) {
     long version = scope == null ? 0 : versionOf(scope);
+    // Any scheduler's stop changes the version, which must not show in a deterministic one.
+    boolean trustsVersion = host == null || !host.isDeterministic();
     NestedScope group = scope;
     for (; group != null; group = group.parent()) {
       CancellationNode node = group.nodeIfAny();
@@ -109,7 +111,7 @@ public final class CancellationTree {
       if (node.isCancelled() || (node.host != null && node.host.isStopping())) {
         return markUpTo(scope, group);
       }
-      if (node.shielded || node.clearAt == version) {
+      if (node.shielded || (trustsVersion && node.clearAt == version)) {
         break;
       }
     }

@@ -85,8 +85,14 @@ public interface Engine {
   /** Called once, when the scheduler has shut down and has no task left. It must not wait. */
   default void terminated() {}
 
-  /** What a suspended context waits for, for an engine's diagnostics. Any thread may ask. */
+  /** What a suspended context waits for. Any thread may ask. */
   interface Wait {
+    /**
+     * True from before the {@link Engine#resume}. Test it right before parking, as any lock of the
+     * JDK's can use up an early unpark.
+     */
+    boolean isOver();
+
     /** Such as "lock" or "the end of a sleep". */
     String description();
 

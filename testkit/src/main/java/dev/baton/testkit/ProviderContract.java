@@ -430,6 +430,8 @@ public abstract class ProviderContract {
           Future<Boolean> running = tenant.submit(() -> hang(began));
           began.await();
           Future<?> held = tenant.submit(() -> {});
+          assertEquals(1, scheduler.metrics().heldTasks());
+          assertTrue(scheduler.dump().contains(scheduler.policy().name()));
           assertEquals(List.of(held), tenant.cancel());
           assertTrue(
               assertThrows(ExecutionException.class, running::get).getCause()

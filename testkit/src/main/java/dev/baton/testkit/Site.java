@@ -9,7 +9,15 @@ import java.util.List;
  */
 final class Site {
   private static final List<String> NOT_THE_PROGRAM =
-      List.of("java.", "jdk.", "sun.", "dev.baton.");
+      List.of(
+          "java.",
+          "jdk.",
+          "sun.",
+          "dev.baton.",
+          "kotlin.",
+          "com.google.common.",
+          "org.junit.",
+          "org.assertj.");
 
   private final Throwable stack = new Throwable();
 

@@ -6,6 +6,7 @@ import dev.baton.Location;
 import dev.baton.ScheduleGroup;
 import dev.baton.SchedulerMetrics;
 import dev.baton.fork.ForkContext;
+import dev.baton.groups.GroupQueues;
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.spi.Engine;
 import dev.baton.spi.SchedulerProvider;
@@ -15,10 +16,14 @@ import dev.baton.thread.engine.EngineBackend;
 import dev.baton.thread.engine.EngineContext;
 import dev.baton.thread.service.ClockHold;
 import dev.baton.thread.service.ExitGuard;
+import dev.baton.thread.service.WeakList;
 import dev.baton.thread.tasks.Intake;
+import dev.baton.thread.tasks.UserGroup;
 import dev.baton.thread.timer.SchedulerTimers;
 import dev.baton.waiting.ExecutionContext;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +38,9 @@ final class EngineScheduler extends AbstractScheduler {
   private final Shutdown shutdown;
   private final Timers clock;
   private final AtomicBoolean released = new AtomicBoolean();
+
+  /** Guarded by itself. */
+  private final WeakList<GroupQueues> groups = new WeakList<>();
 
   EngineScheduler(SchedulerPolicy policy, Engine engine) {
     super(policy);
@@ -51,6 +59,7 @@ final class EngineScheduler extends AbstractScheduler {
       exitGuard.end(); // It would start a thread.
     }
     backend = new EngineBackend(this, lifecycle, engine);
+    groups.add(backend.defaultGroup());
     intake = new Intake(this, backend, exitGuard);
     shutdown = new Shutdown(intake, exitGuard, lazyTimers);
   }
@@ -79,8 +88,15 @@ final class EngineScheduler extends AbstractScheduler {
   /** The location is only recorded, since an engine places its own work. */
   @Override
   public ScheduleGroup createGroup(String name, Location location) {
-    return intake.createGroup(
-        requireNonNull(name, "name"), backend.callersRing(), requireNonNull(location, "location"));
+    UserGroup group =
+        intake.createGroup(
+            requireNonNull(name, "name"),
+            backend.callersRing(),
+            requireNonNull(location, "location"));
+    synchronized (groups) {
+      groups.add(group.queues);
+    }
+    return group;
   }
 
   @Override
@@ -104,15 +120,25 @@ final class EngineScheduler extends AbstractScheduler {
   @Override
   public SchedulerMetrics metrics() {
     EngineBackend.Counts counts = backend.counts();
+    intake.countArrivals();
+    Map<String, Long> backlogs = new TreeMap<>(counts.queuedByGroup());
+    int held = 0;
+    synchronized (groups) {
+      for (GroupQueues group : groups.snapshot()) {
+        held += group.heldTasks;
+        backlogs.merge(group.name(), (long) group.heldTasks, Long::sum);
+      }
+    }
     SchedulerTimers timers = lazyTimers.ifMade();
     return new Metrics(
         counts.choresRun(),
         counts.forks(),
-        counts.queuedByGroup().values().stream().mapToLong(Long::longValue).sum(),
+        backlogs.values().stream().mapToLong(Long::longValue).sum(),
+        held,
         counts.contexts(),
         counts.suspended(),
         timers == null ? SchedulerMetrics.Delays.none() : timers.lateness.read(),
-        counts.queuedByGroup().entrySet().stream()
+        backlogs.entrySet().stream()
             .<SchedulerMetrics.Group>map(
                 group -> new GroupMetrics(group.getKey(), group.getValue()))
             .toList(),
@@ -186,6 +212,7 @@ final class EngineScheduler extends AbstractScheduler {
       long tasksRun,
       long tasksForked,
       long queuedTasks,
+      int heldTasks,
       int contexts,
       int blockedContexts,
       Delays timerLateness,

@@ -32,4 +32,9 @@ record EngineWait(EngineBackend backend, Waiter waiter) implements Engine.Wait {
     }
     return List.of();
   }
+
+  @Override
+  public boolean isOver() {
+    return waiter.isDecided();
+  }
 }
