@@ -55,8 +55,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <!-- For the contract on the user-mode scheduler. -->
-          <argLine>--add-opens java.base/java.lang=ALL-UNNAMED</argLine>
+          <!-- The first is for the contract on the user-mode scheduler. These tests are over before the second compiler pays. -->
+          <argLine>--add-opens java.base/java.lang=ALL-UNNAMED -XX:TieredStopAtLevel=1</argLine>
         </configuration>
       </plugin>
     </plugins>

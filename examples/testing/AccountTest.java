@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import dev.baton.Cadence;
 import dev.baton.Locks;
 import dev.baton.Parallel;
+import dev.baton.PeriodicTask;
 import dev.baton.testkit.ScheduleFailure;
 import dev.baton.testkit.ScheduleTest;
 import dev.baton.testkit.TestScheduler;
@@ -55,8 +56,10 @@ class AccountTest {
           () -> {
             Account account = new Account();
             Duration day = Duration.ofDays(1);
-            scheduler.repeat(Cadence.every(day).startingAfter(day), () -> account.withdraw(1));
+            PeriodicTask fee =
+                scheduler.repeat(Cadence.every(day).startingAfter(day), () -> account.withdraw(1));
             scheduler.advance(Duration.ofDays(30));
+            assertEquals(30, fee.runs());
             assertEquals(70, account.balance);
           });
     }

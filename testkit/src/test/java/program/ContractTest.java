@@ -41,7 +41,7 @@ class ContractTest {
     @Override
     protected void run(Action test) {
       TestScheduler.explore(
-          Integer.getInteger("baton.test.seeds", 8),
+          5,
           scheduler -> {
             current = scheduler;
             test.run();

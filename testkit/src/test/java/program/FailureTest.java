@@ -177,7 +177,7 @@ class FailureTest {
         TestScheduler scheduler = TestScheduler.withSeed(7)) {
       scheduler.setPatience(Duration.ofMillis(200));
       assertThatThrownBy(() -> scheduler.invoke(() -> server.accept()))
-          .hasMessageContaining("the test is outside Baton in accept()")
+          .hasMessageContaining("blocked for 200 ms of real time")
           .hasMessageContaining("Seed 7 can no longer be replayed");
     }
   }

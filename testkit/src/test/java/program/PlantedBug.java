@@ -128,6 +128,7 @@ enum PlantedBug {
 
   LOST_SIGNAL("Deadlock") {
     @Override
+    @SuppressWarnings("WaitNotInLoop") // Nothing else signals it.
     void run(TestScheduler scheduler, boolean mended) {
       Lock lock = Locks.newLock();
       Condition changed = lock.newCondition();

@@ -49,6 +49,6 @@ class PlantedBugTest {
   @ParameterizedTest
   @EnumSource
   void passesOnceMended(PlantedBug bug) {
-    TestScheduler.explore(SEEDS, scheduler -> bug.run(scheduler, /* mended= */ true));
+    TestScheduler.explore(300, scheduler -> bug.run(scheduler, /* mended= */ true));
   }
 }

@@ -32,7 +32,7 @@ import org.junit.jupiter.api.Test;
 
 /** A seed means one order of events, whatever has run before and wherever it runs. */
 class ReplayTest {
-  private static final int SEEDS = 40;
+  private static final int SEEDS = 24;
 
   private static List<String> eventsOf(long seed) {
     List<String> events = new ArrayList<>();

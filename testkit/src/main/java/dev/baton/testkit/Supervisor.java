@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -138,8 +139,7 @@ final class Supervisor {
     ThreadInfo info = ManagementFactory.getThreadMXBean().getThreadInfo(ActorThread.idOf(own));
     Thread.State state = info.getThreadState();
     boolean blocked = state != Thread.State.RUNNABLE || info.isInNative();
-    boolean parked =
-        info.getLockOwnerId() >= 0 ? isActor(info.getLockOwnerId()) : state == Thread.State.WAITING;
+    boolean parked = waitsForActor(info);
     blockedLooks = blocked ? blockedLooks + 1 : 0;
     parkedLooks = parked ? parkedLooks + 1 : 0;
     if (parkedLooks >= FEW_LOOKS
@@ -151,6 +151,17 @@ final class Supervisor {
               + (blocked ? " blocked outside Baton" : " ran on without a step")
               + Site.describe(own.getStackTrace()));
     }
+  }
+
+  /**
+   * A lock that an outsider holds, or has just let go, is as likely to be a logger's or a cache's.
+   */
+  private boolean waitsForActor(ThreadInfo info) {
+    if (info.getLockOwnerId() >= 0) {
+      return isActor(info.getLockOwnerId());
+    }
+    return info.getThreadState() == Thread.State.WAITING
+        && !String.valueOf(info.getLockName()).startsWith(ReentrantLock.class.getName());
   }
 
   private boolean isActor(long threadId) {

@@ -3,6 +3,7 @@ package dev.baton.benchmarks.testkit;
 import dev.baton.Cadence;
 import dev.baton.Context;
 import dev.baton.Locks;
+import dev.baton.PeriodicTask;
 import dev.baton.TaskGroup;
 import dev.baton.benchmarks.Measured;
 import dev.baton.testkit.TestScheduler;
@@ -54,8 +55,10 @@ public class TestKitBenchmark extends Measured {
     TestScheduler.replay(
         seed++,
         scheduler -> {
-          scheduler.repeat(Cadence.every(Duration.ofSeconds(1)), () -> count++);
+          PeriodicTask timer =
+              scheduler.repeat(Cadence.every(Duration.ofSeconds(1)), () -> count++);
           scheduler.advance(Duration.ofDays(1));
+          timer.cancel(false);
         });
     return count;
   }
