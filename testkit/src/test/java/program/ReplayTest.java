@@ -6,12 +6,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.baton.Cadence;
 import dev.baton.Cancellation;
 import dev.baton.CancellationSource;
+import dev.baton.Channel;
 import dev.baton.Combinable;
 import dev.baton.Context;
 import dev.baton.Locks;
 import dev.baton.MessageLoop;
 import dev.baton.Parallel;
 import dev.baton.PeriodicTask;
+import dev.baton.Pipeline;
 import dev.baton.Scheduler;
 import dev.baton.TaskGroup;
 import dev.baton.policy.SchedulerPolicy;
@@ -46,7 +48,8 @@ class ReplayTest {
               () -> timers(scheduler, log),
               () -> locks(log),
               () -> limits(log),
-              () -> cancellation(log));
+              () -> cancellation(log),
+              () -> channels(log));
           assertThat(scheduler.whyNotReplayable()).isEmpty();
         });
     return events;
@@ -159,6 +162,23 @@ class ReplayTest {
       }
       log.accept(group.awaitStatus());
     }
+  }
+
+  private static void channels(Consumer<Object> log) {
+    Channel<Integer> channel = Channel.bounded(2);
+    Parallel.invoke(
+        () -> {
+          Parallel.forRange(0, 8, channel::send);
+          channel.close();
+        },
+        () ->
+            Pipeline.from(channel)
+                .map(
+                    number -> {
+                      log.accept("stage " + number);
+                      return number;
+                    })
+                .forEach(log::accept));
   }
 
   @Test
