@@ -41,6 +41,9 @@ public final class ForkSet<T extends @Nullable Object> implements TaskSet<T> {
 
   private @Nullable Entry winner;
 
+  /** What a task's {@code result()} threw last. Other tasks may have failed with the same one. */
+  private @Nullable Throwable lastThrown;
+
   /** Whether a task has had no outcome of its own, because the set was cancelled. */
   private boolean incomplete;
 
@@ -215,6 +218,10 @@ public final class ForkSet<T extends @Nullable Object> implements TaskSet<T> {
     }
     scope.ledger().stopTimer();
     CancellationTree.unlink(scope);
+    synchronized (this) {
+      // It may be what ends the try block, and an exception cannot suppress itself.
+      unclaimed.removeIf(task -> task.failure == lastThrown);
+    }
     throwUnclaimedFailures();
   }
 
@@ -346,6 +353,7 @@ public final class ForkSet<T extends @Nullable Object> implements TaskSet<T> {
               : new IllegalStateException("The task has not finished: await it first");
         }
         unclaimed.remove(this);
+        lastThrown = failure != null ? failure : lastThrown;
       }
       if (failure != null) {
         throw Failures.unchecked(failure);

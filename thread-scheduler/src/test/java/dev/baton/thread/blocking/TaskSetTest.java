@@ -114,6 +114,21 @@ class TaskSetTest extends EveryShape {
   }
 
   @Test
+  void closeDoesNotThrowAgainAnExceptionThatTwoTasksShare() {
+    RuntimeException shared = new IllegalStateException();
+    assertThatThrownBy(
+            () -> {
+              try (TaskSet<String> set = openSet()) {
+                set.fork(failing(shared));
+                set.fork(failing(shared));
+                set.awaitSuccess(NEVER);
+                set.awaitNext().result();
+              }
+            })
+        .isSameAs(shared);
+  }
+
+  @Test
   void aDeadlineHandsOutWhatIsThereAndThenSaysSo() throws Exception {
     try (TaskSet<String> set = openSet()) {
       set.fork(() -> "in time");
