@@ -10,6 +10,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.RandomAccess;
+import java.util.Spliterator;
 import org.jspecify.annotations.Nullable;
 
 /** Loops over collections. */
@@ -25,7 +26,14 @@ public final class Elements {
 
   /** Whether to work through a collection's spliterator, rather than by index. */
   static boolean isBetterSplit(Collection<?> elements) {
-    return !isIndexed(elements) && elements.size() > MOST_TO_COPY;
+    return !isIndexed(elements) && elements.size() > MOST_TO_COPY && splits(elements.spliterator());
+  }
+
+  /**
+   * A tree's range or descending view does not. Only an unknown size is worth the cost of a try.
+   */
+  private static boolean splits(Spliterator<?> trial) {
+    return trial.estimateSize() < Long.MAX_VALUE || trial.trySplit() != null;
   }
 
   /** Returns the elements in a list that is quick to index, copying them only if need be. */

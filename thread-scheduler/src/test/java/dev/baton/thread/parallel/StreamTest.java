@@ -141,6 +141,22 @@ class StreamTest {
   }
 
   @Test
+  void aSetWhoseSpliteratorDoesNotSplitIsShared() {
+    Set<Integer> view = new TreeSet<>(unknownSize(400).toList()).headSet(300);
+    CountDownLatch arrivals = new CountDownLatch(2);
+    Loops.run(
+        scheduler,
+        () ->
+            Parallel.forEach(
+                view,
+                number -> {
+                  arrivals.countDown();
+                  arrivals.await();
+                }));
+    assertThat(arrivals.getCount()).isZero();
+  }
+
+  @Test
   void aFailureACancellationOrAnInterruptStopsAnEndlessStream() {
     try (Scheduler.Attachment attached = scheduler.attach()) {
       IOException failure = new IOException();
