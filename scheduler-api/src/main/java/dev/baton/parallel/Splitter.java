@@ -1,5 +1,6 @@
 package dev.baton.parallel;
 
+import dev.baton.Cancellation;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -82,7 +83,7 @@ final class Splitter<T extends @Nullable Object> {
   private @Nullable Spliterator<T> readBatch(Spliterator<T> source) {
     List<T> batch = new ArrayList<>();
     while (batch.size() < BATCH_STEP && source.tryAdvance(batch::add)) {
-      // The call does the work.
+      Cancellation.check();
     }
     return batch.isEmpty() ? null : batch.spliterator();
   }
