@@ -273,7 +273,8 @@ public final class ForkSet<T extends @Nullable Object> implements TaskSet<T> {
       boolean tooLate;
       synchronized (ForkSet.this) {
         // Asked under the lock, so that no failure is kept after a close has looked for them.
-        tooLate = thrown != null && scope.isCancelled();
+        // A value is too late as well, since its task may have cut its work short.
+        tooLate = scope.isCancelled();
         if (!tooLate) {
           value = result;
           failure = thrown;
@@ -283,11 +284,13 @@ public final class ForkSet<T extends @Nullable Object> implements TaskSet<T> {
           leave();
         }
       }
-      if (thrown != null && tooLate) {
+      if (tooLate) {
         // Before it counts as ended, so that a close which waits for it comes after the report.
-        boolean obeyed =
-            thrown instanceof CancellationException || thrown instanceof InterruptedException;
-        (obeyed ? Failures.carriedBy(thrown) : List.of(thrown)).forEach(host::report);
+        if (thrown != null) {
+          boolean obeyed =
+              thrown instanceof CancellationException || thrown instanceof InterruptedException;
+          (obeyed ? Failures.carriedBy(thrown) : List.of(thrown)).forEach(host::report);
+        }
         synchronized (ForkSet.this) {
           incomplete = true;
           leave();

@@ -63,7 +63,8 @@ final class Batching implements Step {
 
   @Override
   public boolean isDue() {
-    return batch != null && batch.due;
+    Batch current = batch; // Read once, as a failed run closes this without the lock.
+    return current != null && current.due;
   }
 
   @Override

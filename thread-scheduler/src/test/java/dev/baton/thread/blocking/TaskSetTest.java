@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.baton.Action;
+import dev.baton.Cancellation;
 import dev.baton.Context;
 import dev.baton.DeadlineExceededException;
 import dev.baton.Event;
@@ -238,5 +239,29 @@ class TaskSetTest extends EveryShape {
       assertThat(waiter.ending()).isInstanceOf(CancellationException.class);
       assertThatThrownBy(() -> set.fork(() -> "")).isInstanceOf(RejectedExecutionException.class);
     }
+  }
+
+  @Test
+  void aValueThatComesAfterACancellationIsNoSuccess() throws Exception {
+    Event begun = new Event();
+    fixtures
+        .create(2)
+        .invoke(
+            () -> {
+              TaskSet.Member<String> cutShort;
+              try (TaskSet<String> set = TaskSet.open()) {
+                cutShort =
+                    set.fork(
+                        () -> {
+                          begun.set();
+                          while (!Cancellation.isRequested()) {
+                            Thread.onSpinWait();
+                          }
+                          return "half";
+                        });
+                begun.await();
+              }
+              return assertThatThrownBy(cutShort::result).isInstanceOf(CancellationException.class);
+            });
   }
 }
