@@ -85,12 +85,14 @@ final class ActorThread extends Thread {
   @Override
   public void interrupt() {
     Actor own = actor;
-    if (own == null || currentThread() == this || !own.simulation.interruptIfPaused(own)) {
+    if (own == null || currentThread() == this) {
       super.interrupt();
+    } else {
+      own.simulation.interrupt(own);
     }
   }
 
-  /** For an actor that is blocked outside Baton. */
+  /** For an actor that is running, or blocked outside Baton. */
   void interruptNow() {
     super.interrupt();
   }

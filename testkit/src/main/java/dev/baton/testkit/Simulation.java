@@ -155,17 +155,21 @@ final class Simulation {
     }
   }
 
-  /** Keeps an interrupt for an actor that is not running, and returns whether it did. */
-  synchronized boolean interruptIfPaused(Actor actor) {
+  /**
+   * Interrupts an actor, or keeps the interrupt for one that is not running. Both happen under the
+   * monitor, as does suspend()'s test of the flag, so the actor cannot fall asleep in between.
+   */
+  synchronized void interrupt(Actor actor) {
     boolean paused = actor.called || (actor.state != State.RUNNING && actor.state != State.ESCAPED);
     if (paused) {
       actor.interrupted = true;
       if (actor.state == State.SUSPENDED) {
         makeReady(actor);
       }
+    } else {
+      requireNonNull(actor.thread).interruptNow();
     }
     noteIfOutsider();
-    return paused;
   }
 
   void yieldNow() {
