@@ -14,6 +14,7 @@ import dev.baton.thread.contexts.Lifecycle;
 import dev.baton.thread.dispatch.ChoreRouter;
 import dev.baton.thread.dispatch.ContextDriver;
 import dev.baton.thread.dispatch.Timed;
+import dev.baton.waiting.ExecutionContext;
 import dev.baton.waiting.Scope;
 import java.util.ArrayList;
 import java.util.List;
@@ -61,6 +62,7 @@ public final class UserGroup implements ScheduleGroup, GroupQueues.Owner {
 
   @Override
   public void execute(Runnable task) {
+    ExecutionContext.offerSwitch();
     intake.submit(queues, task, /* inOrder= */ true);
   }
 
