@@ -117,7 +117,8 @@ public final class GroupQueues extends ReadySet.Member implements SearchAlgorith
     long queued = fifo instanceof TimedQueue timed ? timed.longestWait(now) : 0;
     // Runnable contexts and forked tasks carry no time.
     long other = offered == 0 ? 0 : now - offered;
-    return Math.max(Math.max(queued, other), heldTasks == 0 ? 0 : now - heldSince);
+    return Math.max(
+        Math.max(queued, other), heldTasks == 0 ? 0 : ring.clock.getAsLong() - heldSince);
   }
 
   void noteOffered() {

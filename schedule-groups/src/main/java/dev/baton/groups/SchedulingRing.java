@@ -2,6 +2,7 @@ package dev.baton.groups;
 
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.policy.SchedulingProtocol;
+import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,9 @@ public final class SchedulingRing {
   final SchedulerPolicy policy;
   final GroupShares shares;
 
+  /** The scheduler's time, in which the waits of held tasks are measured. */
+  public final LongSupplier clock;
+
   /** Whether a worker's own submissions start in order, as everyone else's do. */
   final boolean keepsOrder;
 
@@ -26,7 +30,9 @@ public final class SchedulingRing {
   private final int node;
   private final GroupQueues defaultGroup;
 
-  SchedulingRing(int node, int ringCount, SchedulerPolicy policy, GroupShares shares) {
+  SchedulingRing(
+      int node, int ringCount, SchedulerPolicy policy, GroupShares shares, LongSupplier clock) {
+    this.clock = clock;
     this.node = node;
     this.policy = policy;
     this.shares = shares;

@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.IntBinaryOperator;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** All of a scheduler's rings, and so all of its queued work. */
@@ -24,10 +25,16 @@ public final class SchedulingRings {
    * @param distance the distance between two nodes
    */
   public SchedulingRings(List<Integer> nodes, IntBinaryOperator distance, SchedulerPolicy policy) {
+    this(nodes, distance, policy, System::nanoTime);
+  }
+
+  /** Makes a ring for each node, for a scheduler with a clock of its own. */
+  public SchedulingRings(
+      List<Integer> nodes, IntBinaryOperator distance, SchedulerPolicy policy, LongSupplier clock) {
     rings = new SchedulingRing[nodes.size()];
     shares = new GroupShares(rings);
     for (int index = 0; index < rings.length; index++) {
-      rings[index] = new SchedulingRing(nodes.get(index), rings.length, policy, shares);
+      rings[index] = new SchedulingRing(nodes.get(index), rings.length, policy, shares, clock);
     }
     for (int index = 0; index < rings.length; index++) {
       SchedulingRing ring = rings[index];

@@ -58,7 +58,7 @@ final class EngineScheduler extends AbstractScheduler {
     if (deterministic) {
       exitGuard.end(); // It would start a thread.
     }
-    backend = new EngineBackend(this, lifecycle, engine);
+    backend = new EngineBackend(this, lifecycle, engine, clock);
     groups.add(backend.defaultGroup());
     intake = new Intake(this, backend, exitGuard);
     shutdown = new Shutdown(intake, exitGuard, lazyTimers);

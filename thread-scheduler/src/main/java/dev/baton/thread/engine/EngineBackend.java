@@ -9,6 +9,7 @@ import dev.baton.internal.Abandonable;
 import dev.baton.internal.Host;
 import dev.baton.internal.StackHeadroom;
 import dev.baton.spi.Engine;
+import dev.baton.spi.Timers;
 import dev.baton.thread.contexts.Lifecycle;
 import dev.baton.thread.dispatch.Backend;
 import dev.baton.thread.dispatch.Lane;
@@ -45,8 +46,10 @@ public final class EngineBackend extends Backend {
   public record Counts(
       long choresRun, long forks, int contexts, int suspended, Map<String, Long> queuedByGroup) {}
 
-  public EngineBackend(Host scheduler, Lifecycle lifecycle, Engine engine) {
-    super(lifecycle, new SchedulingRings(List.of(0), (from, to) -> 0, scheduler.policy()));
+  public EngineBackend(Host scheduler, Lifecycle lifecycle, Engine engine, Timers clock) {
+    super(
+        lifecycle,
+        new SchedulingRings(List.of(0), (from, to) -> 0, scheduler.policy(), clock::nanoTime));
     this.scheduler = scheduler;
     this.engine = engine;
   }

@@ -173,7 +173,7 @@ public final class Admission {
     if (slots.tryRelease(task)) {
       return true;
     }
-    task.heldAt = timesTasks ? System.nanoTime() : 0;
+    task.heldAt = timesTasks ? backend.rings.first().clock.getAsLong() : 0;
     slots.hold(task);
     return false;
   }
