@@ -100,6 +100,17 @@ final class EngineScheduler extends AbstractScheduler {
   }
 
   @Override
+  public List<ScheduleGroup> groups() {
+    synchronized (groups) {
+      return groups.snapshot().stream()
+          .map(group -> group.owner)
+          .filter(ScheduleGroup.class::isInstance)
+          .map(ScheduleGroup.class::cast)
+          .toList();
+    }
+  }
+
+  @Override
   public int virtualProcessorCount() {
     return engine.parallelism();
   }
