@@ -82,7 +82,11 @@ public interface Engine {
    */
   default void futureFailed(Throwable failure, BooleanSupplier retrieved) {}
 
-  /** Called once, when the scheduler has shut down and has no task left. It must not wait. */
+  /**
+   * Called once, when the scheduler has shut down and has no task left. It must not wait. A
+   * submission that raced with the shutdown may still bring a chore, which is empty and may be
+   * refused.
+   */
   default void terminated() {}
 
   /** What a suspended context waits for. Any thread may ask. */

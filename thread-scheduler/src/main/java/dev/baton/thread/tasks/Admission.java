@@ -173,9 +173,15 @@ public final class Admission {
     if (slots.tryRelease(task)) {
       return true;
     }
-    task.heldAt = timesTasks ? backend.rings.first().clock.getAsLong() : 0;
+    noteHeld(task);
     slots.hold(task);
     return false;
+  }
+
+  private void noteHeld(Submission task) {
+    if (timesTasks && task.heldAt == 0) {
+      task.heldAt = backend.rings.first().clock.getAsLong();
+    }
   }
 
   @SuppressWarnings("NonAtomicVolatileUpdate") // Under the lock.
@@ -328,6 +334,7 @@ public final class Admission {
         } else {
           countQueued(task, task.stage == Stage.GONE ? 1 : 0);
           slots.giveBack(task);
+          noteHeld(task);
           quota.held.add(task);
         }
       }
