@@ -97,7 +97,7 @@ public final class RecorderListener implements FlightRecorderListener {
               Load event = new Load();
               event.identify(label);
               event.coresHeld = metrics.activeProcessors();
-              event.backlog = metrics.queuedTasks() + metrics.heldTasks();
+              event.backlog = metrics.queuedTasks();
               event.blockedContexts = metrics.blockedContexts();
               event.commit();
             });

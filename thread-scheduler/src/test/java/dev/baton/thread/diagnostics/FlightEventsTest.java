@@ -97,9 +97,12 @@ class FlightEventsTest {
 
       assertThat(first("Steal").getInt("tasks")).isEqualTo(1);
       eventually(() -> napperStretches().size() >= 2);
-      assertThat(napperStretches())
-          .extracting(stretch -> stretch.getDuration("queueDelay").isZero())
-          .containsExactly(false, true);
+      // There may be a third, if the task had to wait for its canceller's lock.
+      List<Boolean> resumed =
+          napperStretches().stream()
+              .map(stretch -> stretch.getDuration("queueDelay").isZero())
+              .toList();
+      assertThat(resumed).startsWith(false, true).containsOnlyOnce(false);
     }
   }
 
