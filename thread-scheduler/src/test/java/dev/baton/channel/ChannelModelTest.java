@@ -25,8 +25,14 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
  */
 @ModelCheck
 class ChannelModelTest {
+  /** None may wake another thread, since Lincheck sees no notification inside a single step. */
   private static final String[] PROVEN_ELSEWHERE = {
-    "dev.baton.cancel.", "dev.baton.CancellationToken", "dev.baton.waiting.Failures"
+    "dev.baton.cancel.CancellationTree#follow",
+    "dev.baton.cancel.CancellationTree#isCancelled",
+    "dev.baton.cancel.CancellationTree#unlink",
+    "dev.baton.cancel.CancellationTree#watch",
+    "dev.baton.CancellationToken",
+    "dev.baton.waiting.Failures"
   };
 
   /** Leaves a check to runs with a greater effort, to keep the quick set quick. */

@@ -32,11 +32,12 @@ public final class Explorer {
    */
   private static final List<String> SHARE_NOTHING =
       List.of(
+          "dev.baton.fork.WaiterFrames",
           "dev.baton.internal.Spin",
           "dev.baton.internal.StackHeadroom",
           "dev.baton.internal.WideFrame",
           "dev.baton.policy.",
-          "dev.baton.resource.kernel.ThreadProbe",
+          "dev.baton.resource.kernel.",
           "dev.baton.resource.allocation.");
 
   /** The JDK's collections count as single steps. */
