@@ -266,6 +266,11 @@ public final class ForkSet<T extends @Nullable Object> implements TaskSet<T> {
       } catch (Throwable any) {
         thrown = any;
       }
+      if (thrown != null && scope.nanosLeft() == 0) {
+        scope
+            .cancel(); // A timeout that was taken from the time left can fire before the deadline's
+                       // timer.
+      }
       finish(result, thrown);
     }
 

@@ -264,4 +264,24 @@ class TaskSetTest extends EveryShape {
               return assertThatThrownBy(cutShort::result).isInstanceOf(CancellationException.class);
             });
   }
+
+  @Test
+  void aFailureJustAfterTheDeadlineDoesNotHideIt() {
+    IllegalStateException timeout = new IllegalStateException();
+
+    try (TaskSet<String> set = openSet()) {
+      set.fork(
+          () -> {
+            set.cancelAfter(Duration.ofMillis(2));
+
+            while (!Cancellation.timeLeft().orElseThrow().isZero()) {
+              Thread.onSpinWait();
+            }
+            throw timeout;
+          });
+      assertThatThrownBy(set::awaitNext).isInstanceOf(DeadlineExceededException.class);
+    }
+    assertThat(fixtures.uncaught).containsExactly(timeout);
+    fixtures.uncaught.clear();
+  }
 }
