@@ -267,9 +267,8 @@ public final class ForkSet<T extends @Nullable Object> implements TaskSet<T> {
         thrown = any;
       }
       if (thrown != null && scope.nanosLeft() == 0) {
-        scope
-            .cancel(); // A timeout that was taken from the time left can fire before the deadline's
-                       // timer.
+        // A timeout that was taken from the time left can fire before the deadline's timer.
+        scope.cancel();
       }
       finish(result, thrown);
     }
