@@ -228,7 +228,9 @@ public final class ThreadScheduler extends AbstractScheduler
   public void report(Throwable failure) {
     collector.countFailure();
     Thread thread = Thread.currentThread();
-    if (!driver().contextsAreWorkers() && thread instanceof WorkerThread) {
+    if (!driver().contextsAreWorkers()
+        && thread instanceof WorkerThread
+        && driver().callersWorker() != null) {
       try {
         // The handler may wait, and nothing resumes a carrier.
         CallbackThreads.run(policy.name() + "-report", () -> report(thread, failure));
