@@ -25,9 +25,16 @@ public final class KernelFiles {
 
   /** Returns all of a file, or nothing if it cannot be read. */
   public static byte[] bytes(File file) {
-    // Not a channel, which would fail on a thread whose interrupt is set.
-    try (InputStream in = new FileInputStream(file)) {
-      return in.readAllBytes();
+    try {
+      // Not a channel, which would fail on a thread whose interrupt is set.
+      InputStream in = new FileInputStream(file);
+      // Not try-with-resources: on a full heap both calls throw the JVM's one spare error, and
+      // suppressing that in itself would turn it into an IllegalArgumentException.
+      try {
+        return in.readAllBytes();
+      } finally {
+        in.close();
+      }
     } catch (IOException e) {
       return new byte[0];
     }

@@ -77,8 +77,10 @@ public final class BusyTime {
   private long read() {
     try {
       return clock == null ? CpuClock.UNKNOWN : clock.read();
-    } catch (OutOfMemoryError | StackOverflowError noRoom) {
-      return CpuClock.UNKNOWN; // The caller is in the middle of passing a seat on.
+    } catch (VirtualMachineError | LinkageError noRoom) {
+      // The caller is in the middle of passing a seat on. A class that first loads on a full heap
+      // fails with a LinkageError, then and ever after.
+      return CpuClock.UNKNOWN;
     }
   }
 }

@@ -42,6 +42,9 @@ final class FullHeap {
   private static final long PATIENCE_NANOS = SECONDS.toNanos(30);
   private static final Runnable NOTHING = () -> {};
 
+  private static final Throwable[] uncaught = new Throwable[64];
+  private static final AtomicInteger uncaughtCount = new AtomicInteger();
+
   private static Object[] ballast;
 
   private final Fixtures fixtures = new Fixtures();
@@ -49,11 +52,26 @@ final class FullHeap {
 
   private FullHeap() {}
 
-  public static void main(String[] arguments) throws Exception {
-    new FullHeap().play(0, /* full= */ false); // Loading classes takes memory too.
-    for (int seed = 1; seed <= ROUNDS; seed++) {
-      new FullHeap().play(seed, /* full= */ true);
+  public static void main(String[] arguments) {
+    // Printing on the full heap would break the classes that print, and hide the real failure.
+    Thread.setDefaultUncaughtExceptionHandler(FullHeap::remember);
+    try {
+      new FullHeap().play(0, /* full= */ false); // Loading classes takes memory too.
+      for (int seed = 1; seed <= ROUNDS; seed++) {
+        new FullHeap().play(seed, /* full= */ true);
+      }
+    } catch (Throwable failure) {
+      ballast = null;
+      failure.printStackTrace();
+      for (int index = 0; index < Math.min(uncaughtCount.get(), uncaught.length); index++) {
+        uncaught[index].printStackTrace();
+      }
+      System.exit(1); // A scheduler that is stuck keeps the JVM alive.
     }
+  }
+
+  private static void remember(Thread unused, Throwable failure) {
+    uncaught[uncaughtCount.getAndIncrement() % uncaught.length] = failure;
   }
 
   private void play(int seed, boolean full) throws Exception {
