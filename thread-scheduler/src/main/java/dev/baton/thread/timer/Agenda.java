@@ -34,7 +34,6 @@ final class Agenda extends Padded {
   /** Never empty. Its entries keep the slot that they had, until they are unlinked. */
   private @Nullable Burst burst;
 
-  private long nextSequence;
   private long planned = DeliQueue.NEVER;
 
   /** The time of the last collection. Heap entries up to it are due. */
@@ -131,7 +130,7 @@ final class Agenda extends Padded {
   }
 
   private void file(Entry entry) {
-    entry.sequence = nextSequence++;
+
     if (entry.slot == UNFILED) {
       heap.add(entry);
     } else {

@@ -158,7 +158,7 @@ final class DeliQueue<E extends Entry> {
     return false;
   }
 
-  /** How many entries were accepted and not polled, cancelled ones included, modulo 2^32. */
+  /** How many entries were accepted and neither polled nor popped, modulo 2^32. */
   int unpolled() {
     int count = -agenda.taken(); // Read first, so that a race can only make the count too high.
     for (Stripe stripe : stripes) {

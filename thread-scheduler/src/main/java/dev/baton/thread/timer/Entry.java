@@ -27,12 +27,17 @@ class Entry {
   /** The next entry on the free list. */
   @Nullable Entry nextCancelled;
 
-  /** Its place, from one, among the new entries or later on the free list. Only ever a hint. */
+  /**
+   * Its place, from one, among the new entries or later on the free list, which is only a hint to
+   * other threads. Zero once it has been popped.
+   */
   int height;
+
+  /** How many entries its stripe had accepted with this one. It breaks a tie between deadlines. */
+  long sequence;
 
   // The consumer's, once the entry is pushed.
   @Nullable Entry newer;
-  long sequence;
   int slot = Agenda.UNFILED;
 
   private volatile int state;
@@ -44,7 +49,6 @@ class Entry {
   /** Lets go of the payload. Called once, by whoever cancelled the entry. */
   void release() {}
 
-  /** Only for filed entries. */
   final boolean precedes(Entry other) {
     return DeadlineHeap.before(deadline, sequence, other.deadline, other.sequence) != 0;
   }
@@ -71,10 +75,19 @@ class Entry {
     STATE.compareAndSet(this, TAKEN, TOMBSTONE);
   }
 
-  /** Pushed by the consumer: whatever lies under it is the consumer's to rearrange. */
+  /** For whoever cancelled it: whether it left its stack as if it had never been offered. */
+  final boolean wasPopped() {
+    return height == 0;
+  }
+
+  /** Whatever lies under a marker that the consumer pushed is the consumer's to rearrange. */
   static final class Marker extends Entry {
-    Marker() {
+    /** Whether nothing but markers may be pushed over it. */
+    boolean last;
+
+    Marker(boolean last) {
       super(DeliQueue.NEVER);
+      this.last = last;
     }
 
     @Override

@@ -140,7 +140,7 @@ final class Loop extends Timeline<Message> implements MessageLoop {
 
   private boolean cancel(Message message) {
     boolean cancelled = queue.cancel(message);
-    if (cancelled) {
+    if (cancelled && !message.wasPopped()) {
       removed.incrementAndGet();
     }
     return cancelled;

@@ -3,54 +3,52 @@ package dev.baton.thread.timer;
 import dev.baton.internal.Padded;
 import dev.baton.internal.Spin;
 import dev.baton.internal.StackHeadroom;
-import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
-/** What producers write: a Treiber stack of entries, a free list, and the count of producers. */
+/**
+ * What producers write: a Treiber stack of entries, and a free list. The top entry also tells how
+ * many came before it, and whether the stripe has quit, so a push is a single CAS.
+ */
 final class Stripe extends Padded {
-  private static final long QUIT = 1L << 31;
-  private static final long ONE_OFFER = 1L << 32;
-
-  private static final AtomicLongFieldUpdater<Stripe> GATE =
-      AtomicLongFieldUpdater.newUpdater(Stripe.class, "gate");
   private static final AtomicReferenceFieldUpdater<Stripe, Entry> TOP =
       AtomicReferenceFieldUpdater.newUpdater(Stripe.class, Entry.class, "top");
   private static final AtomicReferenceFieldUpdater<Stripe, Entry> CANCELLED =
       AtomicReferenceFieldUpdater.newUpdater(Stripe.class, Entry.class, "cancelled");
 
-  /** From the low end: the active producers, the quit bit, and the accepted entries, wrapping. */
-  private volatile long gate;
-
-  private volatile Entry top = new Entry.Marker();
+  private volatile Entry top = new Entry.Marker(/* last= */ false);
   private volatile @Nullable Entry cancelled;
 
   /** Pushes an entry and returns its height, or zero if the stripe has quit. */
   int push(Entry entry) {
-    StackHeadroom.require(); // A producer that could not leave the gate would hang quit().
-    if ((GATE.getAndAdd(this, ONE_OFFER + 1) & QUIT) != 0) {
-      GATE.getAndAdd(this, -ONE_OFFER - 1);
-      return 0;
-    }
-    try {
-      for (int losses = 0; ; losses++) {
-        Entry below = top;
-        int height = (below.height & Integer.MAX_VALUE) + 1;
-        entry.older = below;
-        entry.height = height;
-        if (TOP.compareAndSet(this, below, entry)) {
-          return height;
-        }
-        Spin.backOff(losses + 1);
+    StackHeadroom.require(); // An entry that is accepted may need a signal.
+    for (int losses = 0; ; losses++) {
+      Entry below = top;
+      if (isLast(below)) {
+        return 0;
       }
-    } finally {
-      GATE.getAndAdd(this, -1);
+      int height = (below.height & Integer.MAX_VALUE) + 1;
+      entry.older = below;
+      entry.height = height;
+      entry.sequence = below.sequence + 1;
+      if (TOP.compareAndSet(this, below, entry)) {
+        return height;
+      }
+      Spin.backOff(losses + 1);
     }
+  }
+
+  private static boolean isLast(Entry entry) {
+    return entry instanceof Entry.Marker marker && marker.last;
   }
 
   /** Takes an entry off again if it is still on top, where the consumer has never seen it. */
   boolean tryPop(Entry entry) {
-    return top == entry && TOP.compareAndSet(this, entry, entry.older);
+    boolean popped = top == entry && TOP.compareAndSet(this, entry, entry.older);
+    if (popped) {
+      entry.height = 0;
+    }
+    return popped;
   }
 
   /** Puts a cancelled entry on the free list and returns its height there. */
@@ -81,25 +79,30 @@ final class Stripe extends Padded {
 
   /** Pushes a marker over the entries so far. Only the consumer may, even after quitting. */
   Entry mark() {
-    Entry marker = new Entry.Marker();
+    return pushMarker(/* last= */ false);
+  }
+
+  /** Refuses further pushes. One that is under way has either landed, or fails its CAS. */
+  void quit() {
+    if (!isLast(top)) {
+      pushMarker(/* last= */ true);
+    }
+  }
+
+  private Entry pushMarker(boolean last) {
+    Entry.Marker marker = new Entry.Marker(last);
+    Entry below;
     do {
-      marker.older = top;
-    } while (!TOP.compareAndSet(this, marker.older, marker));
+      below = top;
+      marker.older = below;
+      marker.sequence = below.sequence;
+      marker.last |= isLast(below);
+    } while (!TOP.compareAndSet(this, below, marker));
     return marker;
   }
 
-  /** How many entries were ever accepted or are being pushed now, modulo 2^32. */
+  /** How many entries were ever accepted and not popped, modulo 2^32. */
   int offered() {
-    return (int) (gate >>> 32);
-  }
-
-  /** Refuses further pushes, and waits the few instructions for those under way to land. */
-  void quit() {
-    for (long seen = gate; (seen & QUIT) == 0; seen = gate) {
-      GATE.compareAndSet(this, seen, seen | QUIT);
-    }
-    while ((gate & (QUIT - 1)) != 0) {
-      Spin.yieldToSystem();
-    }
+    return (int) top.sequence;
   }
 }

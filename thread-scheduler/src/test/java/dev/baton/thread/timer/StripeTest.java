@@ -25,7 +25,7 @@ class StripeTest {
   }
 
   @Test
-  void aPushBeginsOnlyWithStackToSpareForLeavingTheGate() throws InterruptedException {
+  void aPushBeginsOnlyWithStackToSpareForASignal() throws InterruptedException {
     stripe.push(new Entry(0));
     Thread deep = new Thread(null, this::pushAsDeepAsPossible, "deep", 256 << 10);
     deep.start();
@@ -33,5 +33,15 @@ class StripeTest {
     assertThat(refusals).as("frames within 8 KB of the end").isGreaterThan(40);
     assertThat(stripe.offered()).isEqualTo(2);
     stripe.quit();
+  }
+
+  @Test
+  void staysClosedUnderTheConsumersMarkers() {
+    stripe.push(entry);
+    stripe.quit();
+    stripe.mark();
+    assertThat(stripe.push(new Entry(0))).isZero();
+    assertThat(stripe.tryPop(entry)).isFalse();
+    assertThat(stripe.offered()).isEqualTo(1);
   }
 }
