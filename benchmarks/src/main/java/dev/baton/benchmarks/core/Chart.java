@@ -30,14 +30,14 @@ public final class Chart {
     List<Bar> bars =
         new BufferedReader(new InputStreamReader(System.in, UTF_8))
             .lines()
-            .dropWhile(line -> !line.startsWith("|"))
+            .dropWhile(line -> !line.startsWith("| Workload | Baton, µs | Peer, µs |"))
             .takeWhile(line -> line.startsWith("|"))
             .map(ROW::matcher)
             .filter(Matcher::matches)
             .map(row -> new Bar(row.group(1).replace("`", ""), Double.parseDouble(row.group(2))))
             .toList();
     if (bars.isEmpty()) {
-      throw new IllegalArgumentException("Standard input does not begin with the core table");
+      throw new IllegalArgumentException("Standard input does not hold the core table");
     }
     draw(bars);
   }

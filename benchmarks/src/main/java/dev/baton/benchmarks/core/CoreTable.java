@@ -35,6 +35,7 @@ public final class CoreTable {
               "fibonacciJoin",
               FIBONACCI_FORKS,
               Runtime.version().feature() > 17 ? "5x" : "2x"),
+          new Workload("The same beside a surplus check", "fibonacciSurplus", FIBONACCI_FORKS, ""),
           new Workload("fib(32), `TaskGroup`", "fibonacciGroup", FIBONACCI_FORKS, GROUP_TARGET),
           new Workload("skynet, `TaskGroup`", "skynet", 999_999, GROUP_TARGET),
           new Workload("12 queens, `TaskGroup`", "queens", 856_188, "1x"),
@@ -80,8 +81,11 @@ public final class CoreTable {
   }
 
   private static void printWorkload(Workload workload) throws RunnerException {
-    Collection<RunResult> results =
-        run(options("core\\.\\w+\\." + workload.method()).addProfiler(GCProfiler.class));
+    ChainedOptionsBuilder options = options("core\\.\\w+\\." + workload.method());
+    if (workload.method().equals("chainedSpawn")) {
+      options.param("pool", Arrays.stream(Pool.values()).map(Pool::name).toArray(String[]::new));
+    }
+    Collection<RunResult> results = run(options.addProfiler(GCProfiler.class));
     RunResult baton = best(results, true, CoreTable::median);
     RunResult peer = best(results, false, CoreTable::median);
     String bytes =
@@ -147,7 +151,7 @@ public final class CoreTable {
     return new Runner(options.build()).run();
   }
 
-  /** Returns Baton's result, or that of ForkJoinPool's faster mode. */
+  /** Returns Baton's result, or that of the fastest ForkJoinPool. */
   private static RunResult best(
       Collection<RunResult> results, boolean baton, ToDoubleFunction<RunResult> cost) {
     return results.stream()

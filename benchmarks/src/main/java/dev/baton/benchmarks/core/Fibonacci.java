@@ -44,4 +44,35 @@ final class Fibonacci extends LongTask {
   protected void compute() {
     result = withForkJoin(n);
   }
+
+  /** ForkJoinPool's way to make fewer tasks: plain recursion while enough of them are queued. */
+  static final class BySurplus extends LongTask {
+    private static final int ENOUGH = 3;
+
+    private final int n;
+
+    BySurplus(int n) {
+      this.n = n;
+    }
+
+    private static long of(int n) {
+      if (n < 2 || getSurplusQueuedTaskCount() > ENOUGH) {
+        return serially(n);
+      }
+      BySurplus left = new BySurplus(n - 1);
+      left.fork();
+      long right = of(n - 2);
+      left.join();
+      return left.result + right;
+    }
+
+    private static long serially(int n) {
+      return n < 2 ? n : serially(n - 1) + serially(n - 2);
+    }
+
+    @Override
+    protected void compute() {
+      result = of(n);
+    }
+  }
 }

@@ -15,6 +15,11 @@ public class ForkBenchmark extends PoolBenchmark {
   }
 
   @Benchmark
+  public long fibonacciSurplus() {
+    return solve(() -> Fibonacci.withJoin(32), new Fibonacci.BySurplus(32), 2_178_309);
+  }
+
+  @Benchmark
   public long fibonacciGroup() {
     return solve(() -> Fibonacci.withGroups(32), new Fibonacci(32), 2_178_309);
   }

@@ -5,11 +5,14 @@ import dev.baton.policy.SchedulerPolicy;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ForkJoinPool;
 
-/** The contenders, each with two workers. */
+/** The contenders, each with two workers but the last. */
 public enum Pool {
   BATON,
   FORK_JOIN,
-  FORK_JOIN_ASYNC;
+  FORK_JOIN_ASYNC,
+
+  /** For a chain of tasks, which a second worker can only slow down by stealing its links. */
+  FORK_JOIN_ALONE;
 
   private static final int WORKERS = 2;
 
@@ -17,7 +20,7 @@ public enum Pool {
     return this == BATON
         ? Scheduler.create(SchedulerPolicy.builder().maxConcurrency(WORKERS).build())
         : new ForkJoinPool(
-            WORKERS,
+            this == FORK_JOIN_ALONE ? 1 : WORKERS,
             ForkJoinPool.defaultForkJoinWorkerThreadFactory,
             null,
             this == FORK_JOIN_ASYNC);

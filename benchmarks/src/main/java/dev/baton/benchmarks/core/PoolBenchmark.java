@@ -15,7 +15,8 @@ import org.openjdk.jmh.annotations.Warmup;
 @Warmup(iterations = 5, time = 400, timeUnit = TimeUnit.MILLISECONDS)
 @Measurement(iterations = 3, time = 300, timeUnit = TimeUnit.MILLISECONDS)
 public abstract class PoolBenchmark extends Measured {
-  @Param public Pool pool;
+  @Param({"BATON", "FORK_JOIN", "FORK_JOIN_ASYNC"})
+  public Pool pool;
 
   ExecutorService executor;
 

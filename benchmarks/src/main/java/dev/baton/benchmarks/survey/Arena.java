@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.MINUTES;
 import dev.baton.MessageLoop;
 import dev.baton.ScheduleGroup;
 import dev.baton.Scheduler;
+import dev.baton.policy.GroupPolicy;
 import dev.baton.policy.SchedulerPolicy;
 import java.util.List;
 import java.util.Random;
@@ -26,6 +27,7 @@ final class Arena {
 
   final Scheduler scheduler;
   final List<ScheduleGroup> groups;
+  final ScheduleGroup tenant;
   final MessageLoop loop;
   final Scheduler fixedScheduler;
   final Scheduler serialScheduler;
@@ -37,7 +39,7 @@ final class Arena {
 
   private CountDownLatch pending = new CountDownLatch(0);
 
-  Arena(Setting setting) {
+  Arena(Setting setting, Side side) {
     this.setting = setting;
     size = setting.size();
     words = new Random(1).longs(size).mapToObj(bits -> Long.toString(bits, 36)).toList();
@@ -46,12 +48,19 @@ final class Arena {
     scheduler = Scheduler.create(setting.applyTo(SchedulerPolicy.defaults()));
     groups =
         IntStream.range(0, setting.groups()).mapToObj(n -> scheduler.createGroup("g" + n)).toList();
+    tenant = scheduler.createGroup(GroupPolicy.named("tenant").maxInFlight(setting.processors()));
     loop = scheduler.createLoop("loop");
     fixedScheduler =
         Scheduler.create(setting.applyTo(SchedulerPolicy.fixedPool(setting.processors())));
     serialScheduler = Scheduler.create(setting.applyTo(SchedulerPolicy.serial()));
 
-    pool = new ForkJoinPool(setting.processors());
+    pool =
+        new ForkJoinPool(
+            setting.processors(),
+            ForkJoinPool.defaultForkJoinWorkerThreadFactory,
+            null,
+            side == Side.JDK_ASYNC);
+
     timerPool = pool instanceof ScheduledExecutorService since25 ? since25 : newTimerPool();
     fixedPool = Executors.newFixedThreadPool(setting.processors());
   }

@@ -1,5 +1,6 @@
 package dev.baton.benchmarks.survey;
 
+import static dev.baton.benchmarks.survey.Contest.FORK_JOIN;
 import static java.util.concurrent.TimeUnit.HOURS;
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static java.util.concurrent.TimeUnit.MINUTES;
@@ -21,7 +22,6 @@ import java.util.stream.IntStream;
 /** The methods of {@code ScheduledExecutorService}, and Baton's other executors. */
 @SuppressWarnings("FutureReturnValueIgnored") // A latch is the result.
 final class ExecutorContests {
-  private static final String FORK_JOIN = "ForkJoinPool";
 
   static final List<Contest> ALL =
       List.of(
@@ -47,6 +47,11 @@ final class ExecutorContests {
               "`fixedPool` policy",
               "newFixedThreadPool",
               arena -> execute(arena, List.of(arena.fixedScheduler)),
+              arena -> execute(arena, List.of(arena.fixedPool))),
+          new Contest(
+              "A group with `maxInFlight`",
+              "newFixedThreadPool",
+              arena -> execute(arena, List.of(arena.tenant)),
               arena -> execute(arena, List.of(arena.fixedPool))),
           new Contest(
               "`serial` policy",

@@ -1,18 +1,18 @@
 package dev.baton.benchmarks.survey;
 
-import static java.util.Comparator.naturalOrder;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toSet;
 
 import dev.baton.Combinable;
 import dev.baton.Parallel;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** The parallel algorithms. */
+/** The parallel algorithms, but for the sorts: the JDK sorts so few elements on one thread. */
 @SuppressWarnings("ReturnValueIgnored") // Work that crosses threads cannot be optimized away.
 final class LoopContests {
   private static final String STREAM = "parallel stream";
@@ -46,10 +46,10 @@ final class LoopContests {
               arena -> Parallel.findFirst(0, arena.size, n -> isWanted(arena, n)),
               arena -> indices(arena).filter(n -> isWanted(arena, n)).findFirst()),
           new Contest(
-              "`sort` of strings",
-              "Arrays.parallelSort",
-              arena -> Parallel.sort(arena.words.toArray(String[]::new), naturalOrder()),
-              arena -> Arrays.parallelSort(arena.words.toArray(String[]::new), naturalOrder())),
+              "`collect` of a stream",
+              STREAM,
+              arena -> Parallel.collect(shouted(arena.words.stream()), toSet()),
+              arena -> shouted(arena.words.parallelStream()).collect(toSet())),
           new Contest("`Combinable`", "LongAdder", LoopContests::combine, LoopContests::add));
 
   private LoopContests() {}
@@ -60,6 +60,10 @@ final class LoopContests {
 
   private static String shout(String word) {
     return word.toUpperCase(Locale.ROOT);
+  }
+
+  private static Stream<String> shouted(Stream<String> words) {
+    return words.filter(word -> last(word) > '9').map(LoopContests::shout);
   }
 
   private static char last(String word) {

@@ -10,11 +10,15 @@ public enum Setting {
   /** Called on a worker; cache-local; two virtual processors; one group; G1; native access. */
   USUAL("Usual"),
   OUTSIDE("Outside"),
+  TENTH("Tenth"),
+  TENFOLD("Tenfold"),
+  /** The first round in a new JVM, once the pools exist. */
+  COLD("Cold"),
   FAIR("Fair"),
   ONE_PROCESSOR("1 VP"),
   SIXTEEN_PROCESSORS("16 VPs"),
   MANY_GROUPS("Groups"),
-  TENFOLD("Tenfold"),
+
   PARALLEL_COLLECTOR("Parallel"),
   Z_COLLECTOR("ZGC"),
   NO_NATIVE_ACCESS("No native");
@@ -38,7 +42,11 @@ public enum Setting {
   }
 
   int size() {
-    return this == TENFOLD ? 50_000 : 5_000;
+    return switch (this) {
+      case TENTH -> 500;
+      case TENFOLD -> 50_000;
+      default -> 5_000;
+    };
   }
 
   List<String> jvmFlags() {
@@ -48,8 +56,10 @@ public enum Setting {
           case Z_COLLECTOR -> "-XX:+UseZGC";
           default -> "-XX:+UseG1GC";
         };
-    List<String> flags =
-        new ArrayList<>(List.of(collector, "-Xms1g", "-Xmx1g", "-XX:+AlwaysPreTouch"));
+    List<String> flags = new ArrayList<>(List.of(collector));
+    if (this != COLD) {
+      flags.addAll(List.of("-Xms1g", "-Xmx1g", "-XX:+AlwaysPreTouch"));
+    }
     // Inlined, the work takes from one to three times as long, as the JIT happens to treat it.
     flags.add("-XX:CompileCommand=quiet");
     flags.add("-XX:CompileCommand=dontinline," + Arena.class.getName() + "::work");

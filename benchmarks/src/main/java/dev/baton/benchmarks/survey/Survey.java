@@ -1,5 +1,6 @@
 package dev.baton.benchmarks.survey;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import java.io.BufferedReader;
@@ -7,8 +8,12 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.openjdk.jmh.runner.Runner;
@@ -24,7 +29,8 @@ import org.openjdk.jmh.runner.options.VerboseMode;
  */
 public final class Survey {
   private static final int WARM_UP_MILLIS = 50;
-  private static final int MEASUREMENT_MILLIS = 125;
+  private static final int SAMPLES = 3;
+  private static final int SAMPLE_MILLIS = 80;
 
   private Survey() {}
 
@@ -76,7 +82,7 @@ public final class Survey {
       throws IOException, InterruptedException {
     List<List<Times>> forks = new ArrayList<>();
     while (forks.size() < count) {
-      forks.add(fork(setting, rows));
+      forks.add(setting == Setting.COLD ? coldTimes(rows) : warmTimes(setting, rows));
     }
     List<Times> medians = new ArrayList<>();
     for (int row = 0; row < forks.get(0).size(); row++) {
@@ -91,67 +97,98 @@ public final class Survey {
     return medians;
   }
 
-  private static List<Times> fork(Setting setting, String rows)
+  /** The peer's time is that of its faster side. */
+  private static List<Times> warmTimes(Setting setting, String rows)
+      throws IOException, InterruptedException {
+    Iterator<Double> micros = launch(setting, Warm.class, setting.name(), rows).iterator();
+    List<Times> times = new ArrayList<>();
+    for (int contest : contests(rows)) {
+      Map<Side, Double> sides = new EnumMap<>(Side.class);
+      Contest.ALL.get(contest).sides().forEach(side -> sides.put(side, micros.next()));
+      times.add(
+          new Times(requireNonNull(sides.remove(Side.BATON)), Collections.min(sides.values())));
+    }
+    return times;
+  }
+
+  private static List<Times> coldTimes(String rows) throws IOException, InterruptedException {
+    List<Times> times = new ArrayList<>();
+    for (int contest : contests(rows)) {
+      times.add(new Times(coldTime(contest, Side.BATON), coldTime(contest, Side.JDK)));
+    }
+    return times;
+  }
+
+  private static double coldTime(int contest, Side side) throws IOException, InterruptedException {
+    return launch(Setting.COLD, Cold.class, String.valueOf(contest), side.name()).get(0);
+  }
+
+  /** Runs a program in a new JVM, and returns the numbers that it prints. */
+  private static List<Double> launch(Setting setting, Class<?> program, String... arguments)
       throws IOException, InterruptedException {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(setting.jvmFlags());
-    command.addAll(List.of("-cp", System.getProperty("java.class.path")));
-    command.addAll(List.of(Fork.class.getName(), setting.name(), rows));
+    command.addAll(List.of("-cp", System.getProperty("java.class.path"), program.getName()));
+    command.addAll(List.of(arguments));
     Process process =
         new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
     try (BufferedReader output = process.inputReader()) {
-      List<Times> times =
-          output
-              .lines()
-              .map(line -> line.split(" ", 2))
-              .map(pair -> new Times(Double.parseDouble(pair[0]), Double.parseDouble(pair[1])))
-              .toList();
+      List<Double> numbers = output.lines().map(Double::valueOf).toList();
       if (process.waitFor() != 0) {
         throw new IllegalStateException("The JVM for " + setting + " failed");
       }
-      return times;
+      return numbers;
     }
   }
 
-  /** One JVM: warms every contest up, and then prints each one's two times on a line. */
-  static final class Fork {
-    private Fork() {}
+  /** Prints the microseconds that one side of one contest takes for its first round. */
+  static final class Cold {
+    private Cold() {}
 
     public static void main(String[] arguments) throws Exception {
-      int[] contests = contests(arguments[1]);
-      for (int contest : contests) {
-        warmUp(arguments[0], contest, true);
-        warmUp(arguments[0], contest, false);
-      }
-      for (int contest : contests) {
-        System.out.println(
-            median(arguments[0], contest, true) + " " + median(arguments[0], contest, false));
-      }
-    }
-
-    private static void warmUp(String setting, int contest, boolean onBaton) throws Exception {
-      SurveyBenchmark cell = new SurveyBenchmark();
-      cell.setting = Setting.valueOf(setting);
-      cell.contest = contest;
-      cell.onBaton = onBaton;
-      cell.prepare();
-      cell.runFor(WARM_UP_MILLIS);
+      SurveyBenchmark cell =
+          SurveyBenchmark.of(
+              Setting.COLD, Integer.parseInt(arguments[0]), Side.valueOf(arguments[1]));
+      long start = System.nanoTime();
+      cell.round();
+      System.out.println((System.nanoTime() - start) / 1e3);
       cell.shutDown();
     }
+  }
 
-    private static double median(String setting, int contest, boolean onBaton)
-        throws RunnerException {
+  /** Warms every contest up, and then prints the microseconds of each one's sides. */
+  static final class Warm {
+    private Warm() {}
+
+    public static void main(String[] arguments) throws Exception {
+      Setting setting = Setting.valueOf(arguments[0]);
+      int[] contests = contests(arguments[1]);
+      for (int contest : contests) {
+        for (Side side : List.of(Side.BATON, Side.JDK)) {
+          SurveyBenchmark cell = SurveyBenchmark.of(setting, contest, side);
+          cell.runFor(WARM_UP_MILLIS);
+          cell.shutDown();
+        }
+      }
+      for (int contest : contests) {
+        for (Side side : Contest.ALL.get(contest).sides()) {
+          System.out.println(median(setting, contest, side));
+        }
+      }
+    }
+
+    private static double median(Setting setting, int contest, Side side) throws RunnerException {
       return new Runner(
               new OptionsBuilder()
                   .include(SurveyBenchmark.class.getName())
-                  .param("setting", setting)
+                  .param("setting", setting.name())
                   .param("contest", String.valueOf(contest))
-                  .param("onBaton", String.valueOf(onBaton))
+                  .param("side", side.name())
                   .forks(0)
                   .warmupIterations(0) // The cell settles by itself.
-                  .measurementIterations(1)
-                  .measurementTime(TimeValue.milliseconds(MEASUREMENT_MILLIS))
+                  .measurementIterations(SAMPLES)
+                  .measurementTime(TimeValue.milliseconds(SAMPLE_MILLIS))
                   .verbosity(VerboseMode.SILENT)
                   .shouldFailOnError(true)
                   .build())

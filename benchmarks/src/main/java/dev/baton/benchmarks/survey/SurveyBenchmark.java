@@ -8,7 +8,6 @@ import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
-import org.openjdk.jmh.annotations.Level;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Param;
@@ -21,18 +20,17 @@ import org.openjdk.jmh.annotations.TearDown;
 @State(Scope.Benchmark)
 @BenchmarkMode(Mode.SampleTime)
 @OutputTimeUnit(TimeUnit.MICROSECONDS)
-@SuppressWarnings("NullAway.Init") // JMH sets the parameters and calls prepare.
+@SuppressWarnings("NullAway.Init") // JMH sets the parameters and calls settle.
 public class SurveyBenchmark {
-  private static final int SPELL_MILLIS = 70;
+  private static final int SPELL_MILLIS = 50;
   private static final int QUIET_SPELLS = 3;
-  private static final int MOST_SPELLS = 50;
+  private static final int MOST_SPELLS = 70;
 
   /** An index into {@link Contest#ALL}. */
   @Param("0")
   public int contest;
 
-  @Param({"true", "false"})
-  public boolean onBaton;
+  @Param public Side side;
 
   @Param("USUAL")
   public Setting setting;
@@ -40,11 +38,20 @@ public class SurveyBenchmark {
   private Arena arena;
   private Callable<Boolean> job;
 
-  @Setup
-  public void prepare() {
-    arena = new Arena(setting);
+  /** Returns a cell that is ready for a round, to run without JMH. */
+  static SurveyBenchmark of(Setting setting, int contest, Side side) {
+    SurveyBenchmark cell = new SurveyBenchmark();
+    cell.setting = setting;
+    cell.contest = contest;
+    cell.side = side;
+    cell.prepare();
+    return cell;
+  }
+
+  private void prepare() {
+    arena = new Arena(setting, side);
     Contest chosen = Contest.ALL.get(contest);
-    Contest.Entry entry = onBaton ? chosen.baton() : chosen.peer();
+    Contest.Entry entry = side == Side.BATON ? chosen.baton() : chosen.peer();
     job =
         () -> {
           entry.run(arena);
@@ -53,11 +60,12 @@ public class SurveyBenchmark {
   }
 
   /**
-   * Runs rounds until the compiler has nothing left to do. With few cores it would otherwise take
-   * one from whichever side it happened to be working for.
+   * Makes the pools, and runs rounds until the compiler has nothing left to do. With few cores it
+   * would otherwise take one from whichever side it happened to be working for.
    */
-  @Setup(Level.Iteration)
+  @Setup
   public void settle() throws Exception {
+    prepare();
     CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
     for (int spell = 0, quiet = 0; spell < MOST_SPELLS && quiet < QUIET_SPELLS; spell++) {
       long before = compiler.getTotalCompilationTime();
@@ -85,7 +93,7 @@ public class SurveyBenchmark {
       try (Scheduler.Attachment attached = arena.scheduler.attach()) {
         job.call();
       }
-    } else if (onBaton) {
+    } else if (side == Side.BATON) {
       arena.scheduler.invoke(job);
     } else {
       // Unlike invoke, a timed get never runs the job on the calling thread.
