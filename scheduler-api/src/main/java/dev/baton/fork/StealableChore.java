@@ -19,6 +19,9 @@ public sealed class StealableChore<T extends @Nullable Object> implements Task<T
   private static final Object NULL_VALUE = new Object();
   private static final Object DROPPED = new Object();
 
+  /** How many tasks of a cancelled group are dropped in one chore: well under a millisecond's. */
+  private static final int MOST_DROPS = 8192;
+
   /**
    * The task's group. A group is also its own first task, and then this is the group around it. No
    * field here is final, since on aarch64 that costs each constructor a barrier.
@@ -93,6 +96,13 @@ public sealed class StealableChore<T extends @Nullable Object> implements Task<T
         drop();
       } else if (group.isCancelled() || (hasSibling(context) && context.checkpoint())) {
         drop();
+        // The group stays cancelled until these are counted.
+        for (StealableChore<?> next;
+            count < MOST_DROPS && (next = context.queue.popIfOf(group)) != null; ) {
+          chore = next;
+          count++;
+          chore.drop();
+        }
       } else {
         call();
         for (StealableChore<?> next; (next = nextSibling(context, group, count)) != null; ) {
