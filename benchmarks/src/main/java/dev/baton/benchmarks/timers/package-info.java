@@ -1,4 +1,4 @@
-/** Timers and message loops beside their peers. docs/timers.md has the method and the figures. */
+/** Timers and message loops beside their peers. docs/performance.md has the figures. */
 @NullMarked
 package dev.baton.benchmarks.timers;
 
