@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A channel is not {@link AutoCloseable}, since a sender that failed would then close it as if
  * it had sent everything.
+ *
+ * <p>Waiters are woken oldest first, but a running task may take a buffered element or a free place
+ * before them.
  */
 public sealed interface Channel<T> extends Iterable<T> permits BoundedChannel {
   /**

@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The stack that a task runs on. A context that waits through these methods gives its virtual
  * processor to other work. All of them work on outside threads too.
+ *
+ * <p>A forked task that runs on its parent's stack shares that context.
  */
 public interface Context {
   /** Returns the caller's context, for another thread to unblock. It serves this chore only. */

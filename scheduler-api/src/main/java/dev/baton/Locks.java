@@ -14,6 +14,8 @@ import java.util.concurrent.locks.ReadWriteLock;
  * that reason throws {@link IllegalStateException}. Any wait throws {@link
  * java.util.concurrent.CancellationException} if its task is cancelled. Interrupts act as {@link
  * Lock} says.
+ *
+ * <p>A {@code lock()} that need not wait succeeds even in a cancelled task.
  */
 public final class Locks {
   private Locks() {}
@@ -25,7 +27,8 @@ public final class Locks {
 
   /**
    * Returns a new read-write lock, which can be neither upgraded nor downgraded. A reader, and the
-   * tasks that it forks, may take the read lock again even while a writer is waiting.
+   * tasks that it forks, may take the read lock again even while a writer is waiting. A waiting
+   * writer keeps all other new readers out.
    */
   public static ReadWriteLock newReadWriteLock() {
     LockQueue queue = new LockQueue();

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Any thread may call any method. A message may carry a token to find it by, which is compared
  * with {@code equals}. Posting returns false once the loop has quit or its scheduler has shut down.
  * What a message throws goes to the scheduler's handler, and the loop carries on.
+ *
+ * <p>Finding or removing messages takes time in proportion to the backlog.
  */
 public interface MessageLoop extends Executor {
   String name();

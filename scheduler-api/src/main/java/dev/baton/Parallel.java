@@ -35,6 +35,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * Parallel algorithms. All run on {@link Scheduler#current()} and nest. They throw, and treat
  * cancellation and interrupts, as {@link TaskGroup#await} does.
+ *
+ * <p>An outside thread borrows a free virtual processor and takes part in its own loop, sort or
+ * {@code invoke}. If none is free, or the scheduler places or binds its workers or is in user mode,
+ * it only waits.
+ *
+ * <p>{@code forEach} and {@code collect} split a collection without random access by its
+ * spliterator, and copy it only if it is small or does not split. The searches copy one in growing
+ * batches, and {@code map} and {@code reduce} all at once.
  */
 public final class Parallel {
   private Parallel() {}
@@ -318,7 +326,10 @@ public final class Parallel {
     Sorts.throughArray(list, array -> Sorts.sort(array, order));
   }
 
-  /** Sorts stably by a signed key, which is taken once from each element, in linear time. */
+  /**
+   * Sorts stably by a signed key, which is taken once from each element, in linear time. It needs
+   * 24 bytes for each element beside the buffer.
+   */
   public static <T extends @Nullable Object> void radixSort(
       T[] array, ToLongFunction<? super T> key) {
     Sorts.sortByKey(array, key);

@@ -32,7 +32,9 @@ public sealed interface Partitioner permits Partitioning {
   /**
    * Returns a new partitioner that remembers which virtual processor began each part of a range,
    * and offers it the same part on the next pass, or failing that one of the same node. Keep it for
-   * all passes over the same data. Uneven work is balanced as by {@link #automatic()}.
+   * all passes over the same data. Uneven work is balanced as by {@link #automatic()}. A virtual
+   * processor stays on one CPU only under {@code Binding.CORE}, and on one node under {@code
+   * Binding.NODE}.
    */
   static Partitioner affinity() {
     return Partitioning.affinity();

@@ -19,6 +19,21 @@ import org.jspecify.annotations.Nullable;
 /**
  * Runs tasks on the virtual processors that the resource manager grants it. All the schedulers of a
  * process share one budget of cores, so making many does not oversubscribe the machine.
+ *
+ * <p><b>Futures.</b> A task that waits for an unstarted future of its own scheduler gives that its
+ * virtual processor, on another thread. Without a timeout it also lends its slot under {@code
+ * maxInFlight}, as does each of its forks that waits so. Only where no thread can be had does an
+ * untimed {@code get} or {@code invokeAll} run the task itself; a {@code cancel(true)} of the
+ * waiter then takes effect when that returns. {@code get} on a finished future succeeds even in a
+ * cancelled task. A cancelled future frees its place under {@code maxQueued} at once. If all of
+ * {@code invokeAny}'s tasks fail, the first failure is the cause and the others are suppressed.
+ *
+ * <p><b>Timers.</b> A negative delay counts as none, and a deadline beyond about 255 years is never
+ * reached. Waiting for a timer's future never runs it early; on a serial scheduler, a wait that
+ * could never end throws {@link IllegalStateException}. On a preset, a timer without a delay keeps
+ * its place among the tasks. A cancelled timer may keep a dropped scheduler from being collected
+ * until it would have been due. If shutdown cancels a timer whose {@code Runnable} is itself a
+ * future, it cancels that too.
  */
 public interface Scheduler extends ScheduledExecutorService, AutoCloseable {
   /**
@@ -122,7 +137,10 @@ public interface Scheduler extends ScheduledExecutorService, AutoCloseable {
   /** Changes the weight. */
   void setWeight(int weight);
 
-  /** Takes a snapshot of the scheduler's counts. */
+  /**
+   * Takes a snapshot of the scheduler's counts. That takes time in proportion to its groups and
+   * contexts.
+   */
   SchedulerMetrics metrics();
 
   /** How many tasks are still running that a {@link TaskSet} has left behind. */
@@ -150,11 +168,18 @@ public interface Scheduler extends ScheduledExecutorService, AutoCloseable {
     return SchedulerBean.register(this);
   }
 
-  /** Completes when the scheduler has shut down and its last task has ended. */
+  /**
+   * Completes when the scheduler has shut down and its last task has ended. Its callbacks may
+   * block.
+   */
   CompletionStage<Void> termination();
 
   /**
-   * Shuts down, cancels every task group and interrupts running tasks.
+   * Shuts down, cancels every task group and interrupts running tasks. An unshielded wait then ends
+   * with {@link InterruptedException} or {@link java.util.concurrent.CancellationException},
+   * whichever comes first, and a running task's future gets that task's own outcome. An outside
+   * thread that is taking part in its own loop is cancelled but not interrupted. If a returned task
+   * is run and throws, the exception goes to the policy's handler.
    *
    * @return the tasks, timers and messages that never started; those that are Baton's futures are
    *     cancelled, but running one still runs its body

@@ -76,7 +76,7 @@ public interface SchedulerMetrics extends TaskMetrics {
     return 0;
   }
 
-  /** Workers: running, blocked and spare. */
+  /** Workers: running, blocked and spare. In user mode, contexts are virtual threads. */
   default int contexts() {
     return 0;
   }
@@ -106,7 +106,10 @@ public interface SchedulerMetrics extends TaskMetrics {
     return 0;
   }
 
-  /** From each scheduled task's due time until it was queued. */
+  /**
+   * From each scheduled task's due time until it was queued. The default group's queue delay comes
+   * on top.
+   */
   default Delays timerLateness() {
     return Delays.none();
   }

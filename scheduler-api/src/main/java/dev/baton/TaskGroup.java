@@ -40,7 +40,8 @@ public interface TaskGroup extends AutoCloseable {
    * Opens a group that has at most so many tasks begun or queued. At that limit a fork waits, and
    * runs nothing meanwhile. An interrupt cancels the group and keeps the flag, and once the group
    * is cancelled a fork drops its task instead of waiting. The group's own tasks never wait: what
-   * they fork at the limit starts when there is room.
+   * they fork at the limit starts when there is room. A waiting fork needs another context to run
+   * the tasks, so {@code maxContexts} must be at least 2.
    *
    * @throws IllegalArgumentException if the limit is less than 1
    */
@@ -70,6 +71,12 @@ public interface TaskGroup extends AutoCloseable {
    * task that ends with {@link InterruptedException} also cancels the group, and that exception is
    * then the cause of the one thrown here.
    *
+   * <p>An outside thread runs none of the tasks, unless 16 or more are queued and it can borrow a
+   * free virtual processor. A task's {@code InterruptedException} sets the waiter's flag only if a
+   * wait of the JDK's or Baton's threw it on the waiter's own thread. If a real failure was
+   * suppressed on that exception, or on a cancellation, as the task unwound, this throws that
+   * failure.
+   *
    * @throws java.util.concurrent.CancellationException if the group was cancelled
    * @throws IllegalStateException if called by one of the group's own tasks
    */
@@ -96,6 +103,11 @@ public interface TaskGroup extends AutoCloseable {
 
   /**
    * Closes the group, and never leaves a task running.
+   *
+   * <p>Within about 8 KB of the stack's end this may itself overflow. The group is then cancelled
+   * and waited for by the next {@code await} on that stack that has room, or when its opener's task
+   * ends. Only in the last few hundred bytes, where the JVM refuses the call, do its tasks run
+   * unawaited.
    *
    * @throws IllegalStateException if tasks were not awaited; they have been cancelled and waited
    *     for, and the cause is the first exception among them

@@ -25,7 +25,11 @@ public interface TaskMetrics {
     return 0;
   }
 
-  /** The CPU time that workers have used for the tasks. A task that waits uses none. */
+  /**
+   * The CPU time that workers have used for the tasks. A task that waits uses none. It comes from
+   * their CPU clocks; between two readings, and for an outside thread in its own loop, time on a
+   * core counts instead. Outside Linux that also goes for the time before the first snapshot.
+   */
   default long busyNanos() {
     return 0;
   }
@@ -53,7 +57,8 @@ public interface TaskMetrics {
 
   /**
    * From a task's submission to its start, wherever it waited. Where tasks come faster than one in
-   * 100 microseconds, a sample is timed and weighted, so that the counts are estimates.
+   * 100 microseconds, a sample is timed and weighted, so that the counts are estimates. A future
+   * that its waiter starts out of turn may be missed, or timed as its empty place in the queue.
    */
   default Delays queueDelay() {
     return Delays.none();

@@ -46,7 +46,9 @@ public final class GroupPolicy {
 
   /**
    * The group's share of the scheduler's CPU time, relative to the other groups that have work:
-   * from 1 to 10,000. A group without a policy has a weight of 1.
+   * from 1 to 10,000. A group without a policy has a weight of 1. Time counts while the group's
+   * tasks hold a virtual processor. An idle group saves up at most 1 ms, and one that ran a long
+   * task owes at most 100 ms.
    */
   public int weight() {
     return weight;

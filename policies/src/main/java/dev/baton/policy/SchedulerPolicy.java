@@ -148,7 +148,10 @@ public final class SchedulerPolicy {
     return values.localContextCacheSize;
   }
 
-  /** The only NUMA nodes that the scheduler may use; empty for all. */
+  /**
+   * The only NUMA nodes that the scheduler may use; empty for all. If a cpuset later takes them all
+   * away, its work runs on what is left until they return.
+   */
   public List<Integer> nodes() {
     return values.nodes;
   }
@@ -190,7 +193,11 @@ public final class SchedulerPolicy {
     return values.keepAlive;
   }
 
-  /** The most submitted tasks that have begun and not finished, blocked ones included. */
+  /**
+   * The most submitted tasks that have begun and not finished, blocked ones included. Held tasks
+   * get free slots group by group, as a search would choose them; under {@link #serial()}, in
+   * submission order.
+   */
   public int maxInFlight() {
     return values.maxInFlight;
   }

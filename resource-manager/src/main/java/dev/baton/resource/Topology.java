@@ -15,7 +15,11 @@ public final class Topology {
   /** The distance from a node to itself, as ACPI defines it. */
   public static final int LOCAL_DISTANCE = 10;
 
-  /** What a core is built for. On a machine whose cores are alike, all are {@code PERFORMANCE}. */
+  /**
+   * What a core is built for. On a machine whose cores are alike, all are {@code PERFORMANCE}.
+   * Where the kernel names no kinds, a core below 85% of the highest capacity or top frequency is
+   * an {@code EFFICIENCY} core.
+   */
   public enum CoreKind {
     PERFORMANCE,
     EFFICIENCY

@@ -11,7 +11,14 @@ import java.util.stream.Collector;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The algorithms over a spliterator: a stream's, or that of a collection without indexes. */
+/**
+ * The algorithms over a spliterator: a stream's, or that of a collection without indexes.
+ *
+ * <p>Of a stream's stateful steps, the JDK's spliterator does these lazily, and so on Baton: {@code
+ * limit} and {@code skip} while the size is known or the stream is unordered, and {@code distinct},
+ * {@code takeWhile} and {@code dropWhile} if it is unordered. It runs the others on the common
+ * pool.
+ */
 public final class Streams {
   private Streams() {}
 

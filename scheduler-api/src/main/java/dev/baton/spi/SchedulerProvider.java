@@ -17,6 +17,10 @@ public interface SchedulerProvider extends Provider {
    * algorithms, futures, limits, timers, message loops, cooperative waits and cancellation from
    * Baton.
    *
+   * <p>The engine chooses what runs next, so a recursion through futures need not go depth first.
+   * Metrics count tasks, contexts, backlogs and timer lateness, and the rest are zero. The
+   * scheduler's own {@code dump()} lists its contexts.
+   *
    * @param engines called once for each scheduler
    */
   static SchedulerProvider of(Function<? super SchedulerPolicy, ? extends Engine> engines) {
@@ -25,7 +29,8 @@ public interface SchedulerProvider extends Provider {
   }
 
   /**
-   * Returns Baton's own provider of a kind, which a policy without a provider gets.
+   * Returns Baton's own provider of a kind, which a policy without a provider gets. Its dispatcher
+   * is no {@link Engine}, which spares a fork from becoming a chore.
    *
    * @throws IllegalStateException if its module is missing
    */

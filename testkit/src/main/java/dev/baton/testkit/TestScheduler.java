@@ -40,6 +40,16 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Contexts change places only at Baton's own calls. So it finds no race between two of those,
  * and no fault that depends on the memory model.
+ *
+ * <p>Those calls are forks, submissions, messages, waits, locks, yields, wake-ups, loop chunks and
+ * tests for cancellation. A task inside a {@code synchronized} block is paused only if it waits or
+ * yields there. Queued tasks begin in any order, whatever the protocol or {@code maxConcurrency},
+ * except on a serial scheduler or a message loop. Threads are reused, with their thread-locals.
+ * After a failure each task is unwound with an {@link Error}, so {@code finally} blocks run.
+ *
+ * <p>A periodic timer keeps a deadlocked program moving until the limit on steps. A wait that only
+ * a foreign thread would end counts as a deadlock until such a thread has called the scheduler. An
+ * exception in a {@link CompletableFuture} is not seen until the test asks for its result.
  */
 public final class TestScheduler extends ForwardingScheduler {
   /** A test, which is run once for each seed and so makes its own state. */

@@ -19,7 +19,9 @@ import org.jspecify.annotations.Nullable;
  * <p>Such a thread counts as one of the scheduler's running tasks from its start to its end: {@code
  * close} waits for it, and {@code shutdownNow} interrupts it. Starting one after shutdown throws
  * {@link java.util.concurrent.RejectedExecutionException}. The policy's {@code maxInFlight}, {@code
- * maxQueued} and propagator do not apply to it.
+ * maxQueued} and propagator do not apply to it. Nor does {@code maxContexts}, and its uncaught
+ * exception goes to the thread's own handler. One that has been started runs even after {@code
+ * shutdownNow}.
  */
 public final class VirtualThreads {
   private VirtualThreads() {}

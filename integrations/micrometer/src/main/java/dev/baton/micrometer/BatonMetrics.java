@@ -13,6 +13,10 @@ import java.util.List;
  * <p>Meters are tagged with names. Those that share a name are summed, and a total goes on from
  * where it was when a scheduler is replaced. Beyond 100 names of schedulers, or of one scheduler's
  * groups, the rest are summed as "other". A value may be 100 ms old.
+ *
+ * <p>The histograms' counters have the tag {@code le}, from 0.0001 to 10 seconds and {@code +Inf}.
+ * What a group counts between the last reading and its collection shows only in its scheduler's
+ * meters.
  */
 public final class BatonMetrics implements MeterBinder, AutoCloseable {
   private final List<Binding> bindings = new ArrayList<>();

@@ -19,6 +19,9 @@ import org.springframework.core.env.Environment;
 /**
  * Makes an application's schedulers, and ends them: after the web server has stopped, and before
  * the beans that their tasks use are destroyed.
+ *
+ * <p>They end in the order web, scheduled, async, and then the others, since each may give work to
+ * those after it.
  */
 final class ApplicationSchedulers implements SmartLifecycle, DisposableBean {
   /** That of Spring's own executors, which comes after the web server's and the listeners'. */

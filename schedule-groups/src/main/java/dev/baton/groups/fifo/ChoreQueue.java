@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
  * holds nobody up. That write and the reads of {@link #poll()} and {@link #isEmpty} are volatile.
  * The scheduler relies on it: a producer offers and then looks for searchers, a searcher signs off
  * and then looks at the queue, and one of them must see the other.
+ *
+ * <p>JCTools' queues are not offered, as they use {@code Unsafe}, and their strict poll waits for a
+ * producer that has reserved a slot and not yet filled it.
  */
 public interface ChoreQueue {
   /** Returns an empty queue. */

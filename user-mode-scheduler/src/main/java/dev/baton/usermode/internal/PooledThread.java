@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A context: a virtual thread that takes chore after chore from whichever carrier it is on. It
  * unmounts only when a chore blocks, or when the carrier's next work is another thread.
+ *
+ * <p>As in any pool, each task starts with a clear interrupt status, and thread-locals outlast it.
  */
 final class PooledThread extends MountableThread implements Runnable {
   /**
