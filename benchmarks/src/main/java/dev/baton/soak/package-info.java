@@ -1,5 +1,5 @@
 /**
- * A seeded stress test of the whole runtime; docs/verification.md describes it.
+ * A seeded stress test of the whole runtime; docs/internals/verification.md describes it.
  *
  * <p>{@link dev.baton.soak.Soak} runs one {@code Round} after another. A round opens a few {@code
  * Venue}s, each a scheduler with a random policy. Its players perform {@code Play}s on them, each a
