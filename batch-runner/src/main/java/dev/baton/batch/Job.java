@@ -22,7 +22,8 @@ public sealed interface Job permits JobSpec {
 
   /**
    * A job that runs in this JVM, where {@code Scheduler.current()} is a scheduler confined to the
-   * job's CPUs. A timeout or a stop interrupts it.
+   * job's CPUs. A timeout or a stop interrupts it, and waits for it to return. Its memory and CPU
+   * time are not measured.
    */
   static Builder call(String name, Callable<?> callable) {
     return new JobBuilder(name, "", callable);

@@ -2,7 +2,10 @@ package dev.baton.batch;
 
 import org.jspecify.annotations.Nullable;
 
-/** Independent jobs, read as they are needed. There may be more than fit in memory. */
+/**
+ * Independent jobs, read as they are needed. There may be more than fit in memory. Jobs that read
+ * each other's outputs are refused: only a {@link JobGraph} can order them.
+ */
 public interface JobSource {
   long UNKNOWN_SIZE = -1;
 

@@ -2,7 +2,10 @@ package dev.baton.waiting;
 
 import dev.baton.verification.Signal;
 
-/** A parker that never times out or wakes by chance, so that a lost wake-up is a hang. */
+/**
+ * A parker that never times out or wakes by chance, so that a lost wake-up is a hang. Lincheck lets
+ * every {@code LockSupport.park} return at once, which would hide one.
+ */
 public final class StrictParker extends Parker {
   /** The thread itself holds its context only weakly. */
   private static final ThreadLocal<OutsideContext> ADOPTED = new ThreadLocal<>();

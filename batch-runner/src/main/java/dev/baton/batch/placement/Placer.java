@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Decides where jobs go. It looks at no clock and no real machine, so the same calls always give
  * the same answers. Not thread-safe.
+ *
+ * <p>A job stays inside one node if one can hold it, and otherwise spills into the next. A node
+ * without memory borrows from the nearest.
  */
 public final class Placer {
   private final Map<Integer, NodeLoad> nodes = new LinkedHashMap<>();

@@ -14,6 +14,9 @@ import java.util.function.Predicate;
 /**
  * Ends process trees: TERM to every process, time to clean up, then KILL. One thread serves all the
  * trees being ended, so that each look at the process table counts for all of them.
+ *
+ * <p>A job's processes are found by session, by descent and by their {@link JobMark}, so its
+ * daemons are found too.
  */
 public final class Terminator {
   private static final long PAUSE_NANOS = 20_000_000;

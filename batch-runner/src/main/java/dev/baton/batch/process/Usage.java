@@ -7,7 +7,8 @@ import dev.baton.batch.units.Quantities;
  *
  * @param cpuMillis user and system time, or {@link #UNKNOWN}
  * @param peakBytes the most memory that they held at once, or {@link #UNKNOWN}
- * @param peakIsBound whether the true peak is only known not to be higher
+ * @param peakIsBound whether the true peak is only known not to be higher. The kernel's figure for
+ *     a child is never below the runner's own memory
  */
 public record Usage(long cpuMillis, long peakBytes, boolean peakIsBound) {
   public static final long UNKNOWN = -1;

@@ -27,7 +27,10 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 
-/** Runs jobs as Slurm arrays, one for each stage, and waits for them. */
+/**
+ * Runs jobs as Slurm arrays, one for each stage, and waits for them. To spare the controller, it
+ * asks about one array at a time, at first each second and later every 15.
+ */
 public final class SlurmRun {
   private static final long SHORTEST_PAUSE_MILLIS = 1000;
   private static final long LONGEST_PAUSE_MILLIS = 15_000;

@@ -14,8 +14,13 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "status",
     description = "Show how far a run is, what failed and why, and what its jobs used.",
-    footerHeading = "%nExample:%n",
-    footer = {"  baton run --joblog run.log -a jobs.txt &", "  baton status run.log"})
+    footer = {
+      "%nPeak memory is that of a job's largest process or, if greater, the sampled sum over all its processes, which counts shared pages once for each. A small job that ends before it is sampled shows only an upper bound. Peak memory needs Linux.",
+      "%nThe time left supposes that jobs go on finishing at the rate so far.",
+      "%nExample:",
+      "  baton run --joblog run.log -a jobs.txt &",
+      "  baton status run.log"
+    })
 final class StatusCommand implements Runnable {
   @Spec CommandSpec spec;
 

@@ -29,7 +29,7 @@ final class ControlOptions {
 
   @Option(
       names = {"--line-buffer", "--lb"},
-      description = "Print each line as it comes, not each job when it ends.")
+      description = "Print each line as it comes; with -k, only the oldest job's.")
   void lineBuffer(boolean given) {
     lineBuffer = given;
     ungrouped = false;
@@ -71,7 +71,8 @@ final class ControlOptions {
   @Option(
       names = "--results",
       paramLabel = "DIR",
-      description = "Keep each job's stdout and stderr under DIR instead of printing them.")
+      description =
+          "Keep each job's stdout, stderr and seq instead of printing them: in DIR/1/VALUE, for a plan in DIR/NAME, for a block in DIR/NUMBER.")
   @Nullable Path results;
 
   @Option(
@@ -85,7 +86,8 @@ final class ControlOptions {
   @Option(
       names = "--timeout",
       paramLabel = "TIME",
-      description = "End a job after TIME, such as 90 or 1h30m.")
+      description =
+          "End a job after TIME, such as 90 or 1h30m. Time in which it only waits for its output to be read does not count.")
   @Nullable String timeout;
 
   @Option(
@@ -97,7 +99,8 @@ final class ControlOptions {
   @Option(
       names = {"--halt", "--halt-on-error"},
       paramLabel = "WHEN",
-      description = "Give up early: now|soon,fail|success|done=N|N%%, such as now,fail=1.")
+      description =
+          "Give up early: now|soon,fail|success|done=N|N%%, such as now,fail=1. now ends the running jobs; soon lets them finish.")
   String halt = "never";
 
   @Option(names = "--no-pipefail", description = "Let only a pipeline's last stage fail it.")
@@ -130,13 +133,14 @@ final class ControlOptions {
   @Option(
       names = "--only",
       paramLabel = "STEP",
-      description = "Run only this step or job of the plan, and what it needs.")
+      description = "Run only this step or job of the plan, and what it needs. Can be repeated.")
   List<String> only = new ArrayList<>();
 
   @Option(
       names = "--force",
       paramLabel = "STEP",
-      description = "Run this step or job of the plan even if its result stands.")
+      description =
+          "Run this step or job of the plan even if its result stands, and so the jobs after it. Can be repeated.")
   List<String> force = new ArrayList<>();
 
   void applyTo(BatchOptions.Builder options) {

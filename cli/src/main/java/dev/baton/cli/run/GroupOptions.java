@@ -18,7 +18,7 @@ final class GroupOptions {
       names = {"-N", "--max-replace-args"},
       paramLabel = "N",
       description =
-          "As -n, as {1} to {N}, and repeat the word around {}. With --pipe: N records for each job.")
+          "As -n, as {1} to {N}, and repeat the word around {}. -N0 reads one and passes none. With --pipe: N records for each job.")
   @Nullable Integer numbered;
 
   @Option(
@@ -33,7 +33,9 @@ final class GroupOptions {
       description = "As many values as fit in a command; repeat the word around {} for each.")
   boolean manyWords;
 
-  @Option(names = "-m", description = "As many values as fit in a command.")
+  @Option(
+      names = "-m",
+      description = "As many values as fit in a command. The last are divided among the slots.")
   boolean many;
 
   boolean isUsed() {

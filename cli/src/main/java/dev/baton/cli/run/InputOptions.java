@@ -66,7 +66,9 @@ final class InputOptions {
           "Split rows into {1}, {2}, ...: at one character, such as , or '\\t', or at a regular expression.")
   @Nullable String separator;
 
-  @Option(names = "--csv", description = "Rows are CSV, with commas, semicolons or tabs.")
+  @Option(
+      names = "--csv",
+      description = "Rows are CSV, with commas, semicolons or tabs, as the first row shows.")
   boolean csv;
 
   @Option(
@@ -78,7 +80,7 @@ final class InputOptions {
 
   @Option(
       names = {"--link", "--xapply"},
-      description = "Pair the sources up instead of multiplying them out.")
+      description = "Pair the sources up instead of multiplying them out, and repeat the shorter.")
   boolean link;
 
   @Option(
@@ -109,14 +111,14 @@ final class InputOptions {
       names = "--creates",
       paramLabel = "PATH",
       description =
-          "A file that each job must create, such as '{}.gz'. --resume runs the job again if it has gone or changed.")
+          "A file that each job must create, such as '{}.gz'. --resume runs the job again if it has gone or changed. Can be repeated.")
   List<String> outputs = new ArrayList<>();
 
   @Option(
       names = "--needs",
       paramLabel = "PATH",
       description =
-          "A file that each job reads, such as '{}' or a script. --resume runs the job again if its content has changed.")
+          "A file that each job reads, such as '{}' or a script. --resume runs the job again if its content has changed. Can be repeated.")
   List<String> inputs = new ArrayList<>();
 
   /**

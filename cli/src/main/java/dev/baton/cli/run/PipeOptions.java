@@ -23,7 +23,7 @@ final class PipeOptions {
       names = {"--block", "--block-size"},
       paramLabel = "SIZE",
       description =
-          "The size of a block (default: 1M). With --pipepart, a negative number gives so many blocks for each slot (default: -10).")
+          "The size of a block (default: 1M); k is 1000 and K 1024. With --pipepart, a negative number gives so many blocks for each slot (default: -10).")
   @Nullable String size;
 
   @Option(names = "--recstart", paramLabel = "TEXT", description = "What a record starts with.")

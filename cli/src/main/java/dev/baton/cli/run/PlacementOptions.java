@@ -32,7 +32,7 @@ final class PlacementOptions {
       names = {"-j", "--jobs", "-P", "--max-procs"},
       paramLabel = "N",
       description =
-          "Run at most N jobs at once (default: as many as fit). Also +N, -N or N%% of the CPUs. Above the CPU count, jobs share CPUs.")
+          "Run at most N jobs at once (default: as many as fit). Also +N, -N or N%% of the CPUs, rounded up; 0 means at least 256. Above the CPU count, jobs share CPUs.")
   @Nullable String jobs;
 
   @Option(
@@ -52,20 +52,26 @@ final class PlacementOptions {
       names = "--placement",
       paramLabel = "HOW",
       completionCandidates = Layouts.class,
-      description = "compact (default): fill a node first; spread: take the emptiest.")
+      description =
+          "compact (default): fill a node first, with whole cores; spread: take the emptiest node, and a different core for each CPU.")
   Layout layout = Layout.COMPACT;
 
-  @Option(names = "--no-smt", description = "Use one hardware thread of each core.")
+  @Option(
+      names = "--no-smt",
+      description = "Use one hardware thread of each core; on Slurm, ask for --hint=nomultithread.")
   boolean noSmt;
 
   @Option(
       names = "--mem-policy",
       paramLabel = "POLICY",
       completionCandidates = MemoryModes.class,
-      description = "preferred (default), bind or interleave, over the job's nodes.")
+      description =
+          "preferred (default), bind or interleave, over the job's nodes. bind can get a job killed while other nodes have room.")
   MemoryMode memoryMode = MemoryMode.PREFERRED;
 
-  @Option(names = "--no-pin", description = "Let jobs run on any CPU, with memory from any node.")
+  @Option(
+      names = "--no-pin",
+      description = "Let jobs run on any CPU, with memory from any node. They are still counted.")
   boolean noPin;
 
   @Option(names = "--delay", paramLabel = "TIME", description = "Start jobs at least TIME apart.")
@@ -87,7 +93,10 @@ final class PlacementOptions {
   @Option(names = "--nice", paramLabel = "N", description = "Run jobs with this niceness.")
   @Nullable Integer nice;
 
-  @Option(names = "--no-thread-env", description = "Do not set OMP_NUM_THREADS and its kin.")
+  @Option(
+      names = "--no-thread-env",
+      description =
+          "Do not set *_NUM_THREADS for OMP, OPENBLAS, GOTO, MKL, BLIS, NUMEXPR, NUMBA, RAYON and JULIA, nor VECLIB_MAXIMUM_THREADS, POLARS_MAX_THREADS and GOMAXPROCS. Setting OMP_NUM_THREADS yourself also leaves the next five alone.")
   boolean noThreadVariables;
 
   @Option(

@@ -35,6 +35,7 @@ import picocli.CommandLine.Parameters;
       "  {} the value     {.} without extension   {/} file name   {//} its folder",
       "  {/.} both        {2} or {name} a column  {#} job number  {%%} slot number",
       "  {cpus} the job's CPU count   {node} its NUMA node   {{}} the braces alone",
+      "  {-1} the last column   {2/.} a column with one of the endings above",
       "%nExamples:",
       "  baton run 'gzip -k {}' ::: *.log",
       "  baton run -a jobs.txt --joblog run.log --resume",
