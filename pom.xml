@@ -38,6 +38,7 @@
     <maven.deploy.skip>${unpublished}</maven.deploy.skip>
     <jmh.version>1.37</jmh.version>
     <junit.version>6.1.3</junit.version>
+    <spring-boot.version>4.2.0</spring-boot.version>
     <!-- Tests that need more than a JDK, or minutes. CI selects them with -Dgroups. -->
     <excludedGroups>external,model-check</excludedGroups>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.*</errorprone>
@@ -276,6 +277,8 @@
     <profile>
       <id>clients</id>
       <modules>
+        <module>integrations/micrometer</module>
+        <module>integrations/spring-boot</module>
         <module>clients</module>
       </modules>
     </profile>

@@ -15,7 +15,6 @@
 
   <properties>
     <module.name>dev.baton.spring</module.name>
-    <spring-boot.version>4.2.0</spring-boot.version>
     <!-- The tests spend their time starting Spring. -->
     <argLine>-XX:TieredStopAtLevel=1</argLine>
   </properties>

@@ -2,63 +2,49 @@ package dev.baton.clients.actors;
 
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
+import dev.baton.clients.table.Program;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
 import org.apache.pekko.actor.ActorRef;
 import org.apache.pekko.actor.ActorSystem;
 import org.apache.pekko.actor.Props;
 import org.apache.pekko.actor.UntypedAbstractActor;
 import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.BenchmarkMode;
-import org.openjdk.jmh.annotations.Fork;
-import org.openjdk.jmh.annotations.Measurement;
-import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
-import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
-import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
-import org.openjdk.jmh.annotations.Warmup;
 import org.openjdk.jmh.infra.Blackhole;
 
-/** Messages a millisecond among a thousand busy Pekko actors. */
-@State(Scope.Benchmark)
-@BenchmarkMode(Mode.Throughput)
-@OutputTimeUnit(TimeUnit.MILLISECONDS)
+/** Messages a second among a thousand busy Pekko actors. */
 @OperationsPerInvocation(ActorBenchmark.MESSAGES)
-@Warmup(iterations = 5, time = 500, timeUnit = TimeUnit.MILLISECONDS)
-@Measurement(iterations = 4, time = 500, timeUnit = TimeUnit.MILLISECONDS)
-@Fork(
-    value = 3,
-    jvmArgs = {"-Xms512m", "-Xmx512m", "-XX:+AlwaysPreTouch"})
-public class ActorBenchmark {
+public class ActorBenchmark extends Program {
   static final int MESSAGES = 200_000;
   private static final int ACTORS = 1000;
 
-  /** What runs the default dispatcher. Both have one worker for each core. */
-  public enum Dispatcher {
+  /** What runs the default dispatcher. */
+  public enum Pool {
     BATON,
-    PEKKO;
+    /** Pekko's ForkJoinPool, which has at least eight threads. */
+    DEFAULT,
+    /** The same with a thread for each core. */
+    NARROW;
 
     Config config() {
       String key = "pekko.actor.default-dispatcher.";
-      int cores = Runtime.getRuntime().availableProcessors();
       return ConfigFactory.parseMap(
-          this == BATON
-              ? Map.of(key + "executor", BatonConfigurator.class.getName())
-              : Map.of(
-                  key + "fork-join-executor.parallelism-min", cores,
-                  key + "fork-join-executor.parallelism-max", cores));
+          switch (this) {
+            case BATON -> Map.of(key + "executor", BatonConfigurator.class.getName());
+            case DEFAULT -> Map.of();
+            case NARROW -> Map.of(key + "fork-join-executor.parallelism-min", 1);
+          });
     }
   }
 
-  @Param public Dispatcher dispatcher;
+  @Param public Pool pool;
 
-  /** The work for each message, in JMH's tokens of a few nanoseconds. */
-  @Param({"0", "200"})
+  /** The work for each message, in JMH's tokens of a few nanoseconds. Try {@code -p work=200}. */
+  @Param("0")
   public int work;
 
   private final ActorRef[] actors = new ActorRef[ACTORS];
@@ -67,7 +53,7 @@ public class ActorBenchmark {
   @Setup
   public void start() {
     Config quiet = ConfigFactory.parseMap(Map.of("pekko.loglevel", "WARNING"));
-    system = ActorSystem.create("benchmark", dispatcher.config().withFallback(quiet));
+    system = ActorSystem.create("benchmark", pool.config().withFallback(quiet));
     for (int i = 0; i < ACTORS; i++) {
       int index = i;
       actors[i] = system.actorOf(Props.create(Relay.class, () -> new Relay(actors, index, work)));
@@ -92,6 +78,7 @@ public class ActorBenchmark {
     send(ACTORS * 10, 1, (from, hopsLeft) -> (from * 31 + hopsLeft * 17) % ACTORS);
   }
 
+  /** Returns only when every chain of messages has made all its hops. */
   private void send(int chains, int stride, Route route) throws InterruptedException {
     CountDownLatch ended = new CountDownLatch(chains);
     for (int i = 0; i < chains; i++) {
