@@ -32,8 +32,8 @@ public final class LimitedGroup implements TaskGroup {
   private final int limit;
   private final WaitList forkers;
 
-  /** Guarded by this. */
-  private Places places = new Places(0);
+  /** Written under this lock. A forker that spins reads it without, or tasks would queue for it. */
+  private volatile Places places = new Places(0);
 
   public LimitedGroup(ExecutionContext context, int limit) {
     if (limit < 1) {
@@ -51,7 +51,7 @@ public final class LimitedGroup implements TaskGroup {
     StackHeadroom.require();
     while (true) {
       Places current = currentPlaces();
-      if (current.tryTake()) {
+      if (current.hasRoom() && current.tryTake()) {
         return forkIn(current, body);
       }
       if (group.isCancelled()) {
@@ -72,7 +72,12 @@ public final class LimitedGroup implements TaskGroup {
     }
   }
 
-  private synchronized Places currentPlaces() {
+  private Places currentPlaces() {
+    Places current = places;
+    return current.areSpent() ? renewPlaces() : current;
+  }
+
+  private synchronized Places renewPlaces() {
     if (places.areSpent()) {
       places = new Places(ledger.cancelledRounds);
     }
@@ -106,12 +111,15 @@ public final class LimitedGroup implements TaskGroup {
   }
 
   /** The places of the rounds up to and including the next that is cancelled. */
+  @SuppressWarnings("NonAtomicVolatileUpdate") // Under the lock.
   private final class Places {
     private final int cancelledRounds;
 
-    // Guarded by this.
+    /** Guarded by this. */
     private final Queue<HeldTask<?>> held = new ArrayDeque<>();
-    private int taken;
+
+    /** Written under this lock. */
+    private volatile int taken;
 
     Places(int cancelledRounds) {
       this.cancelledRounds = cancelledRounds;
@@ -121,7 +129,7 @@ public final class LimitedGroup implements TaskGroup {
       return cancelledRounds != ledger.cancelledRounds;
     }
 
-    synchronized boolean hasRoom() {
+    boolean hasRoom() {
       return taken < limit;
     }
 
