@@ -13,11 +13,8 @@ import dev.baton.waiting.WaitList;
 import dev.baton.waiting.Waits;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.NoSuchElementException;
-import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
@@ -34,10 +31,10 @@ public final class ForkSet<T extends @Nullable Object> implements TaskSet<T> {
   private final WaitList waiters;
 
   // Guarded by this.
-  private final Set<Entry> unfinished = new HashSet<>();
+  private final Chain<Entry> unfinished = new Chain<>();
 
   /** Finished tasks whose outcome nobody has had, oldest first. */
-  private final Set<Entry> unclaimed = new LinkedHashSet<>();
+  private final Chain<Entry> unclaimed = new Chain<>();
 
   private @Nullable Entry winner;
 
@@ -92,18 +89,18 @@ public final class ForkSet<T extends @Nullable Object> implements TaskSet<T> {
 
   @Override
   public Member<T> awaitNext() throws InterruptedException {
+    ExecutionContext.offerSwitch();
     while (true) {
-      await(() -> !unclaimed.isEmpty() || !hasNext(), Waits.FOREVER);
       synchronized (this) {
+        Entry oldest = unclaimed.poll();
+        if (oldest != null) {
+          return oldest;
+        }
         if (!hasNext()) {
           throw new NoSuchElementException("Every task's outcome has been had");
         }
-        if (!unclaimed.isEmpty()) { // Another waiter may have been quicker.
-          Entry oldest = unclaimed.iterator().next();
-          unclaimed.remove(oldest);
-          return oldest;
-        }
       }
+      await(() -> !unclaimed.isEmpty() || !hasNext(), Waits.FOREVER);
     }
   }
 
@@ -155,12 +152,11 @@ public final class ForkSet<T extends @Nullable Object> implements TaskSet<T> {
 
   private synchronized List<Throwable> claimFailures() {
     List<Throwable> failures = new ArrayList<>();
-    for (Entry task : unclaimed) {
+    for (Entry task = unclaimed.poll(); task != null; task = unclaimed.poll()) {
       if (task.failure != null) {
         failures.add(task.failure);
       }
     }
-    unclaimed.clear();
     return failures;
   }
 
@@ -204,7 +200,7 @@ public final class ForkSet<T extends @Nullable Object> implements TaskSet<T> {
     long grace;
     synchronized (this) {
       closed = true;
-      remaining = List.copyOf(unfinished);
+      remaining = unfinished.toList();
       grace = graceNanos;
     }
     if (!remaining.isEmpty()) {
@@ -220,13 +216,17 @@ public final class ForkSet<T extends @Nullable Object> implements TaskSet<T> {
     CancellationTree.unlink(scope);
     synchronized (this) {
       // It may be what ends the try block, and an exception cannot suppress itself.
-      unclaimed.removeIf(task -> task.failure == lastThrown);
+      for (Entry task : unclaimed.toList()) {
+        if (task.failure == lastThrown) {
+          unclaimed.remove(task);
+        }
+      }
     }
     throwUnclaimedFailures();
   }
 
   /** One task. The set's lock guards its fields. */
-  private final class Entry implements Member<T>, Abandonable {
+  private final class Entry extends Chain.Link<Entry> implements Member<T>, Abandonable {
     /** Null once it has started or been dropped. */
     private @Nullable Callable<? extends T> body;
 
@@ -283,9 +283,9 @@ public final class ForkSet<T extends @Nullable Object> implements TaskSet<T> {
           value = result;
           failure = thrown;
           finished = true;
+          leave();
           unclaimed.add(this);
           winner = winner == null && thrown == null ? this : winner;
-          leave();
         }
       }
       if (tooLate) {
