@@ -75,7 +75,7 @@ public final class ThreadScheduler extends AbstractScheduler
     intake = new Intake(this, dispatcher.router, exitGuard);
     shutdown = new Shutdown(intake, exitGuard, lazyTimers);
     stallDetector = new StallDetector(dispatcher);
-    collector = new MetricsCollector(dispatcher, intake, stallDetector, lazyTimers);
+    collector = new MetricsCollector(dispatcher, intake, lazyTimers);
     try {
       environment.watch(registration);
     } catch (OutOfMemoryError noThread) {

@@ -108,7 +108,7 @@ class FairnessTest {
     AtomicBoolean over = new AtomicBoolean();
     Future<?> hog = scheduler.submit(() -> Endless.JOIN.until(over::get));
     for (int round = 0; round < 20; round++) {
-      scheduler.dispatcher.pool.contexts.forEach(scheduler.stallDetector::revoke);
+      scheduler.dispatcher.pool.contexts.forEach(scheduler.dispatcher.revoker::revoke);
       scheduler.invoke(over::get);
     }
     over.set(true);

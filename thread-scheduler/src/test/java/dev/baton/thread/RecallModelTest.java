@@ -117,7 +117,7 @@ class RecallModelTest {
     public void watcher() {
       execute(scheduler, this::parent);
       started.take();
-      stallDetector.revoke(context);
+      scheduler.dispatcher.revoker.revoke(context);
     }
 
     private void parent() throws InterruptedException {
@@ -147,6 +147,58 @@ class RecallModelTest {
       scheduler.execute(childRan::give);
       started.give();
       childRan.take();
+    }
+  }
+
+  @Test
+  void revocationAgainstRevocation() {
+    Stage.check(RevocationAgainstRevocation.class);
+  }
+
+  /** The watcher and a worker have found the same task blocked. */
+  public static class RevocationAgainstRevocation extends Stage {
+    private final ThreadScheduler scheduler = scheduler();
+    private final Tally tally = new Tally();
+    private final Signal started = new Signal();
+    private final Signal passedOn = new Signal();
+    private final Signal otherIsDone = new Signal();
+    private final Signal release = new Signal();
+    private WorkerContext context;
+
+    public RevocationAgainstRevocation() {
+      super(StillManagers.ofOneCore());
+    }
+
+    @Role
+    public void watcher() {
+      scheduler.execute(
+          () -> {
+            context = (WorkerContext) ExecutionContext.current();
+            started.give();
+            release.take();
+          });
+      started.take();
+      passedOn.give();
+      scheduler.dispatcher.revoker.revoke(context);
+      otherIsDone.take();
+      if (!context.isStalled()) {
+        throw new AssertionError("The blocked task no longer counts as in flight");
+      }
+      scheduler.execute(tally.chore());
+      release.give();
+      scheduler.shutdown();
+    }
+
+    @Role
+    public void worker() {
+      passedOn.take();
+      scheduler.dispatcher.revoker.revoke(context);
+      otherIsDone.give();
+    }
+
+    @Override
+    void checkOutcome() {
+      tally.requireEachRanOnce();
     }
   }
 

@@ -4,6 +4,7 @@ import dev.baton.Action;
 import dev.baton.Scheduler;
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.resource.ResourceManager;
+import dev.baton.resource.kernel.ThreadProbe;
 import dev.baton.thread.contexts.ThreadLimit;
 import dev.baton.thread.dispatch.ContextDriver;
 import dev.baton.thread.dispatch.Dispatcher;
@@ -71,6 +72,12 @@ public abstract class Stage extends Race {
             worker.setUncaughtExceptionHandler((thread, failure) -> uncaught = failure);
             worker.start();
             workers.add(worker);
+          }
+
+          @Override
+          public boolean isBlocked(Thread thread, ThreadProbe probe) {
+            return true; // The worst answer. The true one would vary with how Lincheck holds
+            // threads.
           }
 
           @Override

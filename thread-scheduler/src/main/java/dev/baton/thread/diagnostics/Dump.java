@@ -224,7 +224,7 @@ public final class Dump {
     if (nanos >= STALL_NANOS
         && !context.asleep
         && !context.isBlocking()
-        && !context.observation.isBlockedNow(context.thread())) {
+        && !context.isBlockedNow()) {
       problems.line(
           0,
           "STALLED: %s computes without a CPU of its own, on one task for at least %s",

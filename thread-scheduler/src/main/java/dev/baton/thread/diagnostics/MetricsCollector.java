@@ -18,7 +18,6 @@ import dev.baton.thread.service.Watcher;
 import dev.baton.thread.tasks.Intake;
 import dev.baton.thread.timer.LazyTimers;
 import dev.baton.thread.timer.SchedulerTimers;
-import dev.baton.thread.watch.StallDetector;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,16 +32,15 @@ public final class MetricsCollector {
 
   final Dispatcher dispatcher;
   final Intake intake;
-  private final StallDetector stallDetector;
+
   private final LazyTimers lazyTimers;
 
   private final GroupAccounts accounts = new GroupAccounts();
 
-  public MetricsCollector(
-      Dispatcher dispatcher, Intake intake, StallDetector stallDetector, LazyTimers lazyTimers) {
+  public MetricsCollector(Dispatcher dispatcher, Intake intake, LazyTimers lazyTimers) {
     this.dispatcher = dispatcher;
     this.intake = intake;
-    this.stallDetector = stallDetector;
+
     this.lazyTimers = lazyTimers;
     for (GroupQueues group : dispatcher.rings.defaultGroups()) {
       accounts.add(group);
@@ -104,7 +102,7 @@ public final class MetricsCollector {
     WorkerPool pool = dispatcher.pool;
 
     SchedulerTimers timers = lazyTimers.ifMade();
-    long revocations = stallDetector.revocations.get();
+    long revocations = dispatcher.revoker.revocations.get();
     return new Snapshot(
         chores,
         forks,

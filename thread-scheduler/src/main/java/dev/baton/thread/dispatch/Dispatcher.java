@@ -34,7 +34,8 @@ import org.jspecify.annotations.Nullable;
  * <p>One rule keeps work from being stranded: <em>while work is queued, the searcher count is not
  * zero.</em> A producer queues and then, if the count is zero, raises it and requests a virtual
  * processor. That one count passes from the request to the grant to the context that gets the seat.
- * Whoever lowers it to zero looks at the queues again. docs/internals/architecture.md has the argument.
+ * Whoever lowers it to zero looks at the queues again. docs/internals/architecture.md has the
+ * argument.
  *
  * <p>Callers have already queued work or given up a seat, so a full heap must not throw at them.
  * Whatever it interrupts gives its count back and arms the watcher, which signals for queued work.
@@ -60,6 +61,7 @@ public final class Dispatcher {
   public final WorkerPool pool;
   public final ContextDriver driver;
   public final ChoreRouter router;
+  public final Revoker revoker = new Revoker(this);
 
   // For metrics.
   public final AtomicLong parks = new AtomicLong();

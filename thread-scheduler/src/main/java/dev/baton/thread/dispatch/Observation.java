@@ -77,19 +77,17 @@ public final class Observation {
     blockedLooks = 0;
   }
 
-  /** Counts a look that found the thread blocked, and returns whether it is so for certain. */
-  public boolean confirmBlocked(Thread thread) {
+  /**
+   * Counts a look that found the thread blocked, and returns whether it is so for certain.
+   *
+   * @param likely whether others of its scheduler have just blocked
+   */
+  public boolean confirmBlocked(Thread thread, boolean likely) {
     // To the kernel, each of the JVM's pauses is a sleep. The watcher cannot look twice within one,
     // but in a run of them it may always look just before the thread has been woken.
     boolean lasting = thread.getState() != Thread.State.RUNNABLE || sleep == sleepAtLastLook;
     sleepAtLastLook = sleep;
-    return ++blockedLooks >= LOOKS_TO_REVOKE && lasting;
-  }
-
-  /** Any thread: like {@link #isBlocked}, but always asks the kernel. */
-  public boolean isBlockedNow(Thread thread) {
-    return thread.getState() != Thread.State.RUNNABLE
-        || (probe != null && probe.currentSleep() != AWAKE);
+    return (++blockedLooks >= LOOKS_TO_REVOKE || likely) && lasting;
   }
 
   /** Whether a thread is off its CPU by its own doing, and not merely preempted or throttled. */

@@ -249,6 +249,7 @@ public class Worker {
     context.idle = true;
     context.queues.leave();
     Seat seat = context.vacate();
+    boolean wasStalled = context.isStalled();
     context.setStalled(false);
     spinBudget.beforeSleep();
     // A spare before the seat is free, so that a grant that follows finds it and starts no thread.
@@ -263,6 +264,9 @@ public class Worker {
         WorkerContext.of(successor).handOver(null, /* steer= */ false); // It will queue again.
       }
       dispatcher.giveBack(seat, searching);
+    }
+    if (wasStalled && runsChoresItself()) {
+      dispatcher.revoker.replaceBlockedTasks();
     }
     lifecycle.exit();
   }

@@ -15,6 +15,7 @@ import dev.baton.thread.service.Watcher;
 import dev.baton.waiting.ExecutionContext;
 import dev.baton.waiting.Waiter;
 import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import java.util.function.BooleanSupplier;
@@ -50,6 +51,9 @@ public final class WorkerContext extends HomeContext implements ContextQueues.Ow
 
   /** Whether its next own task may have to be {@link Timed}, whatever its stride says. */
   boolean sampleDue;
+
+  /** Held by whoever is revoking its seat. */
+  final AtomicBoolean revoking = new AtomicBoolean();
 
   private final Stride stride = new Stride();
 
@@ -108,6 +112,15 @@ public final class WorkerContext extends HomeContext implements ContextQueues.Ow
   void runUnseated() {
     idle = false;
     unseatedAt = System.nanoTime();
+  }
+
+  /** Any thread. Unlike the watcher's {@link Observation}, it has no earlier look to go by. */
+  public boolean isBlockedNow() {
+    return dispatcher.threads.isBlocked(thread, observation.probe);
+  }
+
+  public boolean isStalled() {
+    return stalled != 0;
   }
 
   /** Any thread. Whoever clears the mark looks for work afterwards, as a task may now start. */

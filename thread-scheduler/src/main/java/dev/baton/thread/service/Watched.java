@@ -7,6 +7,8 @@ import dev.baton.resource.SchedulerClient;
 public interface Watched extends Host, SchedulerClient {
   /** How soon to look again, most urgent first. */
   enum Urgency {
+    /** A blocked thread has lost its seat, and its successor may block too. */
+    REVOKED,
     /** A thread looks blocked. */
     SUSPECT,
     /** A task waits to run next behind one that is running. */

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * behind a running task, sleeps without a timer otherwise, and ends soon after the last scheduler.
  */
 public final class Watcher extends ServiceThread {
+  private static final long REVOKED_NANOS = 10_000;
   private static final long SUSPECT_NANOS = 100_000;
   private static final long RUN_NEXT_NANOS = 350_000;
   private static final long WAITING_NANOS = 1_500_000;
@@ -183,7 +184,11 @@ public final class Watcher extends ServiceThread {
 
   private long pauseAfter(Urgency urgency) {
     waitingNanos =
-        urgency == Urgency.SUSPECT ? SUSPECT_NANOS : Math.min(2 * waitingNanos, WAITING_NANOS);
+        switch (urgency) {
+          case REVOKED -> REVOKED_NANOS;
+          case SUSPECT -> Math.min(waitingNanos, SUSPECT_NANOS);
+          default -> Math.min(2 * waitingNanos, WAITING_NANOS);
+        };
     return urgency == Urgency.RUN_NEXT ? Math.min(waitingNanos, RUN_NEXT_NANOS) : waitingNanos;
   }
 

@@ -1,6 +1,7 @@
 package dev.baton.thread.watch;
 
 import dev.baton.internal.CallbackThreads;
+import dev.baton.resource.kernel.CpuClock;
 import dev.baton.thread.contexts.InFlightLimit;
 import dev.baton.thread.dispatch.Dispatcher;
 import dev.baton.thread.dispatch.DueTimers;
@@ -8,15 +9,12 @@ import dev.baton.thread.dispatch.HomeContext;
 import dev.baton.thread.dispatch.Observation;
 import dev.baton.thread.dispatch.Seat;
 import dev.baton.thread.dispatch.WorkerContext;
-import dev.baton.thread.recording.FlightEvents;
-import dev.baton.thread.recording.Recording;
 import dev.baton.thread.service.Watched.Urgency;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * The watcher's look at one scheduler. It mends what no running code can: a task that blocked
@@ -27,7 +25,11 @@ public final class StallDetector {
   /** How long a chore that has pushed tasks may keep the watcher looking, if it is blocked. */
   private static final long WATCHED_NANOS = 50_000_000;
 
-  public final AtomicLong revocations = new AtomicLong();
+  /** For how long after a revocation a task that looks blocked is believed at first sight. */
+  private static final long LATELY_NANOS = 2_000_000;
+
+  /** Each revocation reads a CPU clock twice. After so many, loading the quick one has paid. */
+  private static final long REVOCATIONS_FOR_EXACT_CLOCK = 2_000;
 
   private final Dispatcher dispatcher;
 
@@ -42,6 +44,9 @@ public final class StallDetector {
 
   /** Whether a thread was left to block on its seat. */
   private boolean seatWasted;
+
+  private long revocationsSeen;
+  private long revokedAt = System.nanoTime() - LATELY_NANOS;
 
   private boolean progressed;
   private boolean stalled;
@@ -91,6 +96,7 @@ public final class StallDetector {
       }
     }
 
+    noteRevocations(now);
     adjustInFlight(now);
     dispatcher.sharers.adjust(now);
     runOverdueTimers(now);
@@ -129,7 +135,7 @@ public final class StallDetector {
     if (hasWork) {
       askForTurn(context, seat, now);
     }
-    return urgency.or(revokeIfBlocked(context, coreWanted || seat.isRecalled()));
+    return urgency.or(revokeIfBlocked(context, now, coreWanted || seat.isRecalled()));
   }
 
   /**
@@ -163,7 +169,7 @@ public final class StallDetector {
         : Urgency.NONE;
   }
 
-  private Urgency revokeIfBlocked(WorkerContext context, boolean coreWanted) {
+  private Urgency revokeIfBlocked(WorkerContext context, long now, boolean coreWanted) {
     Observation seen = context.observation;
     HomeContext carried = context.carried;
     if (seen.staysInSection(carried != null ? carried : context)) {
@@ -174,47 +180,32 @@ public final class StallDetector {
       seen.forgetBlocked();
       return Urgency.WAITING;
     }
-    if (!coreWanted && !mayUseSeat && wouldStall(context)) {
+    if (!coreWanted && !mayUseSeat && dispatcher.revoker.wouldStall(context)) {
       context.hasBlocked = true;
       seatWasted = true; // No task would be let in, so taking the seat would only cost switches.
       return Urgency.WAITING;
     }
-    if (seen.confirmBlocked(context.thread())) {
+    if (seen.confirmBlocked(context.thread(), now - revokedAt < LATELY_NANOS)) {
       seen.forgetBlocked();
       revoke(context);
+      return Urgency.REVOKED;
     }
     return Urgency.SUSPECT;
   }
 
-  /** Whether the context counts against the limit on tasks in flight if it loses its seat. */
-  private boolean wouldStall(WorkerContext context) {
-    HomeContext carried = context.carried;
-    HomeContext task = carried != null ? carried : context;
-    return !task.isBlocking()
-        && !task.expectsBlocking
-        && (dispatcher.driver.contextsAreWorkers()
-            || context.thread().getState() == Thread.State.BLOCKED);
+  private void revoke(WorkerContext context) {
+    dispatcher.revoker.revoke(context);
+    mayUseSeat = dispatcher.inFlight.hasRoom() || dispatcher.rings.hasRunnable();
   }
 
-  public void revoke(WorkerContext context) {
-    // Marked first: a context clears the mark after it has found its seat gone.
-    context.setStalled(wouldStall(context));
-    context.queues.setBlocked(true);
-    Seat seat = context.vacate();
-    if (seat == null) {
-      context.setStalled(false);
-      context.queues.setBlocked(false);
-      dispatcher.lookAgain();
-      return;
+  private void noteRevocations(long now) {
+    long before = revocationsSeen;
+    revocationsSeen = dispatcher.revoker.revocations.get();
+    if (revocationsSeen != before) {
+      revokedAt = now;
     }
-    revocations.incrementAndGet();
-    if (context.queues.hasRunNext()) {
-      context.queues.revealRunNext(); // It may be what the thread is waiting for.
-    }
-    dispatcher.pass(seat);
-    mayUseSeat = dispatcher.inFlight.hasRoom() || dispatcher.rings.hasRunnable();
-    if (Recording.on) {
-      FlightEvents.compensation(dispatcher.label, context.thread(), "blocked without saying so");
+    if (before < REVOCATIONS_FOR_EXACT_CLOCK && revocationsSeen >= REVOCATIONS_FOR_EXACT_CLOCK) {
+      CallbackThreads.run("baton-clock", CpuClock::makeExact);
     }
   }
 
