@@ -18,9 +18,9 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The journal's records, which docs/internals/journal.md specifies. Every later release must read what this
- * one writes. A reader passes over unknown kinds of record and over extra fields, so either can be
- * added without a new version.
+ * The journal's records, which docs/internals/journal.md specifies. Every later release must read
+ * what this one writes. A reader passes over unknown kinds of record and over extra fields, so
+ * either can be added without a new version.
  */
 public final class Journal {
   private static final int VERSION = 2;
