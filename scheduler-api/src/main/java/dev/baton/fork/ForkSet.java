@@ -152,10 +152,14 @@ public final class ForkSet<T extends @Nullable Object> implements TaskSet<T> {
 
   private synchronized List<Throwable> claimFailures() {
     List<Throwable> failures = new ArrayList<>();
-    for (Entry task = unclaimed.poll(); task != null; task = unclaimed.poll()) {
+    for (Entry task : unclaimed.toList()) {
       if (task.failure != null) {
         failures.add(task.failure);
       }
+    }
+    // Last, so that a full heap above loses no failure.
+    while (!unclaimed.isEmpty()) {
+      unclaimed.poll();
     }
     return failures;
   }
