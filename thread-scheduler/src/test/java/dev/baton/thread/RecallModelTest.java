@@ -151,6 +151,22 @@ class RecallModelTest {
   }
 
   @Test
+  void revocationAgainstPush() {
+    Stage.check(RevocationAgainstPush.class);
+  }
+
+  /** The seat goes just as the parent makes the child its next task. */
+  public static class RevocationAgainstPush extends RevocationAgainstBlocking {
+    @Override
+    void awaitChild() {
+      Signal childRan = new Signal();
+      started.give();
+      scheduler.execute(childRan::give);
+      childRan.take();
+    }
+  }
+
+  @Test
   void revocationAgainstRevocation() {
     Stage.check(RevocationAgainstRevocation.class);
   }

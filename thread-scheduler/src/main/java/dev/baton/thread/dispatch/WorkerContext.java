@@ -155,7 +155,7 @@ public final class WorkerContext extends HomeContext implements ContextQueues.Ow
     queues.group().meter.busyNanos.addAndGet(busyTime.sinceRevoked());
   }
 
-  /** Takes the seat from this context. Its own thread and the watcher race for it here. */
+  /** Takes the seat from this context. Its own thread and a {@link Revoker} race for it here. */
   public @Nullable Seat vacate() {
     Seat held = SEAT.getAndSet(this, null);
     if (held != null) {
@@ -182,8 +182,8 @@ public final class WorkerContext extends HomeContext implements ContextQueues.Ow
    * searcher count; without a seat the context runs as overshoot.
    */
   void handOver(@Nullable Seat offer, boolean steer) {
-    long decidedAt =
-        System.nanoTime(); // Before steering, which is part of what a spin would have saved.
+    // Read before steering, which is part of what a spin would have saved.
+    long decidedAt = System.nanoTime();
     if (steer && offer != null && binding != null) {
       try {
         binding.steer(offer.processor);
@@ -294,6 +294,11 @@ public final class WorkerContext extends HomeContext implements ContextQueues.Ow
     }
     if (queues.pushLocal(stride.step() || sampleDue ? sample(chore) : chore)) {
       signalAfterPush();
+    }
+    // Pairs with Revoker.revoke(), which takes the seat and then reads the queue. If each missed
+    // the other, the chore would stay hidden while this task blocked on it.
+    if (seat == null) {
+      queues.shareRunNext();
     }
     return true;
   }
