@@ -190,7 +190,7 @@ public final class ContextQueues {
     return (queue != null && queue.attended) || (forks != null && forks.attended);
   }
 
-  /** Watcher only: shows searchers the task that waits to run next. The caller then signals. */
+  /** Any thread: shows searchers the task that waits to run next. The caller then signals. */
   public void revealRunNext() {
     LocalQueue queue = sharedLocal;
     if (queue != null) {

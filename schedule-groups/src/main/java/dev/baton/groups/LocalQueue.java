@@ -262,7 +262,7 @@ final class LocalQueue extends ReadySet.Member {
     return count(1, /* sharedOnly= */ false) > count(1, /* sharedOnly= */ true);
   }
 
-  /** Watcher only: shows searchers the oldest chore, whatever it is. The caller then signals. */
+  /** Shows searchers the oldest chore, whatever it is. The caller then signals. */
   void reveal() {
     Segment segment = skipTaken();
     segment.revealed = segment.skipTo;

@@ -32,7 +32,7 @@ public final class LimitedGroup implements TaskGroup {
   private final int limit;
   private final WaitList forkers;
 
-  /** Written under this lock. A forker that spins reads it without, or tasks would queue for it. */
+  /** Written under this lock. */
   private volatile Places places = new Places(0);
 
   public LimitedGroup(ExecutionContext context, int limit) {
@@ -118,7 +118,7 @@ public final class LimitedGroup implements TaskGroup {
     /** Guarded by this. */
     private final Queue<HeldTask<?>> held = new ArrayDeque<>();
 
-    /** Written under this lock. */
+    /** Written under this lock. A spinning forker reads it without, so as not to delay tasks. */
     private volatile int taken;
 
     Places(int cancelledRounds) {

@@ -30,8 +30,7 @@ public final class OutsideQueue implements OutsideTasks {
       queue.renew();
     }
     // Pairs with a search that delists the queue, the last searcher, and a termination. Each acts
-    // and
-    // then reads the queue, so it finds the chore or the announcement finds what it did.
+    // and then reads the queue, so it finds the chore or the announcement finds what it did.
     queue.push(chore);
     try {
       announcer.run();

@@ -42,7 +42,9 @@ public final class Revoker {
         }
       }
     } catch (VirtualMachineError | LinkageError noRoom) {
-      dispatcher.registration.keep(); // A spare must not end. The watcher looks instead.
+      // This worker is listed as a spare, so a seat offered to it would be lost if it died.
+      // The watcher looks instead.
+      dispatcher.registration.keep();
     }
   }
 
@@ -75,8 +77,9 @@ public final class Revoker {
     revocations.incrementAndGet();
     if (context.queues.hasRunNext()) {
       context.queues.revealRunNext(); // It may be what the thread is waiting for.
-      dispatcher.registration
-          .keep(); // A late reveal can undo the watcher's, which it then repeats.
+      // A queue remembers one revealed chore, so this may have hidden a newer one again.
+      // The watcher's next look reveals that one.
+      dispatcher.registration.keep();
     }
     dispatcher.pass(seat);
     if (Recording.on) {

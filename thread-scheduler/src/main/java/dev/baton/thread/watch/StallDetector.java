@@ -28,7 +28,7 @@ public final class StallDetector {
   /** For how long after a revocation a task that looks blocked is believed at first sight. */
   private static final long LATELY_NANOS = 2_000_000;
 
-  /** Each revocation reads a CPU clock twice. After so many, loading the quick one has paid. */
+  /** The native CPU clock is slow to load but quick to read, which pays after this many. */
   private static final long REVOCATIONS_FOR_EXACT_CLOCK = 2_000;
 
   private final Dispatcher dispatcher;
