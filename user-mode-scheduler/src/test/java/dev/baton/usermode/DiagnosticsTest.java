@@ -7,12 +7,16 @@ import dev.baton.Event;
 import dev.baton.Scheduler;
 import dev.baton.SchedulerMetrics;
 import dev.baton.policy.SchedulerPolicy;
+import dev.baton.resource.Topology;
+import dev.baton.thread.WatcherlessEnvironment;
 import dev.baton.thread.recording.Recording;
+import dev.baton.usermode.internal.UserModeFactory;
 import java.time.Duration;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Future;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordingStream;
 import org.junit.jupiter.api.Test;
@@ -94,6 +98,40 @@ class DiagnosticsTest extends OnUserMode {
         .allMatch(block -> block.getThread().getJavaName().equals("baton-context"))
         .extracting(block -> block.getString("waitedFor"))
         .containsExactlyInAnyOrder("the end of a sleep", "a blocking section");
+  }
+
+  /** Only a carrier needs another thread to report for it, which may do so after it returns. */
+  @Test
+  void anotherSchedulersWorkerReportsWhatItsInterruptedCloseDropped() throws Exception {
+    Queue<Thread> reporters = new ConcurrentLinkedQueue<>();
+    SchedulerPolicy.Builder policy =
+        SchedulerPolicy.builder()
+            .maxInFlight(1)
+            .uncaughtExceptionHandler((thread, failure) -> reporters.add(Thread.currentThread()));
+    Scheduler closed =
+        new UserModeFactory().apply(policy, new WatcherlessEnvironment(Topology.uniform(1, 1)));
+    Future<?> blocked =
+        closed.submit(
+            () -> {
+              hogging.countDown();
+              new Event().await();
+              return 0;
+            });
+    hogging.await();
+    closed.execute(() -> {});
+
+    try (Scheduler other = Scheduler.create(SchedulerPolicy.defaults())) {
+      Future<Thread> closer =
+          other.submit(
+              () -> {
+                Thread.currentThread().interrupt();
+                closed.close();
+                return Thread.currentThread();
+              });
+      Thread worker = closer.get();
+      assertThat(reporters).containsExactly(worker);
+    }
+    assertThat(blocked).isDone();
   }
 
   private static boolean isWaiting(Thread thread) {
