@@ -134,15 +134,7 @@ public final class Run implements AutoCloseable {
   /** Says what there is to say at the end, and returns the result. */
   public BatchResult conclude() throws InterruptedException {
     BatchResult result = tally.result(stop.isDone());
-    tally
-        .skipped()
-        .forEach(
-            (name, cause) -> console.note("skipped " + name + " because " + cause + " failed"));
-    if (result.failedBefore() > 0) {
-      console.note(
-          Quantities.count(result.failedBefore(), "job")
-              + " failed in an earlier run; --resume-failed tries again");
-    }
+    noteJobsNotRun();
     if (options.progress()) {
       Summary.closing(result, elapsedMillis()).forEach(console::note);
     }
@@ -150,6 +142,20 @@ public final class Run implements AutoCloseable {
       throw new InterruptedException("the run was stopped, and its jobs have ended");
     }
     return result;
+  }
+
+  /** Tells of the jobs that a failure keeps from running, in this run or an earlier one. */
+  public void noteJobsNotRun() {
+    tally
+        .skipped()
+        .forEach(
+            (name, cause) -> console.note("skipped " + name + " because " + cause + " failed"));
+    long failedBefore = tally.failedBefore();
+    if (failedBefore > 0) {
+      console.note(
+          Quantities.count(failedBefore, "job")
+              + " failed in an earlier run; --resume-failed tries again");
+    }
   }
 
   private long elapsedMillis() {

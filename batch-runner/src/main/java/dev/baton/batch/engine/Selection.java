@@ -76,8 +76,8 @@ public final class Selection {
       wanted.or(forced);
       graph.addPrerequisites(wanted);
     }
-    run.tally.inputSize(wanted.cardinality());
     long[] ids = jobs.stream().mapToLong(this::identify).toArray();
+    run.tally.inputSize(wanted.cardinality() + keepFailuresOutside(wanted, ids));
     long[] stamps = new long[ids.length];
     @Nullable Ticket[] tickets = new Ticket[ids.length];
     @Nullable String[] failures = new String[ids.length];
@@ -110,6 +110,30 @@ public final class Selection {
       }
     }
     return Arrays.stream(tickets).filter(Objects::nonNull).toList();
+  }
+
+  /**
+   * Keeps the failures that {@code --only} leaves out in view, and returns their number. They do
+   * not count in the exit status.
+   */
+  private long keepFailuresOutside(BitSet wanted, long[] ids) {
+    long kept = 0;
+    for (int index = 0; history != null && index < ids.length; index++) {
+      Past past = wanted.get(index) ? null : history.past(ids[index]);
+      if (past != null && past.state() == State.FAILED) {
+        kept++;
+        keep(ids[index], State.FAILED, /* owesOutputs= */ false);
+      }
+    }
+    return kept;
+  }
+
+  /** Lets a job's earlier result stand. */
+  private void keep(long id, State state, boolean owesOutputs) {
+    run.tally.leftAlone(state, owesOutputs);
+    if (log != null && state == State.FAILED) {
+      log.recordFailureKept(run.id, id);
+    }
   }
 
   private long identify(JobSpec job) {
@@ -184,7 +208,7 @@ public final class Selection {
      * New times are recorded, so that a touched or copied file is read once and not at every run.
      */
     private void leaveAlone(Past known, boolean adopted) {
-      run.tally.leftAlone(known.state(), !job.outputs().isEmpty());
+      keep(id, known.state(), !job.outputs().isEmpty());
       if (log == null) {
         return;
       }
@@ -193,9 +217,6 @@ public final class Selection {
         List<FileState> current = new ArrayList<>(files);
         current.replaceAll(file -> refreshed.getOrDefault(file.path(), file));
         log.recordFiles(id, current);
-      }
-      if (known.state() == State.FAILED) {
-        log.recordFailureKept(run.id, id);
       }
     }
   }

@@ -67,12 +67,12 @@ public final class Tally {
     rejoinedFailures += count;
   }
 
-  synchronized void leftAlone(State state, boolean hasOutputs) {
+  synchronized void leftAlone(State state, boolean owesOutputs) {
     if (state == State.SUCCEEDED) {
       succeededBefore++;
     } else {
       failedBefore++;
-      failedBeforeWithOutputs += hasOutputs ? 1 : 0;
+      failedBeforeWithOutputs += owesOutputs ? 1 : 0;
     }
   }
 
@@ -130,6 +130,10 @@ public final class Tally {
     return inputSize == JobSource.UNKNOWN_SIZE
         ? inputSize
         : inputSize - succeededBefore - failedBefore;
+  }
+
+  synchronized long failedBefore() {
+    return failedBefore;
   }
 
   /** The name of each skipped job, and of the job whose failure is to blame. */

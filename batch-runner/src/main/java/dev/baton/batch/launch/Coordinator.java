@@ -152,6 +152,7 @@ public final class Coordinator implements JobRunner {
                   : work.tickets(selection);
       if (options.shards() > 0) {
         SlurmRun.show(run, Partition.of(tickets.get(), options.shards()));
+        run.noteJobsNotRun();
         return;
       }
       Site site =
@@ -165,6 +166,7 @@ public final class Coordinator implements JobRunner {
       } else {
         new DryRun(run, site).show(() -> selection.next(source));
       }
+      run.noteJobsNotRun();
     }
   }
 }

@@ -5,26 +5,27 @@ import dev.baton.batch.journal.Attempt;
 import dev.baton.batch.journal.Counts;
 import dev.baton.batch.journal.Journal;
 import dev.baton.batch.journal.Runner;
+import dev.baton.batch.process.Outcome.State;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a journal says of its latest run, and of the results that that run left standing. */
 final class LatestRun implements Journal.Listener {
   private final Map<Long, Runner> runners = new HashMap<>();
 
-  /** Each job's last attempt in any run. */
+  /** Each job's last attempt in any run, but for those that its files kept from starting. */
   private final Map<Long, Attempt> last = new HashMap<>();
 
-  /** The jobs that the latest run has attempted. In a journal of version 1, those of all runs. */
-  private final Set<Long> attempted = new HashSet<>();
+  /** Each job's last attempt in the latest run. In a journal of version 1, in all runs. */
+  private final Map<Long, Attempt> attempted = new HashMap<>();
 
   private final Map<Long, List<Long>> failuresKeptByRun = new HashMap<>();
   private @Nullable Counts counts;
@@ -38,8 +39,10 @@ final class LatestRun implements Journal.Listener {
 
   @Override
   public void attempt(Attempt attempt) {
-    last.put(attempt.id(), attempt);
-    attempted.add(attempt.id());
+    if (attempt.state() != State.BLOCKED) {
+      last.put(attempt.id(), attempt);
+    }
+    attempted.put(attempt.id(), attempt);
   }
 
   /** A run writes its first counts before its first attempt. A shard writes none. */
@@ -76,12 +79,13 @@ final class LatestRun implements Journal.Listener {
 
   /** The last attempt at each job of this run. */
   List<Attempt> attempts() {
-    return lastOf(attempted);
+    return inOrder(attempted.values().stream());
   }
 
   /** The earlier failures that it did not try again. */
   List<Attempt> failuresKept() {
-    return lastOf(failuresKeptByRun.getOrDefault(counts().run(), List.of()));
+    List<Long> ids = failuresKeptByRun.getOrDefault(counts().run(), List.of());
+    return inOrder(ids.stream().map(last::get).filter(Objects::nonNull));
   }
 
   /** The last attempt at each job of any run. */
@@ -89,11 +93,7 @@ final class LatestRun implements Journal.Listener {
     return last.values();
   }
 
-  private List<Attempt> lastOf(Collection<Long> ids) {
-    return ids.stream()
-        .map(last::get)
-        .filter(Objects::nonNull)
-        .sorted(Comparator.comparingLong(Attempt::sequence))
-        .toList();
+  private static List<Attempt> inOrder(Stream<Attempt> attempts) {
+    return attempts.sorted(Comparator.comparingLong(Attempt::sequence)).toList();
   }
 }

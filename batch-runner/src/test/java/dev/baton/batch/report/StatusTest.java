@@ -6,10 +6,12 @@ import dev.baton.batch.BatchOptions.LogMode;
 import dev.baton.batch.BatchResult;
 import dev.baton.batch.Bench;
 import dev.baton.batch.Job;
+import dev.baton.batch.JobGraph;
 import dev.baton.batch.journal.Journal;
 import dev.baton.batch.process.Usage;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -59,6 +61,45 @@ class StatusTest {
     assertThat(status(false))
         .contains("4 jobs: 4 done, 0 running, 0 failed")
         .doesNotContain("Failed");
+  }
+
+  @Test
+  void aFailureStaysInViewWhenOnlyOtherJobsRun() throws Exception {
+    Job.Builder[] jobs = {
+      Job.shell("bad", "exit 3").output(Path.of("x")),
+      Job.shell("good", "true"),
+      Job.shell("other", "true")
+    };
+    bench.run(jobs);
+    bench.options.only(List.of("good"));
+    assertThat(bench.run(jobs).exitStatus()).isZero();
+    assertThat(status(false))
+        .contains("finished\n2 jobs: 1 done, 0 running, 1 failed, 0 waiting", "(exit 3): bad");
+  }
+
+  @Test
+  void aDryRunTellsOfAFailureThatWouldStand() throws Exception {
+    List<Job> jobs =
+        List.of(Job.shell("a", "false").build(), Job.shell("b", "true").after("a").build());
+    bench.runner().run(JobGraph.of(bench.folder, jobs));
+    assertThat(bench.err()).doesNotContain("earlier run");
+    bench.runner().dryRun(JobGraph.of(bench.folder, jobs), null);
+    assertThat(bench.err())
+        .contains("skipped b because a failed", "1 job failed in an earlier run");
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void aJobsUsageOutlastsARunThatMissedItsInput() throws Exception {
+    Job.Builder job = Job.shell("step", "true").input(Path.of("in"));
+    Files.writeString(bench.file("in"), "1");
+    bench.run(job);
+    Files.delete(bench.file("in"));
+    bench.run(job);
+    assertThat(status(false)).contains("1 failed", "does not exist");
+    Files.writeString(bench.file("in"), "1");
+    bench.run(job);
+    assertThat(status(false)).contains("1 done", "Peak memory");
   }
 
   @Test
