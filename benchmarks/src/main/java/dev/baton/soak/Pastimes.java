@@ -5,6 +5,7 @@ import dev.baton.Context;
 import dev.baton.Event;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 
 /** What a task does with its time: mostly nothing, and now and then each brief sort of wait. */
@@ -16,6 +17,16 @@ final class Pastimes {
   static void sometimes(Dice dice) throws InterruptedException {
     if (dice.oneIn(12)) {
       any(dice);
+    }
+  }
+
+  /** Passes the time as one of the tasks that a limit applies to. */
+  static void withinLimit(AtomicInteger running, int limit, Dice dice) throws InterruptedException {
+    try {
+      Verdict.require(running.incrementAndGet() <= limit, "A group's limit was exceeded");
+      sometimes(dice);
+    } finally {
+      running.decrementAndGet();
     }
   }
 

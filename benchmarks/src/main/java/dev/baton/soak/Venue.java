@@ -165,7 +165,7 @@ final class Venue {
   }
 
   /** Futures and messages have their own ways to say that they were cancelled. */
-  private static void takeBack(List<Runnable> unstarted) {
+  static void takeBack(List<Runnable> unstarted) {
     for (Runnable task : unstarted) {
       if (task instanceof Errand errand) {
         errand.ticket().drop();

@@ -35,6 +35,10 @@
  *   <li>No task gets another's interrupt. Fault: a worker does not clear the flag.
  *   <li>Limits, locks, timers and propagation keep their word. Fault: one slot too many, a reader
  *       beside a writer, half the delay, or no snapshot installed.
+ *   <li>Task groups and tenants keep their limits. Fault: one place too many.
+ *   <li>No task outlives its task set. Fault: {@code close} does not wait.
+ *   <li>A channel loses and doubles nothing. Fault: a timeout ignores a delivery that beat it.
+ *   <li>A pipeline gives the serial result. Fault: items overtake each other.
  *   <li>A scheduler's counts return to zero. Fault: held tasks are not counted down.
  *   <li>A loop that contends for a lock has no more iterations under way than cores, or than it
  *       asked for. Fault: it has no width, or one place too many.
