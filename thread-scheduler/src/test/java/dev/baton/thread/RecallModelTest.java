@@ -4,6 +4,7 @@ import dev.baton.Event;
 import dev.baton.Scheduler;
 import dev.baton.resource.StillManagers;
 import dev.baton.thread.dispatch.WorkerContext;
+import dev.baton.verification.Explorer;
 import dev.baton.verification.ModelCheck;
 import dev.baton.verification.Role;
 import dev.baton.verification.Signal;
@@ -171,12 +172,14 @@ class RecallModelTest {
     Stage.check(RevocationAgainstRevocation.class);
   }
 
-  /** The watcher and a worker have found the same task blocked. */
+  /**
+   * Two threads have found the same task blocked. The task's own stands in for the second, since
+   * the search does not reach this race with a third thread.
+   */
   public static class RevocationAgainstRevocation extends Stage {
     private final ThreadScheduler scheduler = scheduler();
     private final Tally tally = new Tally();
     private final Signal started = new Signal();
-    private final Signal passedOn = new Signal();
     private final Signal otherIsDone = new Signal();
     private final Signal release = new Signal();
     private WorkerContext context;
@@ -191,25 +194,17 @@ class RecallModelTest {
           () -> {
             context = (WorkerContext) ExecutionContext.current();
             started.give();
+            scheduler.dispatcher.revoker.revoke(context);
+            otherIsDone.give();
             release.take();
           });
       started.take();
-      passedOn.give();
       scheduler.dispatcher.revoker.revoke(context);
       otherIsDone.take();
-      if (!context.isStalled()) {
-        throw new AssertionError("The blocked task no longer counts as in flight");
-      }
+      Explorer.require(context.isStalled(), "the blocked task still counts as in flight");
       scheduler.execute(tally.chore());
       release.give();
       scheduler.shutdown();
-    }
-
-    @Role
-    public void worker() {
-      passedOn.take();
-      scheduler.dispatcher.revoker.revoke(context);
-      otherIsDone.give();
     }
 
     @Override
