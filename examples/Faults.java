@@ -62,14 +62,15 @@ public class Faults {
     ScheduleGroup reports = scheduler.createGroup("reports");
     ScheduleGroup checkout = scheduler.createGroup("checkout");
     CountDownLatch begun = new CountDownLatch(scheduler.virtualProcessorCount());
-    for (int report = 0; report < scheduler.virtualProcessorCount(); report++) {
+    // More than there are cores: one that waits briefly inside the JVM passes its core on.
+    for (int report = 0; report < 10; report++) {
       reports.execute(() -> buildReport(begun));
     }
     begun.await();
     for (int order = 0; order < 40; order++) {
       checkout.execute(() -> computeFor(1));
     }
-    printDumpThatSays("STARVED", scheduler);
+    printDumpThatSays("STARVED: group checkout", scheduler);
   }
 
   static void buildReport(CountDownLatch begun) {
