@@ -201,16 +201,16 @@ final class GroupWait implements BooleanSupplier {
     if (ledger.isDone()) {
       return;
     }
-    // An interrupt that has already cancelled the group must not end every later sleep too.
-    Waiter waiter = new Waiter(context, /* interruptible= */ !context.thread.isInterrupted());
+    // An interrupt that has already cancelled the group must not end every later sleep too. The
+    // thread's flag cannot tell that: it may have been set since finish() last read it.
+    Waiter waiter = new Waiter(context, /* interruptible= */ !ledger.cancellation.isCancelled());
     ledger.waiters.add(waiter);
     try {
       long timeout = nextTimeout(); // Before the counts are read, or the tally could fall between.
       if (!round.ended && !ledger.isDone()) {
         // Only a waiter that cannot run the group's queued tasks has anything to do on a cancel.
         boolean dropsTasks = !cancellationSeen && !context.runsTasksOf(ledger.host());
-        if (waiter.await(timeout, dropsTasks ? group : null) == Waiter.Outcome.INTERRUPTED
-            || (context.thread.isInterrupted() && !ledger.isDone())) {
+        if (waiter.await(timeout, dropsTasks ? group : null) == Waiter.Outcome.INTERRUPTED) {
           group.cancel();
         }
       }

@@ -3,6 +3,7 @@ package dev.baton.thread;
 import dev.baton.Context;
 import dev.baton.Event;
 import dev.baton.Scheduler;
+import dev.baton.TaskGroup;
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.resource.ResourceManager;
 import dev.baton.resource.StillManagers;
@@ -110,6 +111,49 @@ class BlockingModelTest {
       } catch (InterruptedException expected) {
         Context.block();
       }
+    }
+  }
+
+  @Test
+  void interruptAgainstGroupWait() {
+    Stage.check(InterruptAgainstGroupWait.class);
+  }
+
+  /** Only a cancellation ends the task, so the wait hangs if it overlooks the interrupt. */
+  public static class InterruptAgainstGroupWait extends Stage {
+    private final Scheduler scheduler = scheduler();
+    private final Signal published = new Signal();
+    private Thread thread;
+
+    public InterruptAgainstGroupWait() {
+      super(StillManagers.ofOneCore());
+    }
+
+    @Role
+    public void waiter() {
+      try (Scheduler.Attachment attached = scheduler.attach();
+          TaskGroup group = TaskGroup.open()) {
+        group.run(this::sleepInAnInnerGroup);
+        thread = Thread.currentThread();
+        published.give();
+        Explorer.require(group.awaitStatus() == TaskGroup.Status.CANCELLED, "it is cancelled");
+      }
+      Explorer.require(Thread.interrupted(), "the flag is kept");
+      scheduler.shutdown();
+    }
+
+    /** A list's second waiter is woken from inside a JDK map, where the checker cannot see it. */
+    private void sleepInAnInnerGroup() {
+      try (TaskGroup inner = TaskGroup.open()) {
+        inner.run(new Event()::await);
+        inner.await();
+      }
+    }
+
+    @Role
+    public void interrupter() {
+      published.take();
+      thread.interrupt();
     }
   }
 

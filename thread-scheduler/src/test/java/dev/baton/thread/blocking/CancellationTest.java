@@ -222,6 +222,27 @@ class CancellationTest extends EveryShape {
   }
 
   @Test
+  void interruptJustBeforeTheWaiterSleepsIsNotLost() throws Exception {
+    Event begun = new Event();
+    Action parent =
+        () -> {
+          Thread waiter = Thread.currentThread();
+          try (TaskGroup group = TaskGroup.open()) {
+            group.run(
+                () -> {
+                  begun.set();
+                  never.await();
+                });
+            begun.await();
+            group.run(waiter::interrupt); // With one core, the waiter runs this and then sleeps.
+            assertThatThrownBy(group::await).isInstanceOf(CancellationException.class);
+            assertThat(Thread.interrupted()).isTrue();
+          }
+        };
+    start(fixtures.create(1, protocol), parent).get();
+  }
+
+  @Test
   void interruptThatHitsAChildOnTheWaitersStackDoesTheSame() {
     Scheduler oneCore = fixtures.create(1, protocol);
     Callable<Boolean> endless = () -> never.await(NEVER);
