@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,8 @@ import org.jspecify.annotations.Nullable;
  * behind.
  */
 public final class ForkSet<T extends @Nullable Object> implements TaskSet<T> {
+  private static final Object ENDED = new Object();
+
   private final ForkHost host;
   private final ForkGroup scope;
   private final WaitList waiters;
@@ -94,6 +97,7 @@ public final class ForkSet<T extends @Nullable Object> implements TaskSet<T> {
       synchronized (this) {
         Entry oldest = unclaimed.poll();
         if (oldest != null) {
+          oldest.hadValue = oldest.failure == null;
           return oldest;
         }
         if (!hasNext()) {
@@ -229,12 +233,17 @@ public final class ForkSet<T extends @Nullable Object> implements TaskSet<T> {
     throwUnclaimedFailures();
   }
 
-  /** One task. The set's lock guards its fields. */
+  /** One task. The set's lock guards its plain fields, but a task starts without taking that. */
   private final class Entry extends Chain.Link<Entry> implements Member<T>, Abandonable {
-    /** Null once it has started or been dropped. */
+    /** Null while it is queued, then the thread that runs it, and {@link #ENDED} in the end. */
+    private final AtomicReference<@Nullable Object> runner = new AtomicReference<>();
+
+    /** Belongs to whoever first sets the runner. */
     private @Nullable Callable<? extends T> body;
 
-    private @Nullable Thread runner;
+    /** Set once it has left the unclaimed with a value, so that reading that needs no lock. */
+    private volatile boolean hadValue;
+
     private @Nullable LeftBehind registration;
 
     /** Whether it has an outcome: the failure if there is one, and else the value. */
@@ -253,15 +262,11 @@ public final class ForkSet<T extends @Nullable Object> implements TaskSet<T> {
         drop();
         return;
       }
-      Callable<? extends T> claimed;
-      synchronized (ForkSet.this) {
-        claimed = body;
-        body = null;
-        runner = claimed == null ? null : Thread.currentThread();
-      }
-      if (claimed == null) {
+      if (!runner.compareAndSet(null, Thread.currentThread())) {
         return;
       }
+      Callable<? extends T> claimed = requireNonNull(body);
+      body = null;
       T result = null;
       Throwable thrown = null;
       try {
@@ -309,7 +314,7 @@ public final class ForkSet<T extends @Nullable Object> implements TaskSet<T> {
 
     private void leave() {
       unfinished.remove(this);
-      runner = null;
+      runner.set(ENDED);
       if (registration != null) {
         registration.ended();
       }
@@ -318,7 +323,7 @@ public final class ForkSet<T extends @Nullable Object> implements TaskSet<T> {
     /** Keeps it from starting, and returns whether that was still possible. */
     boolean withdraw(boolean cancelled) {
       synchronized (ForkSet.this) {
-        if (body == null) {
+        if (!runner.compareAndSet(null, ENDED)) {
           return false;
         }
         body = null;
@@ -341,8 +346,8 @@ public final class ForkSet<T extends @Nullable Object> implements TaskSet<T> {
 
     void leaveBehind() {
       synchronized (ForkSet.this) {
-        if (runner != null && registration == null) {
-          registration = LeftBehind.register(host, runner);
+        if (runner.get() instanceof Thread thread && registration == null) {
+          registration = LeftBehind.register(host, thread);
           leftBehind++;
         }
       }
@@ -357,6 +362,9 @@ public final class ForkSet<T extends @Nullable Object> implements TaskSet<T> {
     @Override
     @SuppressWarnings("NullAway") // The value is what a Callable<T> returned.
     public T result() {
+      if (hadValue) {
+        return value;
+      }
       synchronized (ForkSet.this) {
         if (!finished) {
           throw scope.isCancelled()
