@@ -50,7 +50,8 @@ public final class Parallel {
   /**
    * Calls two branches, perhaps in parallel, and merges their results. This is the cheapest fork:
    * it needs no cutoff. The branches may run one after the other, so neither may wait for the
-   * other.
+   * other. A recursion notices a cancellation at its next join, but an interrupt only where it
+   * awaits a branch that it has forked.
    */
   public static <A extends @Nullable Object, B extends @Nullable Object, R extends @Nullable Object>
       R join(Callable<A> left, Callable<B> right, BiFunction<? super A, ? super B, R> merge) {

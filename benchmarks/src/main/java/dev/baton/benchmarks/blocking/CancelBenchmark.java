@@ -35,7 +35,7 @@ public class CancelBenchmark extends Measured {
   private static final int LEAF_TOKENS = 500;
 
   /** The most children of a task. */
-  @Param({"2", "100", "1000"})
+  @Param({"2", "100", "1000", "1000000"})
   int fanOut;
 
   private final LongAdder leavesRun = new LongAdder();

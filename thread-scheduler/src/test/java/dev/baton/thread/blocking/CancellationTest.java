@@ -199,6 +199,28 @@ class CancellationTest extends EveryShape {
   }
 
   @Test
+  void aCancelledTasksForksAreDroppedAtOnceAndItsAwaitSaysSo() {
+    AtomicBoolean checked = new AtomicBoolean();
+    try (TaskGroup outer = openGroup()) {
+      outer.run(
+          () -> {
+            outer.cancel();
+            try (TaskGroup inner = TaskGroup.open()) {
+              Task<Integer> task = inner.fork(() -> 1);
+              assertThatThrownBy(task::result).isInstanceOf(CancellationException.class);
+              assertThat(inner.awaitStatus()).isEqualTo(TaskGroup.Status.CANCELLED);
+            }
+            TaskGroup unawaited = TaskGroup.open();
+            unawaited.run(() -> {});
+            assertThatThrownBy(unawaited::close).hasMessageContaining("without await");
+            checked.set(true);
+          });
+      assertThat(outer.awaitStatus()).isEqualTo(TaskGroup.Status.CANCELLED);
+    }
+    assertThat(checked).isTrue();
+  }
+
+  @Test
   void interruptInAwaitCancelsTheGroupAndKeepsTheFlag() {
     for (boolean onWorker : List.of(true, false)) {
       Sleeper child = new Sleeper(never::await);
