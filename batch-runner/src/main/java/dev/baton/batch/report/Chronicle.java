@@ -92,10 +92,6 @@ final class Chronicle implements Journal.Listener {
     return attempts.values();
   }
 
-  Collection<Attempt> lastAttempts() {
-    return lastAttempts.values();
-  }
-
   /** The runner of an attempt; a stand-in if its record was damaged. */
   Runner runnerOf(Attempt attempt) {
     Runner runner = runners.get(attempt.run());

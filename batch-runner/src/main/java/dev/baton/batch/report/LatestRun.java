@@ -93,6 +93,13 @@ final class LatestRun implements Journal.Listener {
     return last.values();
   }
 
+  /** Each job's result. That its files kept it from starting counts only in the latest run. */
+  List<Attempt> results() {
+    Map<Long, Attempt> results = new HashMap<>(last);
+    results.putAll(attempted);
+    return inOrder(results.values().stream());
+  }
+
   private static List<Attempt> inOrder(Stream<Attempt> attempts) {
     return attempts.sorted(Comparator.comparingLong(Attempt::sequence)).toList();
   }

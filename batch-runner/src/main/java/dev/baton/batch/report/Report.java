@@ -31,7 +31,7 @@ public final class Report {
 
   private final Html html = new Html();
   private final Chronicle chronicle = new Chronicle();
-
+  private final LatestRun latest = new LatestRun();
   private final Set<Long> running = new HashSet<>();
 
   private Report() {}
@@ -41,7 +41,7 @@ public final class Report {
     Path journal = Journal.find(log);
     Unmerged unmerged = new Unmerged(Journal.logOf(journal));
     Report report = new Report();
-    LatestRun latest = new LatestRun();
+    LatestRun latest = report.latest;
     long damaged = Journal.read(journal, report.chronicle);
     Journal.read(journal, latest);
     unmerged.replay(report.chronicle);
@@ -79,7 +79,8 @@ public final class Report {
 
   private void writeBody() {
     List<Lanes.Group> groups = Lanes.of(chronicle);
-    writeFigures(groups);
+    List<Attempt> results = latest.results();
+    writeFigures(groups, results);
     html.add(
         """
         <h2>Timeline</h2><p class="legend"><i class="succeeded"></i>succeeded
@@ -89,15 +90,12 @@ public final class Report {
     new Timeline(html, chronicle).draw(groups);
     writeTable(
         "Failed and unfinished jobs",
-        chronicle.lastAttempts().stream()
-            .filter(attempt -> attempt.state() != State.SUCCEEDED)
-            .sorted(Comparator.comparingLong(Attempt::sequence))
-            .toList(),
+        results.stream().filter(attempt -> attempt.state() != State.SUCCEEDED).toList(),
         MOST_FAILURES);
     writeUsage();
     writeTable(
         "Slowest jobs",
-        chronicle.lastAttempts().stream()
+        results.stream()
             .filter(attempt -> attempt.state().isFinished())
             .sorted(Comparator.comparingLong(Attempt::millis).reversed())
             .limit(SLOWEST_JOBS)
@@ -105,7 +103,7 @@ public final class Report {
         SLOWEST_JOBS);
     writeTable(
         "Largest jobs",
-        chronicle.lastAttempts().stream()
+        results.stream()
             .filter(attempt -> peak(attempt) > 0 && !attempt.evidence().usage().peakIsBound())
             .sorted(Comparator.comparingLong(Report::peak).reversed())
             .limit(SLOWEST_JOBS)
@@ -118,7 +116,7 @@ public final class Report {
   }
 
   private void writeUsage() {
-    List<StepUsage> steps = StepUsage.of(chronicle.lastAttempts());
+    List<StepUsage> steps = StepUsage.of(latest.everyJob());
     if (!steps.isEmpty()) {
       html.add("<h2>The most that one job used</h2><table class=\"usage\">");
       html.add("<tr>" + "<th>{}".repeat(StepUsage.HEADINGS.size()), StepUsage.HEADINGS.toArray());
@@ -132,9 +130,9 @@ public final class Report {
     }
   }
 
-  private void writeFigures(List<Lanes.Group> groups) {
-    long succeeded = jobsThat(State.SUCCEEDED);
-    long failed = jobsThat(State.FAILED) + jobsThat(State.BLOCKED);
+  private void writeFigures(List<Lanes.Group> groups, List<Attempt> results) {
+    long succeeded = jobsThat(results, State.SUCCEEDED);
+    long failed = jobsThat(results, State.FAILED) + jobsThat(results, State.BLOCKED);
     long busy = groups.stream().mapToLong(Lanes.Group::busyMillis).sum();
     int cpus = groups.stream().mapToInt(group -> group.lanes().size()).sum();
     html.add(
@@ -146,14 +144,14 @@ public final class Report {
         Instant.ofEpochMilli(chronicle.starts().get(0)).truncatedTo(ChronoUnit.SECONDS),
         succeeded,
         failed,
-        chronicle.lastAttempts().size() - succeeded - failed,
+        results.size() - succeeded - failed,
         formatMillis(chronicle.length()),
         count(cpus, "CPU"),
         Math.round(100.0 * busy / cpus / chronicle.length()));
   }
 
-  private long jobsThat(State state) {
-    return chronicle.lastAttempts().stream().filter(attempt -> attempt.state() == state).count();
+  private static long jobsThat(List<Attempt> results, State state) {
+    return results.stream().filter(attempt -> attempt.state() == state).count();
   }
 
   private void writeTable(String heading, List<Attempt> attempts, int most) {

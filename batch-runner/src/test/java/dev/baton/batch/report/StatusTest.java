@@ -103,6 +103,21 @@ class StatusTest {
   }
 
   @Test
+  void theReportForgetsAMissingInputOnceItIsBack() throws Exception {
+    Job.Builder job = Job.shell("step", "true").input(Path.of("in"));
+    Files.writeString(bench.file("in"), "1");
+    bench.run(job);
+    Files.delete(bench.file("in"));
+    bench.run(job);
+    assertThat(Report.render(bench.file("log")))
+        .contains("Succeeded</dt><dd>0<", "Failed</dt><dd>1<");
+    Files.writeString(bench.file("in"), "1");
+    bench.run(job);
+    assertThat(Report.render(bench.file("log")))
+        .contains("Succeeded</dt><dd>1<", "Failed</dt><dd>0<");
+  }
+
+  @Test
   void aPipelineThatHeadCutOffIsExplained() throws Exception {
     bench.run(Job.shell("a", "yes | head -n 1"), Job.shell("b", "true").after("a"));
     assertThat(bench.err()).contains("job 1 failed (exit 141: SIGPIPE", "--no-pipefail");
