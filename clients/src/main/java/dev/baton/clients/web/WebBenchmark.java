@@ -26,6 +26,7 @@ import org.springframework.context.ConfigurableApplicationContext;
  * clients sends its next request when it has the answer to the last.
  */
 @Threads(16)
+@Warmup(iterations = 20, time = 1)
 @Measurement(iterations = 3, time = 1)
 public class WebBenchmark extends Program {
   private static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
@@ -76,14 +77,12 @@ public class WebBenchmark extends Program {
 
   /** Sixteen calls that return at once, so scheduling is most of the work. */
   @Benchmark
-  @Warmup(iterations = 20, time = 1)
   public void brief(Client client) throws IOException {
     check(sumTo(16), client.get("/cached?items=16"));
   }
 
   /** Four calls that block. */
   @Benchmark
-  @Warmup(iterations = 6, time = 1)
   public void blocking(Client client) throws IOException {
     check(sumTo(4), client.get("/fetched?items=4"));
   }
