@@ -303,14 +303,15 @@ final class GroupLedger {
     Round timed = round;
     CancellationTree.setExpiry(group, Expiry.after(delayNanos, host().timers()));
     if (delayNanos <= 0) {
-      expire(timed);
+      cancelUnlessEnded(timed);
     } else {
-      deadline = host().timers().start(delayNanos, () -> expire(timed));
+      deadline = host().timers().start(delayNanos, () -> cancelUnlessEnded(timed));
     }
   }
 
-  private synchronized void expire(Round timed) {
-    if (!timed.ended) {
+  /** Under the lock no round ends, so this cannot hit the next one instead. */
+  synchronized void cancelUnlessEnded(Round meant) {
+    if (!meant.ended) {
       CancellationTree.cancel(group);
     }
   }

@@ -126,7 +126,7 @@ final class GroupWait implements BooleanSupplier {
     while (!ledger.tryEnd(round)) {
       context.checkpoint();
       if (context.thread.isInterrupted() && !ledger.cancellation.isCancelled()) {
-        group.cancel();
+        ledger.cancelUnlessEnded(round);
       }
       if (group.mayFinishInline()) {
         group.finishInline();
@@ -211,7 +211,7 @@ final class GroupWait implements BooleanSupplier {
         // Only a waiter that cannot run the group's queued tasks has anything to do on a cancel.
         boolean dropsTasks = !cancellationSeen && !context.runsTasksOf(ledger.host());
         if (waiter.await(timeout, dropsTasks ? group : null) == Waiter.Outcome.INTERRUPTED) {
-          group.cancel();
+          ledger.cancelUnlessEnded(round);
         }
       }
     } finally {

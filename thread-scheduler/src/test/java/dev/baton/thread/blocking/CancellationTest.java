@@ -265,6 +265,31 @@ class CancellationTest extends EveryShape {
   }
 
   @Test
+  void interruptThatIsAnsweredAfterTheRoundHasEndedSparesTheNext() {
+    Scheduler oneCore = fixtures.createUnwatched(1, protocol);
+    Event finish = new Event();
+    CountDownLatch coreTaken = new CountDownLatch(1);
+    AtomicBoolean roundEnded = new AtomicBoolean();
+    try (TaskGroup group = openGroup()) {
+      group.run(finish::await);
+      Sleeper waiter = Sleeper.on(oneCore, group::awaitStatus);
+      oneCore.execute(
+          () -> {
+            coreTaken.countDown();
+            computeUntil(roundEnded::get);
+          });
+      eventually(() -> coreTaken.getCount() == 0);
+      waiter.interrupt();
+      eventually(() -> oneCore.metrics().runnableContexts() == 1);
+      finish.set();
+      group.await();
+      roundEnded.set(true);
+      assertThat(waiter.ending()).isNull();
+      assertThat(group.isCancelled()).isFalse();
+    }
+  }
+
+  @Test
   void interruptThatHitsAChildOnTheWaitersStackDoesTheSame() {
     Scheduler oneCore = fixtures.create(1, protocol);
     Callable<Boolean> endless = () -> never.await(NEVER);
