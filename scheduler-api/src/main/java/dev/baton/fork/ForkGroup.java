@@ -173,7 +173,7 @@ public final class ForkGroup extends StealableChore<@Nullable Object>
     }
     ExecutionContext context = ExecutionContext.current();
     if (context.checkpoint() && isCancelled()) {
-      return dropAtOnce(); // A cancelled task may be far from the end of a loop that forks.
+      return ledger().dropAtOnce(); // A cancelled task may have many more forks to come.
     }
     if (context != opener || context.away) {
       return ledger().fork(context, body);
@@ -181,14 +181,6 @@ public final class ForkGroup extends StealableChore<@Nullable Object>
     Task<T> task = forkAsOpener(opener, body, work == null);
     opener.signalWork(); // It may have no seat, and then the watcher does not cover its pushes.
     return task;
-  }
-
-  /** Stands in for a fork in a group that is cancelled. The group must still be awaited. */
-  <T extends @Nullable Object> Task<T> dropAtOnce() {
-    ledger().markUnawaited();
-    StealableChore<T> chore = new StealableChore<>(this, null);
-    chore.drop();
-    return chore;
   }
 
   /** Moves a full tally to the ledger, unless a wait further up the stack has yet to reduce it. */

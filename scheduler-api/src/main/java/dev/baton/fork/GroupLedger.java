@@ -115,6 +115,14 @@ final class GroupLedger {
     return chore;
   }
 
+  /** Stands in for a fork in a group that is cancelled. The group must still be awaited. */
+  <T extends @Nullable Object> Task<T> dropAtOnce() {
+    markUnawaited();
+    StealableChore<T> chore = new StealableChore<>(group, null);
+    chore.drop();
+    return chore;
+  }
+
   /** Gives the group its only task, through one of the scheduler's FIFOs. */
   <T extends @Nullable Object> Task<T> post(Callable<T> body, Executor scheduler) {
     PostedChore ticket = new PostedChore(scheduler);

@@ -55,7 +55,7 @@ public final class LimitedGroup implements TaskGroup {
         return forkIn(current, body);
       }
       if (group.isCancelled()) {
-        return group.dropAtOnce();
+        return ledger.dropAtOnce();
       }
       if (group.surrounds(ExecutionContext.current())) {
         // If it waited, every place could be taken by a task that waits for one.
