@@ -90,7 +90,7 @@ public final class Admission {
    */
   boolean tryHold(Submission task) {
     lifecycle.rejectIfShutdown(); // Joining the held tasks does not ask.
-    if (task.quota == schedulers && schedulers.held.tryJoin(task)) {
+    if (task.quota().held.tryJoin(task)) {
       return true;
     }
     if (schedulers.maxInFlight == SchedulerPolicy.UNLIMITED) {
@@ -136,7 +136,7 @@ public final class Admission {
     if (refuses(schedulers, ownTask)) {
       return schedulers;
     }
-    countQueued(task, 1);
+    countAsQueued(task);
     takeSlotsOrHold(task);
     return null;
   }
@@ -159,7 +159,7 @@ public final class Admission {
       if (drained) {
         return false;
       }
-      countQueued(timer, 1);
+      countAsQueued(timer);
       if (!takeSlotsOrHold(timer)) {
         return true;
       }
@@ -185,12 +185,30 @@ public final class Admission {
   }
 
   @SuppressWarnings("NonAtomicVolatileUpdate") // Under the lock.
-  private void countQueued(Submission task, int change) {
-    if (schedulers.maxQueued != SchedulerPolicy.UNLIMITED) {
-      schedulers.queued += change;
+  private void countAsQueued(Submission task) {
+    if (!task.countedByScheduler && schedulers.limitsQueue()) {
+      task.countedByScheduler = true;
+      schedulers.queued++;
     }
-    if (task.quota != schedulers) {
-      task.quota().queued += change;
+    if (!task.countedByGroup && task.quota != schedulers && task.quota().limitsQueue()) {
+      task.countedByGroup = true;
+      task.quota().queued++;
+    }
+  }
+
+  @SuppressWarnings("NonAtomicVolatileUpdate") // Under the lock.
+  private void markGone(Submission task) {
+    if (task.stage == Stage.HELD) {
+      slots.heldOf(task.quota()).remove(task);
+    }
+    task.stage = Stage.GONE;
+    if (task.countedByScheduler) {
+      task.countedByScheduler = false;
+      schedulers.queued--;
+    }
+    if (task.countedByGroup) {
+      task.countedByGroup = false;
+      task.quota().queued--;
     }
   }
 
@@ -200,6 +218,7 @@ public final class Admission {
     Submission next;
     Submission borrower;
     synchronized (this) {
+      markGone(task); // New limits may have held it again, just as its waiter started it.
       slots.giveBack(task);
       next = slots.releaseNext();
       borrower = slots.releaseOnLoan(task.quota());
@@ -221,7 +240,7 @@ public final class Admission {
   boolean lendSlots(Submission task) {
     boolean sameGroup = task.quota == schedulers || backend.callersGroup() == task.group;
     synchronized (this) {
-      countArrivals();
+      task.quota().held.gatherArrivals();
       if (!slots.offerLoan(task, sameGroup)) {
         return task.stage != Stage.HELD;
       }
@@ -274,17 +293,27 @@ public final class Admission {
   }
 
   synchronized boolean isHeld(Submission task) {
-    countArrivals();
+    task.quota().held.gatherArrivals();
     return task.stage == Stage.HELD;
   }
 
   /** Brings the groups' counts of held tasks up to date. */
   public synchronized void countArrivals() {
-    schedulers.held.gatherArrivals();
+    allQuotas().forEach(quota -> quota.held.gatherArrivals());
   }
 
+  private List<Quota> allQuotas() {
+    List<Quota> quotas = new ArrayList<>(List.of(schedulers));
+    quotas.addAll(groups.snapshot());
+    return quotas;
+  }
+
+  /**
+   * Follows the task's claim. Pairs with setLimits(), which sets a limit and then reads the claim,
+   * or a running task could count against a new {@code maxQueued}.
+   */
   void begun(Submission task) {
-    if (task.quota != schedulers || schedulers.maxQueued != SchedulerPolicy.UNLIMITED) {
+    if (task.quota().limitsQueue() || task.countedByGroup || task.countedByScheduler) {
       leaveQueue(task);
     }
   }
@@ -292,13 +321,8 @@ public final class Admission {
   /** Stops counting a task as queued. Only the first call for it has any effect. */
   void leaveQueue(Submission task) {
     synchronized (this) {
-      if (isHeld(task)) {
-        slots.heldOf(task.quota()).remove(task);
-      } else if (task.stage == Stage.GONE) {
-        return;
-      }
-      task.stage = Stage.GONE;
-      countQueued(task, -1);
+      task.quota().held.gatherArrivals();
+      markGone(task);
     }
     task.quota().offerRoom();
     if (task.quota != schedulers) {
@@ -317,11 +341,19 @@ public final class Admission {
   void setLimits(Quota quota, GroupPolicy policy, List<Submission> queued) {
     List<Submission> released = new ArrayList<>();
     synchronized (this) {
+      boolean startsCounting = !quota.limitsQueue();
       quota.maxInFlight = policy.maxInFlight();
       quota.maxQueued = policy.maxQueued();
       quota.queueTimeoutNanos =
           policy.queueTimeout().map(Waits::nanos).orElse(schedulers.queueTimeoutNanos);
-      List<Submission> held = queued.isEmpty() ? List.of() : quota.held.removeAllOf(quota);
+      quota.held.close();
+      if (startsCounting && quota.limitsQueue()) {
+        slots.heldOf(quota).allOf(quota).stream()
+            .filter(task -> !task.isClaimed())
+            .forEach(this::countAsQueued);
+      }
+      List<Submission> held = queued.isEmpty() ? List.of() : quota.held.allOf(quota);
+      held.forEach(quota.held::remove);
       for (Submission task : queued) {
         if (task.isClaimed()) {
           continue; // Its waiter has started it.
@@ -332,7 +364,7 @@ public final class Admission {
             || (task.stage == Stage.GONE && task.hasGroupsSlot)) {
           released.add(task); // Held, it could wait for the very slots of its waiter, or its own.
         } else {
-          countQueued(task, task.stage == Stage.GONE ? 1 : 0);
+          countAsQueued(task);
           slots.giveBack(task);
           noteHeld(task);
           quota.held.add(task);
@@ -353,11 +385,9 @@ public final class Admission {
   List<Submission> drain(Quota quota) {
     List<Submission> tasks;
     synchronized (this) {
-      tasks = slots.heldOf(quota).removeAllOf(quota);
-      for (Submission task : tasks) {
-        task.stage = Stage.GONE;
-        countQueued(task, -1);
-      }
+      quota.held.close();
+      tasks = slots.heldOf(quota).allOf(quota);
+      tasks.forEach(this::markGone);
     }
     submitters.wakeAll();
     return tasks;
@@ -371,9 +401,7 @@ public final class Admission {
     if (first != null) {
       tasks.add(first);
     }
-    List<Quota> holders = new ArrayList<>(List.of(schedulers));
-    holders.addAll(groups.snapshot());
-    for (Quota holder : holders) {
+    for (Quota holder : allQuotas()) {
       for (Submission next = holder.held.poll(); next != null; next = holder.held.poll()) {
         tasks.add(next);
         next.stage = Stage.GONE;

@@ -43,6 +43,19 @@ final class HeldTasks {
     arrivals.compareAndSet(CLOSED, null);
   }
 
+  /** Sends later newcomers through the lock. */
+  void close() {
+    StackHeadroom.require();
+    if (arrivals.getAndSet(CLOSED) instanceof Submission last) {
+      append(last);
+    }
+  }
+
+  /** False only if none is held, and none can come without the lock. */
+  boolean mayHaveAny() {
+    return oldest != null || arrivals.get() != CLOSED;
+  }
+
   void add(Submission submission) {
     gatherArrivals();
     append(submission);
@@ -61,8 +74,8 @@ final class HeldTasks {
     return first;
   }
 
-  /** Takes out a group's tasks, oldest first. */
-  List<Submission> removeAllOf(Quota quota) {
+  /** A group's tasks, oldest first. */
+  List<Submission> allOf(Quota quota) {
     gatherArrivals();
     List<Submission> tasks = new ArrayList<>();
     for (Submission task = oldest; task != null; task = task.newer) {
@@ -70,7 +83,6 @@ final class HeldTasks {
         tasks.add(task);
       }
     }
-    tasks.forEach(this::remove);
     return tasks;
   }
 

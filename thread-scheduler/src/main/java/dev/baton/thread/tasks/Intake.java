@@ -184,8 +184,9 @@ public final class Intake {
 
   /** Brings the groups' counts of held tasks up to date. */
   public void countArrivals() {
-    if (quota != null) {
-      quota.admission.countArrivals();
+    Admission limits = admission;
+    if (limits != null) {
+      limits.countArrivals();
     }
   }
 

@@ -31,7 +31,7 @@ public final class Quota {
   volatile long queueTimeoutNanos = Waits.FOREVER;
   int inFlight;
 
-  /** Tasks that have not begun, held or released. */
+  /** Tasks that have not begun, held or released. Counted only under a {@code maxQueued}. */
   volatile int queued;
 
   /** The next in the round of {@link HeldGroups}; null while it is not there. */
@@ -44,6 +44,10 @@ public final class Quota {
 
   public boolean hasSlot() {
     return inFlight < maxInFlight;
+  }
+
+  boolean limitsQueue() {
+    return maxQueued != SchedulerPolicy.UNLIMITED;
   }
 
   public boolean isFull() {

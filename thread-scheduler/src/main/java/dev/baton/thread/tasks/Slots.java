@@ -17,7 +17,9 @@ final class Slots {
   private final HeldGroups heldGroups;
   private final boolean serial;
 
-  /** Whether a default group's tasks need no count or time, and so can be held without the lock. */
+  /**
+   * Whether the scheduler needs no count or time of held tasks, so they can come without the lock.
+   */
   private final boolean joinsFreely;
 
   /** Null unless tasks in flight keep the JVM alive. */
@@ -30,8 +32,7 @@ final class Slots {
     this.heldGroups = heldGroups;
     this.exitGuard = policy.isPreset() ? exitGuard : null;
     serial = policy.isSerial();
-    joinsFreely =
-        policy.searchAlgorithm().isEmpty() && policy.maxQueued() == SchedulerPolicy.UNLIMITED;
+    joinsFreely = policy.searchAlgorithm().isEmpty() && !schedulers.limitsQueue();
   }
 
   /** Where a quota's tasks are held. A serial scheduler keeps its order across groups. */
@@ -54,7 +55,7 @@ final class Slots {
     if (holder == schedulers || holder.hasSlot()) {
       heldGroups.add(holder);
     }
-    if (holder == schedulers && joinsFreely) {
+    if (joinsFreely && !holder.limitsQueue()) {
       holder.held.open();
     }
   }
@@ -96,7 +97,7 @@ final class Slots {
 
   /** Lets a group's held tasks compete for the scheduler's slots again. */
   void noteRoomIn(Quota quota) {
-    if (!serial && quota.group.heldTasks > 0) {
+    if (!serial && quota.held.mayHaveAny()) {
       heldGroups.add(quota);
     }
   }

@@ -18,9 +18,9 @@ public final class Submission extends Sample.Holder implements ChoreWrapper {
   enum Stage {
     /** Waiting for a slot, where no search sees it. */
     HELD,
-    /** In one of the scheduler's queues, with a slot. */
+    /** Queued with a slot, or running where no {@code maxQueued} needed to hear that it began. */
     RELEASED,
-    /** Not counted as queued: begun, withdrawn, or not yet admitted. */
+    /** Begun, withdrawn, or not yet admitted. */
     GONE
   }
 
@@ -37,6 +37,10 @@ public final class Submission extends Sample.Holder implements ChoreWrapper {
   Stage stage = Stage.GONE;
   @Nullable Submission older;
   @Nullable Submission newer;
+
+  // Which quotas count it as queued.
+  boolean countedByScheduler;
+  boolean countedByGroup;
 
   // The slots that it has to give back. It lacks those that a task which waits for it has lent.
   boolean hasSchedulersSlot;

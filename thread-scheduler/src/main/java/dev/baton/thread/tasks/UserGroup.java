@@ -99,7 +99,10 @@ public final class UserGroup implements ScheduleGroup, GroupQueues.Owner {
       return;
     }
     // What is queued would otherwise escape the new limit.
-    boolean readmits = limits == null || changed.maxInFlight() < before.maxInFlight();
+    boolean readmits =
+        limits == null
+            || changed.maxInFlight() < before.maxInFlight()
+            || (!limits.limitsQueue() && changed.maxQueued() != SchedulerPolicy.UNLIMITED);
     if (limits == null) {
       limits = intake.admission().newQuota(queues);
       quota = limits;

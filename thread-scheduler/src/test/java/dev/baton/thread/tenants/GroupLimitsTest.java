@@ -93,6 +93,24 @@ class GroupLimitsTest {
   }
 
   @Test
+  void aTaskThatIsHeldAfterItsGroupLostItsTurnStillStarts() throws Exception {
+    Scheduler scheduler = create();
+    ScheduleGroup acme = scheduler.createGroup(ACME.maxInFlight(1));
+    Event secondIsHeld = new Event();
+    acme.submit(() -> secondIsHeld.await(Duration.ofMinutes(1)));
+    acme.submit(this::awaitGate);
+    secondIsHeld.set();
+    eventually(() -> begun.get() == 1);
+    // The first of these to end finds the full group next in turn, and drops it.
+    ScheduleGroup other = scheduler.createGroup(GroupPolicy.named("other").maxInFlight(1));
+    other.execute(() -> {});
+    other.submit(() -> true).get();
+    Future<Integer> third = acme.submit(() -> 7);
+    gate.set();
+    assertThat(third.get()).isEqualTo(7);
+  }
+
+  @Test
   void whatATaskSubmitsCountsAgainstItsGroup() throws Exception {
     Scheduler scheduler = create();
     ScheduleGroup acme = scheduler.createGroup(ACME.maxInFlight(2));
@@ -202,6 +220,30 @@ class GroupLimitsTest {
     assertThat(gauge.peak()).isEqualTo(1);
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 5})
+  void aNewMaxQueuedCountsWhatIsQueuedButNotWhatIsRunning(int maxInFlight) {
+    Scheduler scheduler = fixtures.createUnwatched(1, protocol);
+    GroupPolicy before = ACME.maxInFlight(maxInFlight).queueTimeout(Duration.ZERO);
+    ScheduleGroup acme = scheduler.createGroup(before);
+    Runnable task = begun::incrementAndGet;
+    Future<Boolean> submitter =
+        acme.submit(
+            () -> {
+              for (int queued = 0; queued < 3; queued++) {
+                acme.execute(task);
+              }
+              acme.setPolicy(before.maxQueued(4));
+              acme.execute(task);
+              assertThatThrownBy(() -> acme.execute(task))
+                  .isInstanceOf(RejectedExecutionException.class);
+              return true;
+            });
+    assertThat(submitter).succeedsWithin(Duration.ofSeconds(20));
+    scheduler.close();
+    assertThat(begun).hasValue(4);
+  }
+
   /** Whatever the changes race with, each task runs once or is handed back, and no slot is lost. */
   @ParameterizedTest
   @ValueSource(ints = {3, SchedulerPolicy.UNLIMITED})
@@ -216,7 +258,8 @@ class GroupLimitsTest {
         futures.add(acme.submit(() -> scheduler.submit(task).get()));
         futures.add(scheduler.submit(() -> acme.submit(task).get()));
         if (random.nextInt(5) == 0) {
-          acme.setPolicy(ACME.maxInFlight(1 + random.nextInt(4)));
+          GroupPolicy changed = ACME.maxInFlight(1 + random.nextInt(4));
+          acme.setPolicy(random.nextBoolean() ? changed : changed.maxQueued(1 + random.nextInt(9)));
         }
       }
       for (Future<?> future : futures) {
