@@ -30,6 +30,9 @@ final class FutureWaits {
   /** Waits until a future is done. Returns false if the time ran out. */
   static boolean await(TaskFuture<?> future, long timeoutNanos) throws InterruptedException {
     ExecutionContext.offerSwitch();
+    if (future.isDone()) {
+      return true;
+    }
     if (future.timed && timeoutNanos == Waits.FOREVER && isLimitedHere(future)) {
       future.sleepUntil(() -> future.submission != null || future.isDone(), Waits.FOREVER);
     }
