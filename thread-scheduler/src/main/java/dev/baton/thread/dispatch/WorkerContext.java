@@ -55,6 +55,9 @@ public final class WorkerContext extends HomeContext implements ContextQueues.Ow
   /** Held by whoever is revoking its seat. */
   final AtomicBoolean revoking = new AtomicBoolean();
 
+  /** Whether another worker started the last future that this context waited for. */
+  private boolean lastStartedElsewhere;
+
   private final Stride stride = new Stride();
 
   final WakeUp wakeUp;
@@ -224,7 +227,9 @@ public final class WorkerContext extends HomeContext implements ContextQueues.Ow
     boolean otherSeat =
         !proxy.isRequesting()
             && (proxy.active() < proxy.capacity() || dispatcher.spinners.get() > 0);
-    return otherSeat && Spin.until(started, spinNanos());
+    // A worker that has just ended the last such task is not spinning yet, but is about to.
+    lastStartedElsewhere = (otherSeat || lastStartedElsewhere) && Spin.until(started, spinNanos());
+    return lastStartedElsewhere;
   }
 
   @Override
