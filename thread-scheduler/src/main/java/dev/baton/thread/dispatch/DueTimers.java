@@ -11,6 +11,9 @@ public final class DueTimers implements Assignment {
   /** With the watcher's rests before and after, a timer then waits 10 ms at most. */
   private static final long OVERDUE_NANOS = 4_000_000;
 
+  /** A sweep at every add would read the very entry that a worker is claiming. */
+  private static final int ADDS_PER_SWEEP = 64;
+
   /** A due timer, which is both in a queue and in this list. Whoever claims it first runs it. */
   @SuppressWarnings("serial")
   public static final class Entry extends AtomicReference<@Nullable Runnable>
@@ -55,7 +58,9 @@ public final class DueTimers implements Assignment {
   private long lastStartAt;
 
   synchronized void add(Entry entry) {
-    dropClaimed();
+    if (added % ADDS_PER_SWEEP == 0) {
+      dropClaimed();
+    }
     entry.number = ++added;
     if (newest == null) {
       oldest = entry;
