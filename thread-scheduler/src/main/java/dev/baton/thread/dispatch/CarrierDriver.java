@@ -162,9 +162,9 @@ public abstract class CarrierDriver implements ContextDriver {
   }
 
   @Override
-  public final boolean callerIsSeated() {
+  public final boolean callerIsBusy() {
     Worker worker = callersWorker();
-    return worker != null && worker.context.seat() != null;
+    return worker != null && worker.context.isBusy();
   }
 
   @Override

@@ -29,8 +29,11 @@ public interface ContextDriver {
   /** The worker of this scheduler that the caller runs on, if any. */
   @Nullable Worker callersWorker();
 
-  /** Whether the caller holds a seat, and so goes on running after it has woken another. */
-  boolean callerIsSeated();
+  /**
+   * Whether the caller is in a task and holds a seat, and so goes on running after it has woken
+   * another. One that is between tasks may soon be idle, while the other CPUs are busy.
+   */
+  boolean callerIsBusy();
 
   /**
    * Makes a task the next of the caller's worker; false unless it has one with a seat, in that

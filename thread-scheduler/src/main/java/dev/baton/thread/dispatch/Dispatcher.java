@@ -152,7 +152,7 @@ public final class Dispatcher {
       if (isAtContextLimit()) {
         pool.limitHits.incrementAndGet();
       } else if (!isHoldingBack(/* seatsInHand= */ 1)
-          && staff(seat, driver.callerIsSeated() || processor.isHandedOver() || rings.size() > 1)) {
+          && staff(seat, driver.callerIsBusy() || processor.isHandedOver() || rings.size() > 1)) {
         return;
       }
     } catch (OutOfMemoryError noRoom) {

@@ -45,8 +45,8 @@ public final class PlatformDriver implements ContextDriver {
   }
 
   @Override
-  public boolean callerIsSeated() {
-    return ExecutionContext.currentIfAny() instanceof WorkerContext caller && caller.seat() != null;
+  public boolean callerIsBusy() {
+    return ExecutionContext.currentIfAny() instanceof WorkerContext caller && caller.isBusy();
   }
 
   @Override

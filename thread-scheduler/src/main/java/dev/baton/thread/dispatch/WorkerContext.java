@@ -253,6 +253,10 @@ public final class WorkerContext extends HomeContext implements ContextQueues.Ow
     return waits.repay();
   }
 
+  boolean isBusy() {
+    return inTask && seat != null;
+  }
+
   boolean isSeated() {
     Seat held = seat;
     return held != null && !held.isRecalled();
