@@ -49,6 +49,9 @@ abstract class MountableThread extends CarriedThread implements Executor {
   /** Whether it is in the program's code. Racy, for a close that has run out of time. */
   boolean inTask;
 
+  /** Where its driver keeps it, from its start to its end. */
+  BlockSet.@Nullable Block<MountableThread> block;
+
   private @Nullable Runnable continuation;
 
   MountableThread(VirtualDriver driver, GroupQueues group) {

@@ -7,8 +7,6 @@ import dev.baton.thread.dispatch.CarrierDriver;
 import dev.baton.thread.dispatch.Dispatcher;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadFactory;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +16,7 @@ public final class VirtualDriver extends CarrierDriver {
   final String contextName;
   final @Nullable ClassLoader classLoader;
 
-  private final Set<MountableThread> threads = ConcurrentHashMap.newKeySet();
+  private final BlockSet<MountableThread> threads = new BlockSet<>();
 
   VirtualDriver(Dispatcher dispatcher) {
     super(dispatcher);
@@ -32,11 +30,15 @@ public final class VirtualDriver extends CarrierDriver {
   }
 
   void register(MountableThread mountable) {
-    threads.add(mountable);
+    mountable.block = threads.add(mountable);
   }
 
   void forget(MountableThread mountable) {
-    threads.remove(mountable);
+    BlockSet.Block<MountableThread> block = mountable.block;
+    if (block != null) {
+      mountable.block = null; // An ended thread must not keep the others in its block.
+      threads.remove(mountable, block);
+    }
   }
 
   @Override
@@ -77,7 +79,7 @@ public final class VirtualDriver extends CarrierDriver {
 
   @Override
   public void stopContexts() {
-    threads.forEach(MountableThread::stop);
+    threads.stream().forEach(MountableThread::stop);
   }
 
   @Override
@@ -104,7 +106,7 @@ public final class VirtualDriver extends CarrierDriver {
   @Override
   public Map<Thread, Thread> mountedThreads() {
     Map<Thread, Thread> mounted = new HashMap<>();
-    for (MountableThread mountable : threads) {
+    for (MountableThread mountable : threads.stream().toList()) {
       VirtualCarrier carrier = mountable.carrier;
       if (carrier != null) {
         mounted.put(carrier.thread(), mountable.thread);
