@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
+import java.util.function.Consumer;
 
 /** Objects that it does not keep alive, in the order in which they came. Its user guards it. */
 public final class WeakList<T> {
@@ -17,6 +18,11 @@ public final class WeakList<T> {
 
   public void remove(T member) {
     places.remove(member);
+  }
+
+  /** In no order, which saves sorting. */
+  public void forEach(Consumer<T> action) {
+    places.keySet().forEach(action);
   }
 
   public List<T> snapshot() {

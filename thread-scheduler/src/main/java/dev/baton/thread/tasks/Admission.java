@@ -3,6 +3,7 @@ package dev.baton.thread.tasks;
 import dev.baton.groups.AlgorithmChoice;
 import dev.baton.groups.GroupQueues;
 import dev.baton.internal.Host;
+import dev.baton.internal.StackHeadroom;
 import dev.baton.policy.GroupPolicy;
 import dev.baton.policy.SchedulerPolicy;
 import dev.baton.policy.SearchAlgorithm;
@@ -84,7 +85,7 @@ public final class Admission {
   // Coming in.
 
   /**
-   * The way in for a backlog. It wakes nobody, so a stack overflow cannot leave it half done.
+   * The way in for a backlog. It wakes nobody, so it need not reserve any stack.
    *
    * @return whether it has accepted the task
    */
@@ -96,6 +97,7 @@ public final class Admission {
     if (schedulers.maxInFlight == SchedulerPolicy.UNLIMITED) {
       return false;
     }
+    StackHeadroom.require();
     synchronized (this) {
       return !schedulers.hasSlot() && place(task, /* ownTask= */ false) == null;
     }
@@ -136,7 +138,7 @@ public final class Admission {
     if (refuses(schedulers, ownTask)) {
       return schedulers;
     }
-    countAsQueued(task);
+    task.countAsQueued();
     takeSlotsOrHold(task);
     return null;
   }
@@ -159,7 +161,7 @@ public final class Admission {
       if (drained) {
         return false;
       }
-      countAsQueued(timer);
+      timer.countAsQueued();
       if (!takeSlotsOrHold(timer)) {
         return true;
       }
@@ -184,32 +186,12 @@ public final class Admission {
     }
   }
 
-  @SuppressWarnings("NonAtomicVolatileUpdate") // Under the lock.
-  private void countAsQueued(Submission task) {
-    if (!task.countedByScheduler && schedulers.limitsQueue()) {
-      task.countedByScheduler = true;
-      schedulers.queued++;
-    }
-    if (!task.countedByGroup && task.quota != schedulers && task.quota().limitsQueue()) {
-      task.countedByGroup = true;
-      task.quota().queued++;
-    }
-  }
-
-  @SuppressWarnings("NonAtomicVolatileUpdate") // Under the lock.
   private void markGone(Submission task) {
     if (task.stage == Stage.HELD) {
       slots.heldOf(task.quota()).remove(task);
     }
     task.stage = Stage.GONE;
-    if (task.countedByScheduler) {
-      task.countedByScheduler = false;
-      schedulers.queued--;
-    }
-    if (task.countedByGroup) {
-      task.countedByGroup = false;
-      task.quota().queued--;
-    }
+    task.stopCountingAsQueued();
   }
 
   // Slots.
@@ -293,27 +275,24 @@ public final class Admission {
   }
 
   synchronized boolean isHeld(Submission task) {
+    StackHeadroom.require();
     task.quota().held.gatherArrivals();
     return task.stage == Stage.HELD;
   }
 
   /** Brings the groups' counts of held tasks up to date. */
   public synchronized void countArrivals() {
-    allQuotas().forEach(quota -> quota.held.gatherArrivals());
-  }
-
-  private List<Quota> allQuotas() {
-    List<Quota> quotas = new ArrayList<>(List.of(schedulers));
-    quotas.addAll(groups.snapshot());
-    return quotas;
+    StackHeadroom.require();
+    schedulers.held.gatherArrivals();
+    groups.forEach(quota -> quota.held.gatherArrivals());
   }
 
   /**
-   * Follows the task's claim. Pairs with setLimits(), which sets a limit and then reads the claim,
-   * or a running task could count against a new {@code maxQueued}.
+   * Follows the task's claim. Pairs with setMaxQueued(), which sets the limit before any claim is
+   * read, or a running task could count against a new {@code maxQueued}.
    */
   void begun(Submission task) {
-    if (task.quota().limitsQueue() || task.countedByGroup || task.countedByScheduler) {
+    if (task.quota().limitsQueue() || task.isCountedAsQueued()) {
       leaveQueue(task);
     }
   }
@@ -332,39 +311,46 @@ public final class Admission {
 
   // Changing and ending. Callers hold off termination.
 
+  /** Comes before {@link #setMaxInFlight}, so that what is submitted meanwhile is counted. */
+  synchronized void setMaxQueued(Quota quota, GroupPolicy policy) {
+    boolean wasCounting = quota.limitsQueue();
+    quota.maxQueued = policy.maxQueued();
+    quota.queueTimeoutNanos =
+        policy.queueTimeout().map(Waits::nanos).orElse(schedulers.queueTimeoutNanos);
+    quota.held.close();
+    if (!wasCounting && quota.limitsQueue()) {
+      for (Submission task : slots.heldOf(quota).allOf(quota)) {
+        if (!task.isClaimed()) {
+          task.countAsQueued();
+        }
+      }
+    }
+  }
+
   /**
-   * Changes a group's limits.
+   * Changes a group's slots, and gives them out again.
    *
    * @param queued its tasks that had left here or never came, and that the caller has taken from
    *     the group's queues, oldest first
    */
-  void setLimits(Quota quota, GroupPolicy policy, List<Submission> queued) {
+  void setMaxInFlight(Quota quota, GroupPolicy policy, List<Submission> queued) {
     List<Submission> released = new ArrayList<>();
     synchronized (this) {
-      boolean startsCounting = !quota.limitsQueue();
       quota.maxInFlight = policy.maxInFlight();
-      quota.maxQueued = policy.maxQueued();
-      quota.queueTimeoutNanos =
-          policy.queueTimeout().map(Waits::nanos).orElse(schedulers.queueTimeoutNanos);
-      quota.held.close();
-      if (startsCounting && quota.limitsQueue()) {
-        slots.heldOf(quota).allOf(quota).stream()
-            .filter(task -> !task.isClaimed())
-            .forEach(this::countAsQueued);
-      }
+      quota.held.close(); // Or a newcomer could come before those that are held again.
       List<Submission> held = queued.isEmpty() ? List.of() : quota.held.allOf(quota);
       held.forEach(quota.held::remove);
       for (Submission task : queued) {
         if (task.isClaimed()) {
           continue; // Its waiter has started it.
         }
-        if (drained
-            || task.onLoan
-            || task.awaitedInGroup
-            || (task.stage == Stage.GONE && task.hasGroupsSlot)) {
+        boolean withdrawn = task.stage == Stage.GONE && task.hasGroupsSlot;
+        if (!withdrawn) {
+          task.countAsQueued();
+        }
+        if (drained || task.onLoan || task.awaitedInGroup || withdrawn) {
           released.add(task); // Held, it could wait for the very slots of its waiter, or its own.
         } else {
-          countAsQueued(task);
           slots.giveBack(task);
           noteHeld(task);
           quota.held.add(task);
@@ -401,7 +387,9 @@ public final class Admission {
     if (first != null) {
       tasks.add(first);
     }
-    for (Quota holder : allQuotas()) {
+    List<Quota> holders = new ArrayList<>(List.of(schedulers));
+    holders.addAll(groups.snapshot());
+    for (Quota holder : holders) {
       for (Submission next = holder.held.poll(); next != null; next = holder.held.poll()) {
         tasks.add(next);
         next.stage = Stage.GONE;

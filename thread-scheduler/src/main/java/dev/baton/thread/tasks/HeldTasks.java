@@ -2,7 +2,6 @@ package dev.baton.thread.tasks;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.baton.internal.StackHeadroom;
 import dev.baton.thread.tasks.Submission.Stage;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The tasks that wait for a slot under {@code maxInFlight}, oldest first. They link to each other,
  * so that one can leave from the middle. Guarded by the {@link Admission}, except {@link #tryJoin}.
+ * Callers have checked the stack's headroom, as an overflow while gathering would lose tasks.
  */
 final class HeldTasks {
   private static final Object CLOSED = new Object();
@@ -45,7 +45,6 @@ final class HeldTasks {
 
   /** Sends later newcomers through the lock. */
   void close() {
-    StackHeadroom.require();
     if (arrivals.getAndSet(CLOSED) instanceof Submission last) {
       append(last);
     }
@@ -89,7 +88,6 @@ final class HeldTasks {
   /** Moves the newcomers to the list, which makes them {@link Stage#HELD}. */
   void gatherArrivals() {
     if (arrivals.get() instanceof Submission) {
-      StackHeadroom.require();
       append((Submission) requireNonNull(arrivals.getAndSet(null)));
     }
   }

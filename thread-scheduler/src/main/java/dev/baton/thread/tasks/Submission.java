@@ -39,8 +39,8 @@ public final class Submission extends Sample.Holder implements ChoreWrapper {
   @Nullable Submission newer;
 
   // Which quotas count it as queued.
-  boolean countedByScheduler;
-  boolean countedByGroup;
+  private boolean countedByScheduler;
+  private boolean countedByGroup;
 
   // The slots that it has to give back. It lacks those that a task which waits for it has lent.
   boolean hasSchedulersSlot;
@@ -125,6 +125,37 @@ public final class Submission extends Sample.Holder implements ChoreWrapper {
   /** For a task that has limits. */
   Quota quota() {
     return requireNonNull(quota);
+  }
+
+  /** Counts it against each {@code maxQueued} that is in force, unless it counts there already. */
+  @SuppressWarnings("NonAtomicVolatileUpdate") // Under the admission's lock.
+  void countAsQueued() {
+    Quota own = quota();
+    Quota schedulers = own.admission.schedulers;
+    if (!countedByScheduler && schedulers.limitsQueue()) {
+      countedByScheduler = true;
+      schedulers.queued++;
+    }
+    if (!countedByGroup && own != schedulers && own.limitsQueue()) {
+      countedByGroup = true;
+      own.queued++;
+    }
+  }
+
+  @SuppressWarnings("NonAtomicVolatileUpdate") // Under the admission's lock.
+  void stopCountingAsQueued() {
+    if (countedByScheduler) {
+      countedByScheduler = false;
+      quota().admission.schedulers.queued--;
+    }
+    if (countedByGroup) {
+      countedByGroup = false;
+      quota().queued--;
+    }
+  }
+
+  boolean isCountedAsQueued() {
+    return countedByScheduler || countedByGroup;
   }
 
   /** Frees the queue room of a task that was cancelled. */

@@ -107,7 +107,8 @@ public final class UserGroup implements ScheduleGroup, GroupQueues.Owner {
       limits = intake.admission().newQuota(queues);
       quota = limits;
     }
-    limits.admission.setLimits(limits, changed, readmits ? takeQueued(limits) : List.of());
+    limits.admission.setMaxQueued(limits, changed);
+    limits.admission.setMaxInFlight(limits, changed, readmits ? takeQueued(limits) : List.of());
   }
 
   /** Takes the submitted tasks out of the group's queues. Baton's own chores go back there. */
