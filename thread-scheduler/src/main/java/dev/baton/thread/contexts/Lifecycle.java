@@ -151,6 +151,13 @@ public final class Lifecycle {
     exit();
   }
 
+  /** Call on finding the queues empty: an outside thread may have emptied them without entering. */
+  public void terminateIfQuiet() {
+    if (shutdown && enter()) {
+      exit();
+    }
+  }
+
   private void tryAgainToTerminate() {
     if (enter()) {
       exit();

@@ -67,8 +67,11 @@ public final class StallDetector {
     if (hasWork) {
       dispatcher.registration.keep();
       dispatcher.lookAgain(); // Retries a grant for which there was no thread.
-    } else if (dispatcher.proxy.withdraw()) {
-      dispatcher.stopSearching();
+    } else {
+      if (dispatcher.proxy.withdraw()) {
+        dispatcher.stopSearching();
+      }
+      dispatcher.lifecycle.terminateIfQuiet(); // No worker may be coming to do that.
     }
     return hasWork
         && dispatcher.proxy.isRequesting()

@@ -3,6 +3,7 @@ package dev.baton.thread.blocking;
 import static dev.baton.thread.Fixtures.eventually;
 import static java.util.concurrent.TimeUnit.DAYS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -15,7 +16,10 @@ import dev.baton.Event;
 import dev.baton.Locks;
 import dev.baton.Parallel;
 import dev.baton.Scheduler;
+import dev.baton.TaskGroup;
 import dev.baton.policy.SchedulerPolicy;
+import dev.baton.thread.Environment;
+import dev.baton.thread.Fixtures;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CancellationException;
@@ -68,6 +72,29 @@ class ShutdownTest extends EveryShape {
     assertThat(scheduler.awaitTermination(2, MILLISECONDS)).isFalse();
     go.set();
     assertThat(scheduler.awaitTermination(1, DAYS)).isTrue();
+  }
+
+  /** No worker ever comes, so none can be the last to leave. */
+  @Test
+  @SuppressWarnings("try") // The attachment is only closed.
+  void terminatesIfItsLastTaskIsCancelledWhileItWaitsForACore() throws Exception {
+    Environment oneCore = new Environment(Fixtures.machine(1, 1));
+    Scheduler busy = fixtures.create(oneCore, SchedulerPolicy.builder());
+    Scheduler waiting = fixtures.create(oneCore, SchedulerPolicy.builder().minConcurrency(0));
+    busy.execute(
+        () -> {
+          count.run();
+          Fixtures.computeUntil(waiting::isTerminated);
+        });
+    Fixtures.eventually(() -> ran.get() == 1);
+    try (Scheduler.Attachment attached = waiting.attach();
+        TaskGroup group = TaskGroup.open()) {
+      group.run(() -> {});
+      waiting.shutdown();
+      group.cancel();
+      group.awaitStatus();
+    }
+    assertThat(waiting.awaitTermination(20, SECONDS)).isTrue();
   }
 
   @Test
