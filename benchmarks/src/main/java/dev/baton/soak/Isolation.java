@@ -49,7 +49,8 @@ final class Isolation {
 
   private static int submitAndWait(Scheduler scheduler, Callable<Integer> child, Dice dice)
       throws Exception {
-    if (dice.oneIn(4)) {
+    // If the second task were rejected, invokeAll would rightly interrupt the first.
+    if (dice.oneIn(4) && scheduler.policy().queueTimeout().isEmpty()) {
       return scheduler.invokeAll(List.of(child, () -> 0)).get(0).get();
     }
     // At the limit on threads, invokeAny waits where the others run the task themselves.
