@@ -49,9 +49,11 @@ final class Isolation {
 
   private static int submitAndWait(Scheduler scheduler, Callable<Integer> child, Dice dice)
       throws Exception {
-    // If the second task were rejected, invokeAll would rightly interrupt the first.
-    if (dice.oneIn(4) && scheduler.policy().queueTimeout().isEmpty()) {
-      return scheduler.invokeAll(List.of(child, () -> 0)).get(0).get();
+    if (dice.oneIn(4)) {
+      // If a second task were rejected, invokeAll would rightly interrupt the first.
+      boolean mayReject = scheduler.policy().queueTimeout().isPresent();
+      List<Callable<Integer>> tasks = mayReject ? List.of(child) : List.of(child, () -> 0);
+      return scheduler.invokeAll(tasks).get(0).get();
     }
     // At the limit on threads, invokeAny waits where the others run the task themselves.
     if (dice.oneIn(3) && scheduler.policy().maxContexts() == SchedulerPolicy.UNLIMITED) {
