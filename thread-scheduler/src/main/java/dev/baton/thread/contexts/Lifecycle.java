@@ -159,10 +159,10 @@ public final class Lifecycle {
   }
 
   private void tryAgainToTerminate() {
-    if (enter()) {
-      exit();
-    } else {
+    if (isTerminated()) {
       terminate();
+    } else {
+      terminateIfQuiet();
     }
   }
 

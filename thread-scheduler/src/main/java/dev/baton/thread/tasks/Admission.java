@@ -311,20 +311,26 @@ public final class Admission {
 
   // Changing and ending. Callers hold off termination.
 
-  /** Comes before {@link #setMaxInFlight}, so that what is submitted meanwhile is counted. */
-  synchronized void setMaxQueued(Quota quota, GroupPolicy policy) {
-    boolean wasCounting = quota.limitsQueue();
+  /**
+   * Comes before {@link #setMaxInFlight}, so that what is submitted meanwhile is counted.
+   *
+   * @return whether the group had no such limit before, and has one now
+   */
+  synchronized boolean setMaxQueued(Quota quota, GroupPolicy policy) {
+    boolean startsCounting =
+        !quota.limitsQueue() && policy.maxQueued() != SchedulerPolicy.UNLIMITED;
     quota.maxQueued = policy.maxQueued();
     quota.queueTimeoutNanos =
         policy.queueTimeout().map(Waits::nanos).orElse(schedulers.queueTimeoutNanos);
     quota.held.close();
-    if (!wasCounting && quota.limitsQueue()) {
+    if (startsCounting) {
       for (Submission task : slots.heldOf(quota).allOf(quota)) {
         if (!task.isClaimed()) {
           task.countAsQueued();
         }
       }
     }
+    return startsCounting;
   }
 
   /**

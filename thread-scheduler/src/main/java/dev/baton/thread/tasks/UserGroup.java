@@ -99,15 +99,12 @@ public final class UserGroup implements ScheduleGroup, GroupQueues.Owner {
       return;
     }
     // What is queued would otherwise escape the new limit.
-    boolean readmits =
-        limits == null
-            || changed.maxInFlight() < before.maxInFlight()
-            || (!limits.limitsQueue() && changed.maxQueued() != SchedulerPolicy.UNLIMITED);
+    boolean readmits = limits == null || changed.maxInFlight() < before.maxInFlight();
     if (limits == null) {
       limits = intake.admission().newQuota(queues);
       quota = limits;
     }
-    limits.admission.setMaxQueued(limits, changed);
+    readmits |= limits.admission.setMaxQueued(limits, changed);
     limits.admission.setMaxInFlight(limits, changed, readmits ? takeQueued(limits) : List.of());
   }
 

@@ -18,7 +18,7 @@ final class BlockSet<T> {
   private static final int BLOCK_SIZE = 32;
 
   private final Set<Block<T>> blocks = ConcurrentHashMap.newKeySet();
-  private final AtomicReference<@Nullable Block<T>> filling = new AtomicReference<>();
+  private final AtomicReference<Block<T>> filling = new AtomicReference<>(listNewBlock());
 
   /** Each place is used once, and the block is dropped when its last member leaves. */
   static final class Block<T> {
@@ -39,18 +39,24 @@ final class BlockSet<T> {
   /** Adds a member, and returns the block to name when removing it. */
   Block<T> add(T member) {
     while (true) {
-      Block<T> block = filling.get();
-      int index = block == null ? BLOCK_SIZE : block.taken.getAndIncrement();
-      if (block != null && index < BLOCK_SIZE) {
+      Block<T> block = Objects.requireNonNull(filling.get());
+      int index = block.taken.getAndIncrement();
+      if (index < BLOCK_SIZE) {
         block.places.set(index, member);
         return block;
       }
-      Block<T> fresh = new Block<>();
-      blocks.add(fresh); // Before it has a member, or a walk could miss that.
+      Block<T> fresh = listNewBlock();
       if (!filling.compareAndSet(block, fresh)) {
         blocks.remove(fresh);
       }
     }
+  }
+
+  /** A block is listed before it has a member, or a walk could miss that. */
+  private Block<T> listNewBlock() {
+    Block<T> block = new Block<>();
+    blocks.add(block);
+    return block;
   }
 
   /** Does nothing if the member has already been removed. */

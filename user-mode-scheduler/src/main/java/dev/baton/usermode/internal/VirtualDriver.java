@@ -106,12 +106,14 @@ public final class VirtualDriver extends CarrierDriver {
   @Override
   public Map<Thread, Thread> mountedThreads() {
     Map<Thread, Thread> mounted = new HashMap<>();
-    for (MountableThread mountable : threads.stream().toList()) {
-      VirtualCarrier carrier = mountable.carrier;
-      if (carrier != null) {
-        mounted.put(carrier.thread(), mountable.thread);
-      }
-    }
+    threads.stream()
+        .forEach(
+            mountable -> {
+              VirtualCarrier carrier = mountable.carrier;
+              if (carrier != null) {
+                mounted.put(carrier.thread(), mountable.thread);
+              }
+            });
     return mounted;
   }
 }
